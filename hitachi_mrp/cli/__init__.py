@@ -1,0 +1,1 @@
+"""The `hitachi-mrp` command. Heavy imports stay inside the commands, so that `--help` is quick."""

@@ -1,0 +1,1 @@
+"""Downloads, companion data, corpora and their splits."""

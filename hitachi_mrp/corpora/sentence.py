@@ -1,0 +1,45 @@
+"""A sentence with its companion data (section 3.1), and with its gold graphs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hitachi_mrp.graphs.graph import Graph, Span
+
+OUTSIDE = "O"
+
+
+@dataclass(frozen=True)
+class Token:
+    form: str  # normalised, so it may differ from the text under `start:end`
+    lemma: str
+    upos: str
+    xpos: str
+    start: int
+    end: int
+    entity: str = OUTSIDE  # a BIO tag, such as B-PERSON
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+@dataclass(frozen=True)
+class Sentence:
+    id: str
+    text: str
+    tokens: tuple[Token, ...]
+
+    def tokens_under(self, anchors: Iterable[Span]) -> list[int]:
+        """The indices of the tokens that overlap any of `anchors`."""
+        spans = list(anchors)
+        return [
+            index
+            for index, token in enumerate(self.tokens)
+            if any(token.start < end and start < token.end for start, end in spans)
+        ]
+
+
+@dataclass
+class Example:
+    sentence: Sentence
+    graphs: dict[str, Graph] = field(default_factory=dict)  # by framework

@@ -1,0 +1,52 @@
+"""Finds or installs the spaCy model that stands in for UDPipe and the Illinois tagger (sections 3.1, 7.1)."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.files import cache_folder, replacing
+
+TAGGER = "en_core_web_md"
+TAGGER_VERSION = "3.8.0"
+
+
+def tagger_folder() -> Path:
+    """The model's folder: in the Python environment if it is there, else in the cache, fetched once."""
+    release = f"{TAGGER}-{TAGGER_VERSION}"
+    for entry in sys.path:
+        if (installed := Path(entry) / TAGGER / release).is_dir():
+            return installed.absolute()
+    folder = cache_folder() / "taggers" / release
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.parent / "install.lock"):
+        if not folder.is_dir():
+            with replacing(folder) as draft:
+                _install(release, draft.parent / "prefix").rename(draft)
+    return folder
+
+
+def _install(release: str, prefix: Path) -> Path:
+    causes = []
+    for installer, command in _install_commands(release, prefix).items():
+        result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if result.returncode == 0 and (found := next(prefix.rglob(f"{TAGGER}/{release}"), None)):
+            return found
+        lines = (result.stderr or result.stdout).strip().splitlines()
+        causes.append(f"{installer}: {lines[-1].strip() if lines else 'failed'}")
+        shutil.rmtree(prefix, ignore_errors=True)
+    raise UnavailableError(f"cannot install the spaCy model {release} ({'; '.join(causes)})")
+
+
+def _install_commands(release: str, prefix: Path) -> dict[str, list[str]]:
+    commands = {}
+    if conda := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
+        options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
+        package = f"spacy-model-{TAGGER}={TAGGER_VERSION}"
+        commands[conda] = [conda, "create", *options, "--prefix", str(prefix), package]
+    download = ["spacy", "download", release, "--direct", "--no-deps", "--target", str(prefix)]
+    commands["spacy download"] = [sys.executable, "-m", *download]
+    return commands

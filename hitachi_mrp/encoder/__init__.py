@@ -1,0 +1,1 @@
+"""Section 3: the shared encoder and its input features."""

@@ -1,0 +1,1 @@
+"""Section 4: DM and PSD."""

@@ -1,0 +1,56 @@
+"""The one graph type that all five frameworks share, as the MRP 2019 task defines it."""
+
+from dataclasses import dataclass, field
+
+FRAMEWORKS = ("dm", "psd", "eds", "ucca", "amr")
+
+Span = tuple[int, int]
+"""Character positions in the text: the first, and one past the last."""
+
+Value = str | bool | int | float
+
+
+@dataclass
+class Node:
+    id: int
+    label: str | None = None
+    properties: list[tuple[str, Value]] = field(default_factory=list)  # AMR can repeat a name
+    anchors: list[Span] = field(default_factory=list)
+
+    def get(self, name: str) -> str | None:
+        """The first value of the property `name`."""
+        return next((str(value) for key, value in self.properties if key == name), None)
+
+
+@dataclass
+class Edge:
+    source: int
+    target: int
+    label: str | None = None
+    normal: str | None = None  # AMR: the label that the edge has when reversed, if it is an inverse
+    attributes: list[tuple[str, Value]] = field(default_factory=list)
+
+    @property
+    def is_remote(self) -> bool:
+        return any(name == "remote" and str(value).lower() == "true" for name, value in self.attributes)
+
+
+@dataclass
+class Graph:
+    id: str
+    framework: str
+    text: str | None = None
+    tops: list[int] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+
+    def add_node(
+        self,
+        label: str | None = None,
+        properties: list[tuple[str, Value]] | None = None,
+        anchors: list[Span] | None = None,
+    ) -> Node:
+        """Append a node under the next free id."""
+        free_id = max((node.id for node in self.nodes), default=-1) + 1
+        self.nodes.append(Node(free_id, label, properties or [], anchors or []))
+        return self.nodes[-1]

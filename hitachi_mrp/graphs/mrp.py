@@ -1,0 +1,130 @@
+"""The task's JSON Lines format. Reads versions 0.9, 1.0 and 1.1, and writes 1.0."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
+
+FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2}
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Anchor(_Record):
+    start: int = Field(alias="from")
+    end: int = Field(alias="to")
+
+
+class _Node(_Record):
+    id: int
+    label: str | None = None
+    properties: list[str] | None = None
+    values: list[Value] | None = None
+    anchors: list[_Anchor] | None = None
+
+
+class _Edge(_Record):
+    source: int
+    target: int
+    label: str | None = None
+    normal: str | None = None
+    attributes: list[str] | None = None
+    properties: list[str] | None = None  # what version 0.9 calls the attributes
+    values: list[Value] | None = None
+
+
+class _Graph(_Record):
+    id: str
+    framework: str
+    input: str | None = None
+    tops: list[int] | None = None
+    nodes: list[_Node] | None = None
+    edges: list[_Edge] | None = None
+
+
+def read_mrp(path: Path) -> list[Graph]:
+    graphs = []
+    # Not splitlines(): JSON strings may hold U+2028 and its kin unescaped.
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if line.strip():
+            try:
+                graphs.append(decode(line))
+            except UserError as error:
+                raise UserError(f"{path}, line {number}: {error}") from None
+    return graphs
+
+
+def write_mrp(path: Path, graphs: Iterable[Graph]) -> None:
+    write_text(path, "".join(encode(graph) + "\n" for graph in graphs))
+
+
+def decode(line: str) -> Graph:
+    try:
+        record = _Graph.model_validate_json(line)
+    except ValidationError as error:
+        raise UserError(f"not an MRP graph ({first_problem(error)})") from None
+    graph = Graph(record.id, record.framework, record.input, record.tops or [])
+    for node in record.nodes or []:
+        anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]
+        properties = _pair(node.properties, node.values, f"node {node.id}")
+        graph.nodes.append(Node(node.id, node.label, properties, anchors))
+    for edge in record.edges or []:
+        attributes = _pair(edge.attributes or edge.properties, edge.values, f"an edge from {edge.source}")
+        graph.edges.append(Edge(edge.source, edge.target, edge.label, edge.normal, attributes))
+    _check_ids(graph)
+    return graph
+
+
+def encode(graph: Graph) -> str:
+    nodes = [
+        _present(
+            id=node.id,
+            label=node.label,
+            properties=[name for name, _ in node.properties],
+            values=[value for _, value in node.properties],
+            anchors=[{"from": start, "to": end} for start, end in node.anchors],
+        )
+        for node in graph.nodes
+    ]
+    edges = [
+        _present(
+            source=edge.source,
+            target=edge.target,
+            label=edge.label,
+            normal=edge.normal,
+            attributes=[name for name, _ in edge.attributes],
+            values=[value for _, value in edge.attributes],
+        )
+        for edge in graph.edges
+    ]
+    flavor = FLAVORS.get(graph.framework)
+    header = _present(id=graph.id, flavor=flavor, framework=graph.framework, version=1.0, input=graph.text)
+    return json.dumps(header | {"tops": graph.tops, "nodes": nodes, "edges": edges}, ensure_ascii=False)
+
+
+def _pair(names: list[str] | None, values: list[Value] | None, owner: str) -> list[tuple[str, Value]]:
+    names, values = names or [], values or []
+    if len(names) != len(values):
+        raise UserError(f"{owner} has {len(names)} names but {len(values)} values")
+    return list(zip(names, values, strict=True))
+
+
+def _check_ids(graph: Graph) -> None:
+    ids = {node.id for node in graph.nodes}
+    if len(ids) < len(graph.nodes):
+        raise UserError(f"graph {graph.id} gives one id to two nodes")
+    used = {*graph.tops, *(end for edge in graph.edges for end in (edge.source, edge.target))}
+    if missing := used - ids:
+        raise UserError(f"graph {graph.id} has a top or an edge at node {min(missing)}, which it lacks")
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None and value != []}

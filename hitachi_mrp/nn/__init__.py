@@ -1,0 +1,1 @@
+"""Chainer links and functions that know nothing of graphs."""

@@ -1,0 +1,55 @@
+"""Chainer 7.8.1, made importable on today's Python and NumPy. Import Chainer only through this module."""
+
+import importlib.util
+import os
+import sys
+import types
+import warnings
+from typing import Any
+
+import numpy as np
+
+from hitachi_mrp.errors import UnavailableError
+
+if importlib.util.find_spec("chainer") is None:
+    raise UnavailableError(
+        "Chainer is not installed. In the repository, run: pip install -r requirements.txt"
+    )
+
+os.environ.setdefault("CHAINER_CUDNN", "0")  # CuPy 14 has no cuDNN
+
+# Its start-up check needs numpy.distutils and pkg_resources, which are gone.
+_environment_check: Any = types.ModuleType("chainer._environment_check")
+_environment_check.check = lambda: None
+sys.modules["chainer._environment_check"] = _environment_check
+
+vars(np).setdefault(
+    "sctypes",
+    {
+        "int": [np.int8, np.int16, np.int32, np.int64],
+        "uint": [np.uint8, np.uint16, np.uint32, np.uint64],
+        "float": [np.float16, np.float32, np.float64],
+        "complex": [np.complex64, np.complex128],
+    },
+)
+
+# chainer.testing imports pkg_resources for a decorator that is never used here.
+_stubbed = "pkg_resources" not in sys.modules
+if _stubbed:
+    sys.modules["pkg_resources"] = types.ModuleType("pkg_resources")
+try:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import chainer
+        import chainer.functions as F
+        import chainer.links as L
+        import chainer.testing
+        from chainer import Variable
+finally:
+    if _stubbed:
+        del sys.modules["pkg_resources"]
+
+Array = Any
+"""A NumPy or a CuPy array."""
+
+__all__ = ["Array", "F", "L", "Variable", "chainer"]

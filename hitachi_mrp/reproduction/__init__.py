@@ -1,0 +1,1 @@
+"""Section 9: the workflow that regenerates the paper's results."""

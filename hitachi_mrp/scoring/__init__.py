@@ -1,0 +1,1 @@
+"""Metrics that compare system graphs with gold graphs."""

@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# Regenerates Table 3. For the options, pass --help.
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+exec python -m hitachi_mrp reproduce table3 "$@"
