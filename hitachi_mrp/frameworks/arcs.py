@@ -1,0 +1,85 @@
+"""What a biaffine classifier learns and predicts (section 4.1, equations 6 and 8), and its ensemble (A.3).
+
+Position 0 is <ROOT>, and a top j is the arc (0, j).
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+ROOT = 0
+IGNORED = -1
+"""The class of a target that gives no loss."""
+THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Arcs:
+    """The arcs among `size` positions. `labels` index a codec's `edge_labels`, or are `IGNORED`."""
+
+    size: int
+    pairs: tuple[tuple[int, int], ...]
+    labels: tuple[int, ...]
+
+    @classmethod
+    def from_names(cls, size: int, names: Mapping[tuple[int, int], str | None], known: Sequence[str]) -> Self:
+        """Number the label of each pair. Tops, and labels that are not `known`, have none to learn."""
+        numbers: dict[str | None, int] = {name: number for number, name in enumerate(known)}
+        pairs = tuple(sorted(names))
+        return cls(size, pairs, tuple(numbers.get(names[pair], IGNORED) for pair in pairs))
+
+    @property
+    def tops(self) -> list[int]:
+        return [target for source, target in self.pairs if source == ROOT]
+
+    def edges(self, known: Sequence[str]) -> list[tuple[int, int, str | None]]:
+        """The source, target and label of each arc that is not a top."""
+        return [
+            (source, target, None if label == IGNORED else known[label])
+            for (source, target), label in zip(self.pairs, self.labels, strict=True)
+            if source != ROOT
+        ]
+
+
+@dataclass
+class ArcScores:
+    edges: np.ndarray  # probabilities, (from, to)
+    labels: np.ndarray  # probabilities, (from, to, label)
+
+    @classmethod
+    def certain(cls, arcs: Arcs, label_count: int) -> Self:
+        """What a perfect network would give."""
+        edges = np.zeros((arcs.size, arcs.size), np.float32)
+        labels = np.full(edges.shape, IGNORED)
+        for pair, label in zip(arcs.pairs, arcs.labels, strict=True):
+            edges[pair], labels[pair] = 1, label
+        return cls(edges, certain_classes(labels, label_count))
+
+    @classmethod
+    def average(cls, members: Sequence[Self]) -> Self:
+        """Appendix A.3: the mean of the members' edge probabilities, and of their label probabilities."""
+        return cls(mean([member.edges for member in members]), mean([member.labels for member in members]))
+
+    def threshold(self) -> Arcs:
+        """The arcs whose probability exceeds 0.5, each with its likeliest label."""
+        adopted = self.edges > THRESHOLD
+        adopted[:, ROOT] = False
+        np.fill_diagonal(adopted, False)
+        sources, targets = np.nonzero(adopted)
+        labels = np.full(len(sources), IGNORED)
+        if self.labels.shape[-1]:
+            labels = np.where(sources == ROOT, IGNORED, self.labels[sources, targets].argmax(axis=-1))
+        pairs = tuple(zip(sources.tolist(), targets.tolist(), strict=True))
+        return Arcs(len(self.edges), pairs, tuple(labels.tolist()))
+
+
+def certain_classes(classes: np.ndarray, count: int) -> np.ndarray:
+    """A distribution over `count` classes for each of `classes`: one-hot, or uniform where `IGNORED`."""
+    wanted = classes[..., None]
+    return np.where(wanted == IGNORED, 1 / max(count, 1), wanted == np.arange(count)).astype(np.float32)
+
+
+def mean(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    return sum(arrays[1:], arrays[0]) / len(arrays)
