@@ -1,0 +1,74 @@
+"""The MRP metric (Oepen et al. 2019): F1 over tuples, under the node mapping that matches the most."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.matching import best_mapping
+from hitachi_mrp.scoring.normalise import normalise
+from hitachi_mrp.scoring.pairing import pair_graphs
+from hitachi_mrp.scoring.problem import build_problem
+from hitachi_mrp.scoring.tuples import KINDS, count_matches, facts
+
+
+@dataclass(frozen=True)
+class GraphScore:
+    counts: dict[str, Counts]  # by kind of tuple
+    exact: bool  # if not, the search met its limit and the matches are a lower bound
+    null: bool  # the system graph is missing or has no nodes
+
+    @property
+    def all(self) -> Counts:
+        return sum(self.counts.values(), Counts())
+
+
+@dataclass(frozen=True)
+class MrpScore:
+    """One framework's result."""
+
+    graphs: dict[str, GraphScore] = field(default_factory=dict)  # by id, in the gold standard's order
+
+    @property
+    def counts(self) -> dict[str, Counts]:
+        return {kind: sum((graph.counts[kind] for graph in self.graphs.values()), Counts()) for kind in KINDS}
+
+    @property
+    def all(self) -> Counts:
+        return sum(self.counts.values(), Counts())
+
+    @property
+    def inexact(self) -> list[str]:
+        """The ids of the graphs that were not solved exactly."""
+        return [graph_id for graph_id, graph in self.graphs.items() if not graph.exact]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "n": len(self.graphs),
+            "null": sum(graph.null for graph in self.graphs.values()),
+            "exact": len(self.graphs) - len(self.inexact),
+            **{kind: counts.as_json() for kind, counts in self.counts.items()},
+            "all": self.all.as_json(),
+        }
+
+
+def score_mrp(gold: Iterable[Graph], system: Iterable[Graph]) -> dict[str, MrpScore]:
+    """The score of each framework that `gold` has."""
+    scores: dict[str, MrpScore] = {}
+    for graph, answer in pair_graphs(gold, system):
+        scores.setdefault(graph.framework, MrpScore()).graphs[graph.id] = score_graph(graph, answer)
+    return scores
+
+
+def score_graph(gold: Graph, system: Graph) -> GraphScore:
+    gold, system = normalise(gold), normalise(system)
+    gold_facts, system_facts = facts(gold), facts(system)
+    mapping, exact = best_mapping(build_problem(gold, system, gold_facts, system_facts))
+    return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
+
+
+def macro_f1(scores: Mapping[str, MrpScore]) -> float:
+    """The task's official score: the mean of the frameworks' F1."""
+    return fmean(score.all.f for score in scores.values()) if scores else 0.0

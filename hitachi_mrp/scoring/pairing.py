@@ -1,0 +1,32 @@
+"""Finds the system graph that answers each gold graph."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs.graph import Graph
+
+
+def index_graphs(graphs: Iterable[Graph], side: str) -> dict[tuple[str, str], Graph]:
+    """The graphs by framework and id. `side` names them in the error for a repeated one."""
+    index = {}
+    for graph in graphs:
+        if (graph.framework, graph.id) in index:
+            raise UserError(f"{side} has two {graph.framework} graphs with the id {graph.id}")
+        index[graph.framework, graph.id] = graph
+    return index
+
+
+def pair_graphs(gold: Iterable[Graph], system: Iterable[Graph]) -> list[tuple[Graph, Graph]]:
+    """Each gold graph with its answer, which is empty if the system gave none.
+
+    A graph without text takes the other's, so that their anchors are read alike.
+    """
+    answers = index_graphs(system, "the system output")
+    pairs = []
+    for key, graph in index_graphs(gold, "the gold standard").items():
+        answer = answers.get(key, Graph(graph.id, graph.framework))
+        pairs.append(
+            (replace(graph, text=graph.text or answer.text), replace(answer, text=answer.text or graph.text))
+        )
+    return pairs
