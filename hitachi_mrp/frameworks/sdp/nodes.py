@@ -1,0 +1,40 @@
+"""The DM or PSD node that a token becomes (section 4.4): its label, `pos` and anchor."""
+
+from functools import cache
+
+from hitachi_mrp.corpora.sentence import Token
+from hitachi_mrp.files import read_resource
+from hitachi_mrp.graphs.graph import Node, Value
+
+# spaCy reduces "them" to "they" and "higher" to "high". DM leaves such words as they are.
+_UNREDUCED_IN_DM = {"PRP", "JJR", "JJS", "RBR", "RBS"}
+
+
+def dm_node(index: int, token: Token, frame: str | None) -> Node:
+    keeps_form = token.xpos in _UNREDUCED_IN_DM or token.lemma == "be"
+    return _node(index, token, token.form.lower() if keeps_form else token.lemma, frame)
+
+
+def psd_node(index: int, token: Token, frame: str | None) -> Node:
+    special, form = _special_labels(), token.form.lower()
+    label = special.get((form, token.xpos)) or special.get((form, None)) or token.lemma.lower()
+    return _node(index, token, label, frame)
+
+
+def _node(index: int, token: Token, label: str, frame: str | None) -> Node:
+    # The graphs follow the Penn Treebank, where "to" is TO even as a preposition. spaCy's tag is then IN.
+    pos = "TO" if (token.form.lower(), token.xpos) == ("to", "IN") else token.xpos
+    properties: list[tuple[str, Value]] = [("pos", pos)]
+    if frame is not None:
+        properties.append(("frame", frame))
+    return Node(index, label, properties, [token.span])
+
+
+@cache
+def _special_labels() -> dict[tuple[str, str | None], str]:
+    return {
+        (form, tag): entry["label"]
+        for entry in read_resource("psd_labels.yaml")
+        for form in entry["forms"]
+        for tag in entry.get("tags", [None])
+    }
