@@ -95,8 +95,8 @@ def _eds(notation: str, sentence: Sentence) -> Graph:
         first_on.setdefault(parts["words"], node.id)
         if head.startswith(_TOP):
             graph.tops.append(node.id)
-        arguments += [(node.id, *field.split(">")) for field in fields]
-    graph.edges = [Edge(source, first_on[words], role) for source, role, words in arguments]
+        arguments += [(node.id, field.split(">")) for field in fields]
+    graph.edges = [Edge(source, first_on[words], role) for source, (role, words) in arguments]
     return graph
 
 
