@@ -27,7 +27,7 @@ def build_graph(
     top_units = sorted({unit_of[top] for top in tops})
     edges = [*_edges(primary, unit_of, remote=False), *_edges(remote, unit_of, remote=True)]
 
-    spans: dict[int, list[Span]] = {}
+    spans: dict[int, list[Span]] = {}  # one for each token, as in the gold graphs
     for place, position in enumerate(sequence):
         if position:  # neither <ROOT> nor a non-terminal
             spans.setdefault(unit_of[place], []).append(sentence.tokens[position - 1].span)
@@ -36,7 +36,7 @@ def build_graph(
     ids = {unit: number for number, unit in enumerate(kept)}
     for edge in edges:
         edge.source, edge.target = ids[edge.source], ids[edge.target]
-    nodes = [Node(ids[unit], anchors=_join_touching(spans.get(unit, []))) for unit in kept]
+    nodes = [Node(ids[unit], anchors=spans.get(unit, [])) for unit in kept]
     return Graph(sentence.id, "ucca", sentence.text, [ids[top] for top in top_units], nodes, edges)
 
 
@@ -59,12 +59,3 @@ def _edges(arcs: Iterable[LabelledArc], unit_of: Mapping[int, int], remote: bool
         for (source, target), label in labels.items()
         for category in label.split(JOINER)
     ]
-
-
-def _join_touching(spans: Iterable[Span]) -> list[Span]:
-    """Tokens with no space between them, such as the four of "!!!!", make one anchor."""
-    anchors: list[Span] = []
-    for start, end in spans:
-        touches = anchors and anchors[-1][1] == start
-        anchors.append((anchors.pop()[0] if touches else start, end))
-    return anchors
