@@ -1,0 +1,145 @@
+"""AMR's preprocessing (section 7.1) and postprocessing (section 7.3), step by step."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.frameworks.amr.copying import token_labels
+from hitachi_mrp.frameworks.amr.entities import Mention, anonymise, restore_entities
+from hitachi_mrp.frameworks.amr.recogniser import Recogniser
+from hitachi_mrp.frameworks.amr.senses import restore_senses, strip_senses, usual_senses
+from hitachi_mrp.frameworks.amr.spanning_tree import maximum_spanning_tree
+from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant, to_tree
+from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
+from hitachi_mrp.graphs.graph import Graph
+
+EMPTY_CONCEPT = "amr-empty"  # AMR's own concept for a sentence that says nothing
+DEFAULT_ROLE = "mod"  # for a corpus without a single edge
+
+_LEAST_PROBABILITY = 1e-30
+
+
+@dataclass(frozen=True)
+class AmrTargets:
+    copy_labels: tuple[str | None, ...]  # by token, with the gold-aligned entities
+    labels: tuple[str, ...]  # by node, in pre-order, as are the rest
+    antecedents: tuple[int | None, ...]  # for a replica, its first occurrence
+    parents: tuple[int, ...]  # -1 for the root
+    edge_labels: tuple[int, ...]  # of the edge from the parent; -1 for the root and for an unseen label
+
+
+@dataclass
+class AmrScores:
+    labels: tuple[str, ...]
+    antecedents: tuple[int | None, ...]
+    edges: np.ndarray  # probabilities, [parent, child]
+    edge_labels: np.ndarray  # probabilities, [parent, child, label]
+
+
+class _Preprocessed(NamedTuple):
+    sentence: Sentence
+    mentions: list[Mention]
+    anonymised: Graph
+    tree: list[TreeNode]
+
+
+class AmrCodec(Codec[AmrTargets]):
+    edge_labels: list[str]
+    node_counts: dict[str, int]  # replicas aside
+    uncopyable_counts: dict[str, int]  # of those, the nodes that no token of their sentence offers
+    senses: dict[str, str]
+    recogniser: Recogniser
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+        usable = []
+        for example in examples:
+            with suppress(UnusableGraphError):  # `encode` reports it
+                usable.append(_preprocess(example))
+        nodes: Counter[str] = Counter()
+        uncopyable: Counter[str] = Counter()
+        for item in usable:
+            offered = token_labels(item.sentence, item.mentions)
+            labels = [node.label for node in item.tree if node.antecedent is None]
+            nodes.update(labels)
+            uncopyable.update(label for label in labels if label not in offered)
+        return cls(
+            edge_labels=sorted({node.role for item in usable for node in item.tree[1:]}) or [DEFAULT_ROLE],
+            node_counts=dict(nodes),
+            uncopyable_counts=dict(uncopyable),
+            senses=usual_senses(item.anonymised for item in usable),
+            recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable]),
+        )
+
+    def copy_labels(self, sentence: Sentence) -> tuple[str | None, ...]:
+        """For each token, the label that a source-side copy of it yields at prediction, if any."""
+        return token_labels(sentence, self.recogniser.mentions(sentence))
+
+    def encode(self, example: Example) -> AmrTargets:
+        sentence, mentions, _, tree = _preprocess(example)
+        indices = {role: index for index, role in enumerate(self.edge_labels)}
+        return AmrTargets(
+            copy_labels=token_labels(sentence, mentions),
+            labels=tuple(node.label for node in tree),
+            antecedents=tuple(node.antecedent for node in tree),
+            parents=tuple(node.parent for node in tree),
+            edge_labels=(-1, *(indices.get(node.role, -1) for node in tree[1:])),
+        )
+
+    def decode(self, sentence: Sentence, scores: AmrScores) -> Graph:
+        return self._postprocess(sentence, scores, self.recogniser.mentions(sentence))
+
+    def round_trip(self, example: Example) -> Graph:
+        scores = self.certain_scores(self.encode(example))
+        return self._postprocess(example.sentence, scores, _preprocess(example).mentions)
+
+    def certain_scores(self, targets: AmrTargets) -> AmrScores:
+        """The output of a network that is sure of `targets`."""
+        size = len(targets.labels)
+        edges = np.zeros((size, size), np.float32)
+        edge_labels = np.zeros((size, size, len(self.edge_labels)), np.float32)
+        for child in range(1, size):
+            edges[targets.parents[child], child] = 1
+            if targets.edge_labels[child] >= 0:
+                edge_labels[targets.parents[child], child, targets.edge_labels[child]] = 1
+        return AmrScores(targets.labels, targets.antecedents, edges, edge_labels)
+
+    def _postprocess(self, sentence: Sentence, scores: AmrScores, mentions: Sequence[Mention]) -> Graph:
+        graph = Graph(sentence.id, "amr", sentence.text)
+        from_tree(self._best_tree(scores) if scores.labels else [TreeNode(EMPTY_CONCEPT)], graph)
+        restore_senses(graph, self.senses)
+        restore_entities(graph, mentions, self.recogniser.names)
+        return graph
+
+    def _best_tree(self, scores: AmrScores) -> list[TreeNode]:
+        origins: list[int] = []  # each node's first occurrence, also for a copy of a copy
+        for index, antecedent in enumerate(scores.antecedents):
+            origins.append(
+                origins[antecedent] if antecedent is not None and 0 <= antecedent < index else index
+            )
+        labels = [scores.labels[origin] for origin in origins]
+        constants = np.array([index > 0 and is_constant(label) for index, label in enumerate(labels)])
+        weights = np.log(np.nan_to_num(scores.edges.astype(np.float64)).clip(_LEAST_PROBABILITY, 1))
+        weights[np.equal.outer(origins, origins)] = np.log(_LEAST_PROBABILITY)  # a loop, once merged
+        weights[constants] = -np.inf  # a constant is a leaf
+        is_inverse = np.array([role.endswith("-of") for role in self.edge_labels])
+        tree = [TreeNode(labels[0])]
+        for child, parent in enumerate(maximum_spanning_tree(weights)[1:], start=1):
+            # A property cannot be inverted.
+            roles = np.where(is_inverse & constants[child], -1, scores.edge_labels[parent, child])
+            antecedent = None if origins[child] == child else origins[child]
+            tree.append(TreeNode(labels[child], parent, self.edge_labels[roles.argmax()], antecedent))
+        return tree
+
+
+def _preprocess(example: Example) -> _Preprocessed:
+    gold = example.graphs["amr"]
+    # As the lemmas are; capitals are left to the anonymised labels.
+    lowered = replace(gold, nodes=[replace(node, label=(node.label or "").lower()) for node in gold.nodes])
+    anonymised, mentions = anonymise(lowered, [token.form for token in example.sentence.tokens])
+    return _Preprocessed(example.sentence, mentions, anonymised, to_tree(strip_senses(anonymised)))

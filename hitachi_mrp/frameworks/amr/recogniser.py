@@ -1,0 +1,124 @@
+"""Entities at prediction: the tagger's spans, mapped to concepts by frequency in training (section 7.1).
+
+A phrase met in training is mapped by its words, whether or not the tagger marks it. Any other span is
+mapped by its tag.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence
+from hitachi_mrp.frameworks.amr.attributes import DATE, PERCENTAGE, has_value, read_name, read_value
+from hitachi_mrp.frameworks.amr.entities import Mention
+from hitachi_mrp.frameworks.amr.numerals import readable_spans
+
+LONGEST_KNOWN_PHRASE = 12  # tokens
+
+# The tagger's spans of these types take in more than the entity: "early 1990", "1990 to 1995", "about 5 %".
+_LOOSE_TAGS = {"DATE": DATE, "PERCENT": PERCENTAGE}
+_NOT_FIRST = ("the", "The", "a", "an", '"')
+_NOT_LAST = ("'s", "'", '"', ",", ".")
+
+
+class Recogniser(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    concept_by_phrase: dict[str, str | None]  # None: mostly not an entity
+    concept_by_tag: dict[str, str | None]
+    names: dict[str, list[str]]  # the phrases that AMR mostly names in other words
+
+    @classmethod
+    def fit(cls, aligned: Sequence[tuple[Sentence, Sequence[Mention]]]) -> Self:
+        """Learn from sentences and their gold-aligned mentions."""
+        by_phrase: dict[str, Counter[str | None]] = {}
+        by_tag: dict[str, Counter[str | None]] = defaultdict(Counter)
+        names: dict[tuple[str, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
+        for sentence, mentions in aligned:
+            concepts = {index: mention.concept for mention in mentions for index in mention.tokens}
+            for span, tag in _tagged_spans(sentence).items():
+                by_tag[tag][next((concepts[index] for index in span if index in concepts), None)] += 1
+                by_phrase[" ".join(_words(sentence, span))] = Counter()
+            for mention in mentions:
+                by_phrase[mention.phrase] = Counter()
+                if mention.name:
+                    names[mention.words][mention.name] += 1
+        for sentence, mentions in aligned:
+            _count_phrases(sentence, mentions, by_phrase)
+        usual = {words: list(counts.most_common(1)[0][0]) for words, counts in names.items()}
+        return cls(
+            concept_by_phrase={phrase: _usual(counts) for phrase, counts in by_phrase.items() if counts},
+            concept_by_tag={tag: _usual(counts) for tag, counts in by_tag.items()},
+            names={" ".join(words): name for words, name in usual.items() if name != read_name(words)},
+        )
+
+    def mentions(self, sentence: Sentence) -> list[Mention]:
+        """The sentence's entities. Where two overlap, the longer wins."""
+        concepts = {span: self.concept_by_tag.get(tag) for span, tag in _tagged_spans(sentence).items()}
+        for span, phrase in _phrases(sentence):
+            if phrase in self.concept_by_phrase:
+                concepts[span] = self.concept_by_phrase[phrase]
+        found = []
+        taken: set[int] = set()
+        for span in sorted(concepts, key=lambda span: (-len(span), span.start)):
+            concept, words = concepts[span], _words(sentence, span)
+            if concept and taken.isdisjoint(span) and (not has_value(concept) or read_value(concept, words)):
+                found.append(Mention(span.start, words, concept))
+                taken.update(span)
+        return sorted(found)
+
+
+def _count_phrases(
+    sentence: Sentence, mentions: Sequence[Mention], counts: dict[str, Counter[str | None]]
+) -> None:
+    concepts = {mention.tokens: mention.concept for mention in mentions}
+    for span, phrase in _phrases(sentence):
+        # "York" within "New York" says nothing about "York" alone.
+        is_part = any(span[0] in whole and span[-1] in whole and span != whole for whole in concepts)
+        if phrase in counts and not is_part:
+            counts[phrase][concepts.get(span)] += 1
+
+
+def _usual(counts: Counter[str | None]) -> str | None:
+    """The most frequent concept, unless most occurrences were no entity at all."""
+    if 2 * counts[None] > counts.total():
+        return None
+    return next(concept for concept, _ in counts.most_common() if concept)
+
+
+def _tagged_spans(sentence: Sentence) -> dict[range, str]:
+    """The tagger's spans, cut down to the words that AMR keeps in an entity."""
+    spans: dict[range, str] = {}
+    for span, tag in _bio_spans(sentence):
+        words = _words(sentence, span)
+        if concept := _LOOSE_TAGS.get(tag):
+            parts = list(readable_spans(words, partial(read_value, concept)))
+        else:
+            parts = [(int(words[0] in _NOT_FIRST), len(words) - (words[-1] in _NOT_LAST))]
+        spans |= {span[start:end]: tag for start, end in parts if start < end}
+    return spans
+
+
+def _bio_spans(sentence: Sentence) -> list[tuple[range, str]]:
+    spans: list[tuple[range, str]] = []
+    for index, token in enumerate(sentence.tokens):
+        position, _, tag = token.entity.partition("-")
+        if position == "I" and spans and (spans[-1][0].stop, spans[-1][1]) == (index, tag):
+            spans[-1] = range(spans[-1][0].start, index + 1), tag
+        elif token.entity != OUTSIDE:
+            spans.append((range(index, index + 1), tag))
+    return spans
+
+
+def _phrases(sentence: Sentence) -> Iterator[tuple[range, str]]:
+    words = [token.form for token in sentence.tokens]
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + LONGEST_KNOWN_PHRASE, len(words)) + 1):
+            yield range(start, end), " ".join(words[start:end])
+
+
+def _words(sentence: Sentence, span: range) -> tuple[str, ...]:
+    return tuple(sentence.tokens[index].form for index in span)
