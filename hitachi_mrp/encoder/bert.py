@@ -1,0 +1,127 @@
+"""BERT features (section 3.1): a token is the average of its word pieces in the last layer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
+
+from hitachi_mrp.encoder.bert_files import find_bert
+from hitachi_mrp.encoder.extraction import checked_weight, read_options, run_in_batches
+from hitachi_mrp.encoder.storage import fingerprint_of
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_text
+from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.transformer import BertConfig, BertNetwork
+
+# Part of the fingerprint: change it whenever the features change.
+METHOD = "BERT 1: last layer; mean of a token's pieces; windows that overlap by half"
+PIECES_AT_ONCE = 2048
+
+
+class Window(NamedTuple):
+    seen: slice  # the sentence's pieces that go into the network
+    kept: slice  # those of the window's own whose outputs are used
+
+
+def windows(length: int, capacity: int) -> list[Window]:
+    """Cover a sentence with windows that overlap by half. A piece is kept where it is most central."""
+    last = max(length - capacity, 0)
+    starts = [*range(0, last, capacity // 2), last]
+    cuts = [0, *((start + capacity + following) // 2 for start, following in pairwise(starts)), length]
+    return [
+        Window(slice(start, start + capacity), slice(first - start, end - start))
+        for start, (first, end) in zip(starts, pairwise(cuts), strict=True)
+    ]
+
+
+class Bert:
+    """From a folder, or by its name on the hub, downloaded here if need be; `device` is a Chainer device."""
+
+    def __init__(self, name_or_folder: str, device: str | int = "@numpy") -> None:
+        self._files = find_bert(name_or_folder)
+        self._config = read_options(self._files.config, BertConfig)
+        self._device = chainer.get_device(device)
+        self.shape: tuple[int, ...] = (self._config.hidden_size,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of(METHOD, self._files)
+
+    @cached_property
+    def network(self) -> BertNetwork:
+        path = self._files.weights
+
+        def read(name: str, shape: tuple[int, ...]) -> np.ndarray:
+            return checked_weight(path, name, file.get_tensor(keys[name]) if name in keys else None, shape)
+
+        try:
+            with safe_open(path, "np") as file:
+                keys = {_plain_name(key): key for key in file.keys()}  # noqa: SIM118
+                network = BertNetwork(read, self._config)
+        except (OSError, SafetensorError, TypeError) as error:  # TypeError: NumPy has no bfloat16
+            raise UserError(f"cannot read {path}: {error}") from None
+        return network.to_device(self._device)
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        path = self._files.tokenizer
+        text = read_text(path)
+        try:
+            tokenizer = Tokenizer.from_str(text)
+        except Exception as error:  # the library has no narrower class
+            raise UserError(f"{path} is not a tokenizer: {error}") from None
+        if tokenizer.get_vocab_size() > self._config.vocab_size:
+            raise UserError(f"{path} has more word pieces than the model's {self._config.vocab_size}")
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is only text
+        return tokenizer
+
+    def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """An array (tokens, dimension) for each sentence."""
+        pieces = {token: self._pieces(token) for token in dict.fromkeys(chain.from_iterable(sentences))}
+        encoded = self._encode(
+            [[piece for token in tokens for piece in pieces[token]] for tokens in sentences]
+        )
+        return [
+            _means(vectors, [len(pieces[token]) for token in tokens])
+            for tokens, vectors in zip(sentences, encoded, strict=True)
+        ]
+
+    def _pieces(self, token: str) -> list[int]:
+        """Never none, though the tokenizer deletes spaces, control characters and lone accents."""
+        return self._tokenizer.encode(token, add_special_tokens=False).ids or [self._mark("[UNK]")]
+
+    def _mark(self, name: str) -> int:
+        piece = self._tokenizer.token_to_id(name)
+        if piece is None:
+            raise UserError(f"{self._files.tokenizer} is not a BERT tokenizer: it has no {name}")
+        return piece
+
+    def _encode(self, sentences: list[list[int]]) -> list[np.ndarray]:
+        """A vector for each word piece, in sentences of any length."""
+        start, end = self._mark("[CLS]"), self._mark("[SEP]")
+        covers = [windows(len(pieces), self._config.max_position_embeddings - 2) for pieces in sentences]
+        inputs = [
+            [start, *pieces[window.seen], end]
+            for pieces, cover in zip(sentences, covers, strict=True)
+            for window in cover
+        ]
+        with chainer.using_device(self._device):
+            outputs = iter(run_in_batches(self.network, inputs, PIECES_AT_ONCE))
+        return [np.concatenate([next(outputs)[1:-1][window.kept] for window in cover]) for cover in covers]
+
+
+def _means(vectors: np.ndarray, counts: list[int]) -> np.ndarray:
+    """The mean of each run of `counts` rows."""
+    sizes = np.array(counts, np.intp)
+    return np.add.reduceat(vectors, np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
+
+
+def _plain_name(key: str) -> str:
+    """Checkpoints differ in their prefix and in what they call a layer norm's parameters."""
+    return key.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")

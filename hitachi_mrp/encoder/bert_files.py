@@ -1,0 +1,43 @@
+"""Finds the files of the BERT model of section 3.1, in a folder or on the Hugging Face hub."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import huggingface_hub
+
+from hitachi_mrp.errors import UnavailableError
+
+HUB_TIMEOUT = 10  # seconds
+
+
+class BertFiles(NamedTuple):
+    config: Path
+    tokenizer: Path
+    weights: Path
+
+
+NAMES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def find_bert(name_or_folder: str) -> BertFiles:
+    folder = Path(name_or_folder).expanduser()
+    if folder.is_dir():
+        if missing := [name for name in NAMES if not (folder / name).is_file()]:
+            raise UnavailableError(f"{folder} is not a BERT folder: it has no {', '.join(missing)}")
+        return BertFiles(*(folder / name for name in NAMES))
+    if folder.is_absolute() or name_or_folder.startswith("."):
+        raise UnavailableError(f"there is no BERT folder {folder}")
+    try:
+        return BertFiles(*(_from_hub(name_or_folder, name) for name in NAMES))
+    except Exception as error:  # the hub lets through the errors of whichever HTTP library it uses
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise UnavailableError(f"cannot get {name_or_folder} from the Hugging Face hub: {cause}") from None
+
+
+def _from_hub(model: str, name: str) -> Path:
+    cached = huggingface_hub.try_to_load_from_cache(model, name)
+    if isinstance(cached, str):
+        return Path(cached)
+    # With no network this fails at once, where a download would keep retrying.
+    huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(model, name), timeout=HUB_TIMEOUT)
+    return Path(huggingface_hub.hf_hub_download(model, name))

@@ -1,0 +1,90 @@
+"""Frozen word vectors (section 3.1): GloVe, or a spaCy model's vectors standing in for it.
+
+They are read once into gensim's `KeyedVectors`. Its own files are pickles and load every key, so it is kept
+as plain arrays instead, which each job memory-maps.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from hitachi_mrp.encoder.storage import fingerprint_of, made_once
+from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.files import cache_folder
+
+# Part of the fingerprint: change it whenever the vectors or their layout change.
+METHOD = "word vectors 1: the surface, else its lower case, else <UNK> from seed 0"
+SPACY_FILES = ("vectors", "key2row", "strings.json")
+
+
+class _Table(NamedTuple):
+    hashes: np.ndarray  # of the words, sorted
+    rows: np.ndarray  # for each hash; words may share a row
+    vectors: np.ndarray
+
+
+class WordVectors:
+    """From a GloVe or word2vec text file, or the folder of a spaCy model."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._files = [path / "vocab" / name for name in SPACY_FILES] if path.is_dir() else [path]
+        if missing := [file for file in self._files if not file.is_file()]:
+            raise UnavailableError(f"cannot read word vectors: there is no {missing[0]}")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of(METHOD, self._files)
+
+    @property
+    def dimension(self) -> int:
+        return self._table.vectors.shape[1]
+
+    def lookup(self, words: Sequence[str]) -> np.ndarray:
+        """A float32 array (words, dimension)."""
+        rows = self._rows(words)
+        missing = np.flatnonzero(rows < 0).tolist()
+        rows[missing] = self._rows([words[index].lower() for index in missing])
+        vectors = self._table.vectors[rows]
+        vectors[rows < 0] = self._unknown
+        return vectors
+
+    def _rows(self, words: Sequence[str]) -> np.ndarray:
+        """-1 for a word that has no vector."""
+        table, wanted = self._table, _hashes(words)
+        places = np.minimum(table.hashes.searchsorted(wanted), len(table.hashes) - 1)
+        return np.where(table.hashes[places] == wanted, table.rows[places], -1)
+
+    @cached_property
+    def _unknown(self) -> np.ndarray:
+        # Unlike a Generator's, RandomState's numbers are the same in every version of NumPy.
+        return np.random.RandomState(0).normal(scale=self.dimension**-0.5, size=self.dimension)
+
+    @cached_property
+    def _table(self) -> _Table:
+        folder = made_once(cache_folder() / "vectors" / self.fingerprint, self._convert)
+        try:
+            return _Table(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in _Table._fields))
+        except (OSError, ValueError, EOFError):
+            raise UserError(f"the word vector cache {folder} is damaged. Delete it and run again.") from None
+
+    def _convert(self, folder: Path) -> None:
+        from hitachi_mrp.encoder import glove_formats  # gensim takes a second to import
+
+        folder.mkdir()
+        read = glove_formats.read_spacy if self._path.is_dir() else glove_formats.read_glove
+        keyed = read(self._path, folder / "vectors.npy")
+        hashes = _hashes(keyed.key_to_index)
+        order = hashes.argsort(kind="stable")
+        np.save(folder / "hashes.npy", hashes[order])
+        np.save(folder / "rows.npy", np.fromiter(keyed.key_to_index.values(), np.int32)[order])
+
+
+def _hashes(words: Iterable[str]) -> np.ndarray:
+    """64 bits a word: among GloVe's 2.2 million, a lookup finds the wrong one about once in 10^13."""
+    digests = (hashlib.blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest() for word in words)
+    return np.fromiter((int.from_bytes(digest) for digest in digests), np.uint64)
