@@ -1,0 +1,141 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.numpy import load_file, save_file
+from scipy.special import ndtr
+
+from hitachi_mrp.encoder import bert as bert_module
+from hitachi_mrp.encoder.bert import Bert, windows
+from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.nn.frozen import gelu_in_place
+from tests.pretrained import PIECES, write_tiny_bert
+
+SENTENCES = [["<ROOT>", "The", "cat", "sleeps"], [], ["dog"], ["cat"], ["a", "b"] * 50, ["dog"]]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_tiny_bert(tmp_path / "bert")
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    return Bert(str(write_tiny_bert(tmp_path_factory.mktemp("bert"))))
+
+
+def last_layer(bert, pieces):
+    return bert.network([[PIECES.index(piece) for piece in ["[CLS]", *pieces, "[SEP]"]]])[0][1:-1]
+
+
+def test_a_token_is_the_mean_of_its_pieces(bert):
+    the, sleep, ing, cat = last_layer(bert, ["the", "sleep", "##ing", "cat"])
+    (features,) = bert.embed([["The", "sleeping", "cat"]])
+    np.testing.assert_allclose(features, [the, (sleep + ing) / 2, cat], atol=1e-6)
+
+
+@pytest.mark.parametrize("token", ["", " ", "\u200b", "\u0301"])
+def test_a_token_with_no_pieces_is_unknown(bert, token):
+    (features,) = bert.embed([["the", token, "cat"]])
+    np.testing.assert_allclose(features, last_layer(bert, ["the", "[UNK]", "cat"]), atol=1e-6)
+
+
+def test_a_reserved_word_in_the_text_is_only_text(bert):
+    spelled = last_layer(bert, ["[", "s", "##e", "##p", "]"])
+    np.testing.assert_allclose(bert.embed([["[SEP]"]])[0][0], spelled.mean(axis=0), atol=1e-6)
+
+
+@given(st.lists(st.lists(st.text(), max_size=20), max_size=3))
+def test_any_token_gets_one_finite_row(bert, sentences):
+    assert bert.shape == (16,)
+    for sentence, features in zip(sentences, bert.embed(sentences), strict=True):
+        assert (features.shape, features.dtype) == ((len(sentence), 16), np.float32)
+        assert np.isfinite(features).all()
+
+
+@pytest.mark.parametrize("budget", [5, 1000])
+def test_a_sentence_does_not_depend_on_its_batch(bert, monkeypatch, budget):
+    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", budget)
+    together, backwards = bert.embed(SENTENCES), bert.embed(SENTENCES[::-1])[::-1]
+    for sentence, features, again in zip(SENTENCES, together, backwards, strict=True):
+        np.testing.assert_array_equal(features, again)
+        np.testing.assert_allclose(features, bert.embed([sentence])[0], atol=1e-5)
+
+
+@given(st.integers(0, 300), st.integers(2, 62))
+def test_windows_keep_each_piece_once_and_with_context(length, capacity):
+    pieces, kept = range(length), []
+    for window in windows(length, capacity):
+        seen = pieces[window.seen]
+        assert len(seen) == min(length, capacity)
+        for piece in seen[window.kept]:
+            assert piece - seen[0] >= min(piece, capacity // 4)
+            assert seen[-1] - piece >= min(length - 1 - piece, capacity // 4)
+            kept.append(piece)
+    assert kept == list(pieces)
+
+
+def test_a_long_sentence_is_read_in_windows(bert):
+    tokens = np.random.default_rng(0).choice(list("abcdefg"), 80).tolist()  # 62 fit between the marks
+    expected = [*last_layer(bert, tokens[:62])[:40], *last_layer(bert, tokens[-62:])[-40:]]
+    np.testing.assert_allclose(bert.embed([tokens])[0], expected, atol=1e-5)
+
+
+def test_gelu_is_x_times_the_normal_distribution_function():
+    x = np.linspace(-30, 30, 100_000, dtype=np.float32).reshape(-1, 100)
+    np.testing.assert_allclose(gelu_in_place(x.copy()), x * ndtr(x.astype(float)), rtol=0, atol=1e-6)
+
+
+def test_the_weight_names_of_the_original_checkpoints_are_read(bert, folder):
+    weights = load_file(folder / "model.safetensors")
+    renamed = {
+        "bert." + name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): weight
+        for name, weight in weights.items()
+    }
+    save_file(renamed, folder / "model.safetensors")
+    np.testing.assert_array_equal(Bert(str(folder)).embed(SENTENCES)[0], bert.embed(SENTENCES)[0])
+
+
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_the_fingerprint_follows_every_file_but_not_the_place(bert, folder, name):
+    assert Bert(str(folder)).fingerprint == bert.fingerprint
+    with (folder / name).open("ab") as file:
+        file.write(b" ")
+    assert Bert(str(folder)).fingerprint != bert.fingerprint
+
+
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_truncated_or_missing_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:100])
+    with pytest.raises(UserError, match=name):
+        Bert(str(folder)).embed(SENTENCES)
+    (folder / name).unlink()
+    with pytest.raises(UnavailableError, match=name):
+        Bert(str(folder))
+
+
+def test_a_missing_folder_is_not_looked_for_on_the_hub(folder):
+    shutil.rmtree(folder)
+    with pytest.raises(UnavailableError, match="there is no BERT folder"):
+        Bert(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"model_type": "roberta"}, "model_type"),
+        ({"hidden_act": "relu"}, "hidden_act"),
+        ({"num_attention_heads": 3}, "not a multiple"),
+        ({"num_hidden_layers": 3}, r"has no weight encoder\.layer\.2"),
+        ({"intermediate_size": 5}, "has shape"),
+        ({"vocab_size": 5}, "more word pieces"),
+    ],
+)
+def test_settings_that_do_not_fit_are_refused(folder, change, message):
+    config = folder / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    with pytest.raises(UserError, match=message):
+        Bert(str(folder)).embed(SENTENCES)
