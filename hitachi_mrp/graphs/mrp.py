@@ -70,7 +70,8 @@ def decode(line: str) -> Graph:
     try:
         record = _Graph.model_validate_json(line)
     except ValidationError as error:
-        raise UserError(f"not an MRP graph ({first_problem(error)})") from None
+        cause = first_problem(error).replace("at line 1 column", "at column")  # the caller names the line
+        raise UserError(f"not an MRP graph ({cause})") from None
     graph = Graph(record.id, record.framework, record.input, record.tops or [])
     for node in record.nodes or []:
         anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]

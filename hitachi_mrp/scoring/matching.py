@@ -1,94 +1,62 @@
-"""Finds the node mapping that matches the most tuples, as an integer program."""
+"""Finds the node mapping that matches the most tuples, by branch and cut.
+
+SciPy's `milp` solves the same integer program, but only a clock can bound its first node, and a score
+must not depend on the machine's speed. This search counts its work instead.
+"""
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.sparse import coo_array, vstack
 
+from hitachi_mrp.scoring.heuristics import assignment_bound, climb, greedy_mapping
 from hitachi_mrp.scoring.problem import Problem
+from hitachi_mrp.scoring.relaxation import TOLERANCE, Relaxation
 
-MAX_LINKS = 5000
-MAX_ROUNDS = 12
+WORK_LIMIT = 100_000  # for one pair of graphs, in the units of `Relaxation`
 
 
 def best_mapping(problem: Problem) -> tuple[dict[int, int], bool]:
-    """The mapping, and whether it is proven to be the best."""
-    size, links = len(problem.reward), len(problem.link_reward)
-    if not size:
-        return {}, True
-    best, exact = _round(problem, problem.reward), False
-    rows, upper = _constraints(problem)
-    objective = -np.concatenate([problem.reward, problem.link_reward])
-    integral = False
-    for _ in range(MAX_ROUNDS if links <= MAX_LINKS else 0):
-        result = milp(
-            objective,
-            constraints=LinearConstraint(rows, ub=upper),
-            bounds=Bounds(0, 1),
-            integrality=(np.arange(size + links) < size) & integral,
-            options={"node_limit": 20},
-        )
-        if result.x is None:
-            break
-        shares = result.x[:size]
-        best = max(best, _round(problem, shares), key=problem.value)
-        if result.status:
-            break
-        if exact := problem.value(best) > -result.fun - 1 + 1e-4:
-            break
-        if cuts := _cuts(problem, shares):
-            rows = vstack([rows, coo_array(np.pad(np.array(cuts, dtype=float), ((0, 0), (0, links))))])
-            upper = np.append(upper, np.ones(len(cuts)))
-        else:
-            integral = True
-    return dict(zip(problem.gold[best].tolist(), problem.system[best].tolist(), strict=True)), bool(exact)
+    """The partner of each mapped gold node, and whether no other mapping matches more."""
+    if not problem.size:
+        return {}, problem.complete
+    bound, preference = assignment_bound(problem)
+    best = climb(problem, greedy_mapping(problem, preference))
+    exact = bound < problem.value(best) + 1
+    if not exact:
+        best, exact = _search(problem, best, bound)
+    partners = dict(zip(problem.gold[best].tolist(), problem.system[best].tolist(), strict=True))
+    return partners, bool(exact) and problem.complete
 
 
-def _round(problem: Problem, shares: np.ndarray) -> np.ndarray:
-    pairs = np.arange(len(shares))
-    chosen = np.zeros(len(shares), dtype=bool)
-    left = pairs[np.argsort(-shares, kind="stable")]
-    while len(left):
-        chosen[left[0]] = True
-        left = left[1:][~problem.clash(left[:1], left[1:])]
-    return chosen
-
-
-def _cuts(problem: Problem, shares: np.ndarray) -> list[np.ndarray]:
-    order = np.argsort(-shares, kind="stable")
-    support = order[shares[order] > 1e-6]
-    cuts = {}
-    for seed in support:
-        clique = [seed]
-        left = order[problem.clash(seed[None], order)]
-        left = left[
-            (problem.gold[left] != problem.gold[seed]) & (problem.system[left] != problem.system[seed])
-        ]
-        if not len(left) or shares[left[0]] < 1e-6:
+def _search(problem: Problem, best: np.ndarray, bound: float) -> tuple[np.ndarray, bool]:
+    relaxation = Relaxation(problem, WORK_LIMIT)
+    pairs = np.arange(problem.size)
+    branches = [(bound, np.ones(problem.size, dtype=bool))]  # a bound, and the pairs still on offer
+    while branches:
+        bound, offered = branches.pop()
+        if bound < problem.value(best) + 1 - TOLERANCE or not offered.any():
             continue
-        clique.append(left[0])
-        left = order[problem.clash(seed[None], order) & problem.clash(left[:1], order)]
-        while len(left):
-            clique.append(left[0])
-            left = left[problem.clash(left[:1], left)]
-        if shares[clique].sum() > 1 + 1e-4:
-            cuts[tuple(sorted(clique))] = np.isin(np.arange(len(shares)), clique)
-    return list(cuts.values())
+        solution = relaxation.solve(offered)
+        if solution is None:
+            return best, False
+        best = max(best, climb(problem, greedy_mapping(problem, solution.shares)), key=problem.value)
+        # Counts are whole, so a better mapping earns at least one more.
+        slack = solution.bound - (problem.value(best) + 1 - TOLERANCE)
+        if slack < 0:
+            continue
+        offered = offered & (solution.penalties <= slack)
+        if relaxation.cut(solution, offered):
+            branches.append((solution.bound, offered))
+            continue
+        # Either the pivot goes, or all that clashes with it does. The latter is tried first.
+        pivot = _pivot(problem, solution.shares)
+        branches.append((solution.bound, offered & (pairs != pivot)))
+        branches.append((solution.bound, offered & ~problem.clash(pivot, pairs)))
+    return best, True
 
 
-def _constraints(problem: Problem) -> tuple[coo_array, np.ndarray]:
-    size, links = len(problem.reward), len(problem.link_reward)
-    blocks, upper = [], []
-    for nodes in (problem.gold, problem.system):
-        blocks.append(coo_array((np.ones(size), (nodes, np.arange(size))), (nodes.max() + 1, size + links)))
-        upper.append(np.ones(nodes.max() + 1))
-        near, far = problem.links.ravel(), problem.links[::-1].ravel()
-        keys, row = np.unique(
-            (near * 2 + np.repeat([0, 1], links)) * (nodes.max() + 1) + nodes[far], return_inverse=True
-        )
-        data = np.concatenate([np.ones(2 * links), -np.ones(len(keys))])
-        columns = np.concatenate([size + np.tile(np.arange(links), 2), keys // (nodes.max() + 1) // 2])
-        blocks.append(
-            coo_array((data, (np.append(row, np.arange(len(keys))), columns)), (len(keys), size + links))
-        )
-        upper.append(np.zeros(len(keys)))
-    return vstack(blocks), np.concatenate(upper)
+def _pivot(problem: Problem, shares: np.ndarray) -> np.ndarray:
+    """The pair with the greatest share that clashes with another in use.
+
+    There is one, or the pairs in use would be a mapping that reaches the bound.
+    """
+    used = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares > 0)]
+    return next(pair for pair in used if problem.clash(pair, used).any())

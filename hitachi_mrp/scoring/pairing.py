@@ -6,13 +6,20 @@ from dataclasses import replace
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph
 
+MAX_NODES = 2000  # the metrics tabulate every two nodes; a sentence of 400 tokens has some 700
+
 
 def index_graphs(graphs: Iterable[Graph], side: str) -> dict[tuple[str, str], Graph]:
-    """The graphs by framework and id. `side` names them in the error for a repeated one."""
+    """The graphs by framework and id. `side` says in an error whose they are."""
     index = {}
     for graph in graphs:
         if (graph.framework, graph.id) in index:
             raise UserError(f"{side} has two {graph.framework} graphs with the id {graph.id}")
+        if len(graph.nodes) > MAX_NODES:
+            raise UserError(
+                f"{graph.framework} graph {graph.id} of {side} has {len(graph.nodes)} nodes; "
+                f"the scorer takes at most {MAX_NODES}"
+            )
         index[graph.framework, graph.id] = graph
     return index
 

@@ -1,0 +1,124 @@
+"""The search against brute force, which shares no code with it, and at its limits."""
+
+import random
+from itertools import permutations
+
+import networkx as nx
+import pytest
+
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.scoring import matching, problem
+from tests.scoring.graphs import REMOTE, compare, graph
+
+
+def random_pair(framework, seed):
+    """Few labels and many edges, so that there are ties, cycles and fractional relaxations."""
+    draw = random.Random(seed)
+    pair = []
+    for size in (draw.randint(3, 6), draw.randint(3, 6)):
+        edges = [
+            (
+                draw.randrange(size),
+                draw.randrange(size),
+                draw.choice("xxy"),
+                None,
+                draw.choice([[], [], REMOTE]),
+            )
+            for _ in range(draw.randint(2, 2 * size))
+        ]
+        pair.append(graph(framework, draw.choices(["a", "b", None], k=size), edges, [draw.randrange(size)]))
+    return pair
+
+
+def tuples(one):
+    return {
+        *((top, top, "top") for top in one.tops),
+        *((node.id, node.id, "label", node.label) for node in one.nodes if node.label),
+        *((edge.source, edge.target, "edge", edge.label) for edge in one.edges),
+        *((edge.source, edge.target, "remote", edge.label) for edge in one.edges if edge.attributes),
+    }
+
+
+def precedence(one):
+    if one.framework == "ucca":
+        primary = nx.DiGraph([(edge.source, edge.target) for edge in one.edges if not edge.attributes])
+        return set(nx.transitive_closure(primary).edges)
+    return {
+        (a, b) for a, b in permutations(range(len(one.nodes)), 2) if a < b and one.framework in ("dm", "psd")
+    }
+
+
+def brute_force(gold, system):
+    wanted, offered = tuples(gold), tuples(system)
+    gold_above, system_above = precedence(gold), precedence(system)
+    gold_parents, system_parents = ({a for a, _ in above} for above in (gold_above, system_above))
+
+    def mappings(node, to):
+        if node == len(gold.nodes):
+            yield to
+            return
+        yield from mappings(node + 1, to)
+        for partner in set(range(len(system.nodes))) - set(to.values()):
+            if gold.framework == "ucca" and (node in gold_parents) != (partner in system_parents):
+                continue
+            more = to | {node: partner}
+            if all(
+                (more[a], more[b]) in system_above for a, b in gold_above if a != b and {a, b} <= set(more)
+            ):
+                yield from mappings(node + 1, more)
+
+    return max(
+        sum((to.get(source), to.get(target), *rest) in offered for source, target, *rest in wanted)
+        for to in mappings(0, {})
+    )
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_the_search_equals_brute_force(framework):
+    for seed in range(60):
+        pair = random_pair(framework, f"{framework} {seed}")
+        score = compare(*pair)
+        assert (score.all.correct, score.inexact) == (brute_force(*pair), []), seed
+
+
+@pytest.mark.parametrize("framework", ["dm", "ucca", "amr"])
+def test_branching_alone_finds_the_best(framework, monkeypatch):
+    """Small graphs are mostly settled by local search and cuts, which would hide a fault in the branching."""
+    monkeypatch.setattr(matching, "climb", lambda _, mapping: mapping)
+    monkeypatch.setattr(matching.Relaxation, "cut", lambda *_: False)
+    for seed in range(60):
+        pair = random_pair(framework, seed)
+        score = compare(*pair)
+        assert (score.all.correct, score.inexact) == (brute_force(*pair), []), seed
+
+
+@pytest.mark.parametrize("framework", ["dm", "ucca", "amr"])
+@pytest.mark.parametrize(("module", "limit"), [(matching, "WORK_LIMIT"), (problem, "MAX_CANDIDATES")])
+def test_at_a_limit_the_count_is_a_lower_bound_and_says_so(framework, module, limit, monkeypatch):
+    monkeypatch.setattr(module, limit, 0)
+    shortfalls = []
+    for seed in range(30):
+        pair = random_pair(framework, seed)
+        score = compare(*pair)
+        shortfalls.append(brute_force(*pair) - score.all.correct)
+        assert shortfalls[-1] == 0 or (score.inexact, score.as_json()["exact"]) == (["g"], 0)
+    assert min(shortfalls) == 0 < max(shortfalls)
+
+
+def test_a_pathological_pair_ends_and_gives_the_same_count_each_time():
+    draw = random.Random(0)
+    pair = [
+        graph("amr", "a" * 200, [(draw.randrange(200), draw.randrange(200), "x") for _ in range(300)])
+        for _ in range(2)
+    ]
+    score = compare(*pair)
+    assert score.inexact == ["g"]
+    assert score.all.correct >= 200  # what any full mapping earns from the labels
+    assert score == compare(*pair)
+
+
+def test_one_concept_repeated_is_solved_exactly():
+    gold = graph("amr", ["see", "owl", "owl"], [(0, 1, "ARG0"), (0, 2, "ARG1")], [0])
+    chain = graph("amr", ["owl"] * 50, [(at, at + 1, f"ARG{at % 2}") for at in range(49)], [0])
+    score = compare(gold, chain)
+    assert (score.all.correct, score.inexact) == (4, [])  # no node has two children, so one edge is lost

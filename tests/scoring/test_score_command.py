@@ -1,0 +1,87 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from hitachi_mrp.cli.score import score
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs.mrp import encode, write_mrp
+from hitachi_mrp.scoring import problem
+from tests.scoring.graphs import graph
+
+GOLD = [graph("dm", "ab", id="1"), graph("dm", "cd", id="2"), graph("amr", "a", id="1")]
+SYSTEM = [graph("dm", "c", id="2"), graph("dm", "c", id="3"), graph("amr", "a", id="1")]
+
+
+@pytest.fixture
+def run(tmp_path):
+    app = typer.Typer()
+    app.command()(score)
+
+    def invoke(gold, system, *options):
+        paths = [tmp_path / "gold.mrp", tmp_path / "system.mrp"]
+        for path, graphs in zip(paths, (gold, system), strict=True):
+            write_mrp(path, graphs)
+        return CliRunner().invoke(app, [*map(str, paths), *options], catch_exceptions=False)
+
+    return invoke
+
+
+def test_json_has_an_object_for_each_framework_and_the_mean(run):
+    result = json.loads(run(GOLD, SYSTEM, "--json", "--metric", "mrp").stdout)
+    assert list(result) == ["dm", "amr", "macro"]
+    assert result["dm"]["all"] == {"g": 4, "s": 1, "c": 1, "p": 1.0, "r": 0.25, "f": 0.4}
+    assert result["macro"] == pytest.approx(0.7)
+
+
+def test_the_table_has_the_counts_and_the_mean(run):
+    lines = [" ".join(line.split()) for line in run(GOLD, SYSTEM).stdout.splitlines()]
+    assert {"dm: 2 graphs", "all 4 1 1 1.0000 0.2500 0.4000", "Mean MRP F1 over dm, amr: 0.7000"} <= set(
+        lines
+    )
+
+
+def test_unpaired_graphs_are_reported(run):
+    assert run(GOLD, SYSTEM).stderr.splitlines() == [
+        "Gold graphs with no system graph, scored against an empty one: 1 (dm 1)",
+        "System graphs with no gold graph, ignored: 1 (dm 3)",
+    ]
+
+
+def test_inexact_graphs_are_named(run, monkeypatch):
+    monkeypatch.setattr(problem, "MAX_CANDIDATES", 1)
+    graphs = [graph("amr", "aa", id="hard"), graph("amr", "a", id="easy")]
+    assert run(graphs, graphs).stderr.endswith("lower bound: 1 (amr hard)\n")
+
+
+def test_frameworks_can_be_chosen(run):
+    result = run(GOLD, SYSTEM, "--json", "--framework", "amr")
+    assert (list(json.loads(result.stdout)), result.stderr) == (["amr", "macro"], "")
+    both = run(GOLD, SYSTEM, "--json", "--framework", "amr", "--framework", "dm")
+    assert both.stdout == run(GOLD, SYSTEM, "--json").stdout
+
+
+def test_a_name_is_not_read_as_markup(run):
+    graphs = [graph("[/red]:owl:", "a")]
+    assert run(graphs, graphs).stdout.count("[/red]:owl:") == 2
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "options", "message"),
+    [
+        ([], SYSTEM, [], "gold.mrp has no graphs"),
+        (GOLD, SYSTEM, ["--framework", "eds"], "gold.mrp has no eds graphs, only dm, amr"),
+        (GOLD, SYSTEM * 2, [], "system.mrp has two dm graphs with the id 2"),
+    ],
+)
+def test_mistakes_are_named(run, gold, system, options, message):
+    with pytest.raises(UserError, match=message):
+        run(gold, system, *options)
+
+
+def test_a_line_that_cannot_be_read_stops_the_scoring(tmp_path):
+    path = tmp_path / "broken.mrp"
+    path.write_text(encode(GOLD[0]) + '\n{"id": "2",}\n', encoding="utf-8")
+    with pytest.raises(UserError, match=r"broken.mrp, line 2: .* at column 12"):
+        score(path, path)
