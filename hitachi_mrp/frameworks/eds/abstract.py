@@ -1,0 +1,172 @@
+"""Section 5, step (ii): abstract nodes, their labels and their edges (Figure 2)."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.frameworks.eds.features import edge_features, part_features, word_features
+from hitachi_mrp.frameworks.eds.guesses import is_imperative, needs_thing, takes_whole_phrase
+from hitachi_mrp.frameworks.eds.judge import Judge
+from hitachi_mrp.frameworks.eds.parts import REVERSED, TOP, Part, Site, relation_site
+from hitachi_mrp.frameworks.eds.quantifiers import missing_quantifiers
+from hitachi_mrp.frameworks.eds.rules import Relation, rules
+from hitachi_mrp.frameworks.eds.surface import Reading, is_degree, is_quantifier
+from hitachi_mrp.frameworks.eds.words import Dependency, Word
+
+
+class Expansion:
+    """The surface nodes of a sentence, completed to an EDS graph: `parts` and `top`."""
+
+    def __init__(self, sentence: Sentence, readings: Sequence[Reading], judge: Judge):
+        self.parts = [part for reading in readings for part in reading.parts]
+        self._judge = judge
+        self._readings = {reading.head.word: reading for reading in readings}
+        self._at: dict[Site, Part] = {}
+        # The nodes whose incoming edges DM gave to a word, innermost first, each with its other word.
+        self._phrases: dict[Word, list[tuple[Part, Word]]] = {word: [] for word in self._readings}
+
+        edges = [self._as_meant(edge) for word in self._readings for edge in word.outgoing]
+        relations = {edge: rule for edge in edges if (rule := rules().relation(edge.label))}
+        for word in self._readings:
+            self._add_degree(word)
+        # A word is coordinated before the whole is subordinated.
+        ordered = sorted(relations, key=lambda edge: not relations[edge].coordinates)
+        nodes = [self._add_relation(edge, relations[edge]) for edge in ordered]
+        for node, edge in zip(nodes, ordered, strict=True):
+            self._connect_relation(node, edge, relations[edge])
+        for edge in edges:
+            if edge not in relations:
+                self._add_argument(edge)
+        for word in self._readings:
+            if is_imperative(sentence, word):
+                subject = self._add(("subject", word.position), "pron", word, is_instance=True)
+                self._readings[word].head.arguments["ARG1"] = subject
+        self.top = self._find_top()
+        self.parts += missing_quantifiers(self.parts, judge)
+
+    def _add(self, site: Site, label: str, word: Word, is_instance: bool = False) -> Part:
+        self._at[site] = Part(site, label, word, is_instance=is_instance)
+        self.parts.append(self._at[site])
+        return self._at[site]
+
+    def _as_meant(self, edge: Dependency) -> Dependency:
+        """Mend a predicted edge that treats "here" as a plain adverb, or "my" as a plain determiner."""
+        relation = self._readings[edge.source].relation
+        if relation and edge.label in ("ARG1", "BV"):
+            return Dependency(edge.source, relation, edge.target)
+        return edge
+
+    def _add_degree(self, word: Word) -> None:
+        """The `comp` of "taller" and the `superl` of "tallest"."""
+        own, site, features = self._readings[word].own, ("degree", word.position), word_features(word)
+        if not own or own.is_instance or is_degree(own.label):
+            return
+        inflected = word.tag in ("JJR", "JJS", "RBR", "RBS") and not is_quantifier(own)
+        if word.dependents("than") or self._judge.exists(site, features, inflected):
+            label = self._judge.label(site, features, "superl" if word.tag.endswith("S") else "comp")
+            self._add(site, label, word).arguments["ARG1"] = own
+            self._phrases[word].append((self._at[site], word))
+
+    def _add_relation(self, edge: Dependency, rule: Relation) -> Part:
+        reading = self._readings[edge.source]
+        site = relation_site(rule, edge.source.position, edge.target.position)
+        node = self._add(site, rule.predicate, edge.source)
+        if edge.label == reading.relation:
+            node.anchor = reading.head.anchor
+        if rule.heads_phrase:
+            self._phrases[edge.source].append((node, edge.target))
+        return node
+
+    def _connect_relation(self, node: Part, edge: Dependency, rule: Relation) -> None:
+        label = "conj" if rule.coordinates else edge.label
+        source = self._reach(node.site, f"{label} source", edge.target, edge.source)
+        target = self._reach(node.site, label, edge.source, edge.target)
+        if rule.coordinates:
+            self._coordinate(node, source, target)
+        else:
+            node.arguments = {rule.source: source, rule.target: target}
+
+    def _coordinate(self, node: Part, left: Part | None, right: Part) -> None:
+        """Things are joined by their indices, and anything else by its handle."""
+        conjuncts = {"L": left, "R": right}
+        of_things = all(self._is_thing(part) for part in conjuncts.values() if part)
+        for side, part in conjuncts.items():
+            if part:
+                if not of_things and node.label == "implicit_conj":
+                    part = self._as_clause(part)
+                guess = f"{side}-INDEX" if of_things else f"{side}-HNDL"
+                role = self._judge.role(side, node.site, part.site, part_features(part), guess)
+                node.arguments[role.removeprefix(REVERSED)] = part
+        node.is_instance = of_things and left is not None
+
+    def _is_thing(self, part: Part) -> bool:
+        if part.site[0] == "coordination" and not part.arguments:  # a later one, not yet connected
+            return self._readings[part.word].head.is_instance
+        return part.is_instance
+
+    def _add_argument(self, edge: Dependency) -> None:
+        word = edge.source
+        source, role = self._readings[word].head, edge.label
+        if role == "than":
+            source, role = self._at.get(("degree", word.position), source), "ARG2"
+        elif role == "part":
+            source, role = source if source.is_instance else self._stand_in(word), "ARG1"
+            source.label = "part_of" if source.label in rules().stand_ins else source.label
+        elif role == "neg" or is_degree(role):
+            role = "ARG1"
+        elif not re.fullmatch(r"ARG\d?|BV", role):
+            return
+        target = self._reach(source.site, edge.label, word, edge.target)
+        if word.type == "c" and role == "ARG2":  # "But" at the start of a sentence
+            self._coordinate(source, None, target)
+        else:
+            source.arguments.setdefault(role, target)
+
+    def _reach(self, source: Site, label: str, other: Word | None, word: Word) -> Part:
+        """The node at which an edge ends, given that in DM it ends at `word`."""
+        features = edge_features(label, other, word)
+        # A phrase's own edge to its word can end only at a phrase inside it.
+        phrases = list(takewhile(lambda phrase: phrase[0].site != source, self._phrases[word]))
+        for node, partner in reversed(phrases):
+            guess = takes_whole_phrase(label, other, word, partner)
+            if self._judge.ends_at(source, node.site, features, guess):
+                return node
+        head, stand_in = self._readings[word].head, ("stand-in", word.position)
+        guess = needs_thing(label, other, word)
+        if head.is_instance or not self._judge.ends_at(source, stand_in, features, guess):
+            return head
+        return self._stand_in(word)
+
+    def _stand_in(self, word: Word) -> Part:
+        """The thing that a word stands for when it is no noun: "some left", "by singing"."""
+        site, head = ("stand-in", word.position), self._readings[word].head
+        if site not in self._at:
+            features = word_features(word)
+            guess = "nominalization" if word.type[:1] == "v" else "generic_entity"
+            label = "part_of" if word.dependents("part") else self._judge.label(site, features, guess)
+            node = self._add(site, label, word, is_instance=label != "eventuality")
+            guess = REVERSED + ("BV" if is_quantifier(head) else "ARG1")
+            guess = "ARG1" if label in ("nominalization", "eventuality") else guess
+            role = self._judge.role("stand-in", site, head.site, [*features, f"label {label}"], guess)
+            source, target = (head, node) if role.startswith(REVERSED) else (node, head)
+            source.arguments.setdefault(role.removeprefix(REVERSED), target)
+        return self._at[site]
+
+    def _as_clause(self, part: Part) -> Part:
+        """A thing in the place of a clause is a fragment, which hangs from an `unknown` node."""
+        if not self._is_thing(part):
+            return part
+        site = ("fragment", part.word.position)
+        if site not in self._at:
+            self._add(site, "unknown", part.word).arguments["ARG"] = part
+        return self._at[site]
+
+    def _find_top(self) -> Part | None:
+        """DM's top or, failing that, the likeliest main predicate."""
+
+        def prominence(word: Word) -> tuple[bool, bool, bool, int]:
+            return word.is_top, word.type[:1] == "v", not word.incoming, len(word.outgoing)
+
+        word = max(self._readings, key=prominence, default=None)
+        return self._as_clause(self._reach(TOP, "top", None, word)) if word else None

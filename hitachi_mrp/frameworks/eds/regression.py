@@ -1,0 +1,52 @@
+"""The logistic regressions of section 5. scikit-learn fits them; applying one needs only NumPy."""
+
+from collections import Counter
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+Features = tuple[str, ...]
+"""The names of the indicator features that hold."""
+
+INVERSE_REGULARISATION = 3.0
+DECIMALS = 4
+
+
+class Regression(BaseModel):
+    """Binary or multi-class, according to the answers seen. With one answer it is constant."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    classes: list[str]
+    bias: list[float]
+    weights: dict[str, list[float]]  # by feature, then by class
+
+    @classmethod
+    def fit(cls, cases: Counter[tuple[Features, str]]) -> Self:
+        """Learn from how often each answer went with each set of features. There must be some."""
+        classes = sorted({answer for _, answer in cases})
+        if len(classes) == 1:
+            seen = sorted({name for features, _ in cases for name in features})
+            return cls(classes=classes, bias=[0.0], weights={name: [0.0] for name in seen})
+
+        # Imported here, so that parsing does not wait for it.
+        from sklearn.feature_extraction import DictVectorizer
+        from sklearn.linear_model import LogisticRegression
+
+        vectorizer = DictVectorizer()
+        inputs = vectorizer.fit_transform(dict.fromkeys(features, 1) for features, _ in cases)
+        answers = [classes.index(answer) for _, answer in cases]
+        model = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000)
+        model.fit(inputs, answers, sample_weight=list(cases.values()))
+        table = np.vstack([model.intercept_, model.coef_.T])
+        if len(classes) == 2:  # one column holds the log odds of the second class
+            table = np.hstack([np.zeros_like(table), table])
+        bias, *weights = table.round(DECIMALS).tolist()
+        return cls(
+            classes=classes, bias=bias, weights=dict(zip(vectorizer.feature_names_, weights, strict=True))
+        )
+
+    def predict(self, features: Features) -> str:
+        rows = [self.weights[name] for name in features if name in self.weights]
+        return self.classes[int(np.sum([self.bias, *rows], axis=0).argmax())]

@@ -1,0 +1,105 @@
+"""Section 5, step (i): every DM node becomes its EDS surface nodes, by rule."""
+
+from dataclasses import dataclass
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.frameworks.eds.lexicon import Lexicon
+from hitachi_mrp.frameworks.eds.parts import Part
+from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, rules
+from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
+
+_NOUN_TYPES = ("n", "named", "numbered")  # for frames that do not open with an instance variable, x
+
+
+@dataclass
+class Reading:
+    """The surface nodes of one word."""
+
+    parts: list[Part]  # the first takes the word's DM edges
+    own: Part | None  # the one that the lexicon labelled
+    text: str  # what the constant argument of `own` is made from
+    relation: str | None = None
+
+    @property
+    def head(self) -> Part:
+        return self.parts[0]
+
+    def add(self, label: str, **arguments: Part) -> Part:
+        word, anchor = self.head.word, self.head.anchor
+        site = ("word", word.position, len(self.parts))
+        self.parts.append(Part(site, label, word, anchor, arguments=arguments))
+        return self.parts[-1]
+
+
+def read_surface(sentence: Sentence, word: Word, lexicon: Lexicon) -> Reading:
+    entry = next((entry for entry in rules().entries if _applies(entry, word)), None) or _plain_entry(word)
+    anchor = word.contraction or word.tokens
+    parts = {
+        label: Part(("word", word.position, index), label, word, anchor)
+        for index, label in enumerate(entry.nodes)
+    }
+    for label, arguments in entry.nodes.items():
+        parts[label].arguments = {role: parts[target] for role, target in arguments.items()}
+        if "BV" in arguments:
+            parts[arguments["BV"]].is_instance = True
+    text = sentence.text[sentence.tokens[word.tokens[0]].start : sentence.tokens[word.position].end]
+    reading = Reading(list(parts.values()), parts.get(OWN_PREDICATE), text, entry.relation)
+    if own := reading.own:
+        own.label = lexicon.label(word, entry.type or word.type or type_by_tag(word.tag))
+        if own is reading.head:
+            own.is_instance = word.signature.startswith("x") or word.type.partition("_")[0] in _NOUN_TYPES
+            own.is_instance &= not is_quantifier(own)
+            _split_at_hyphen(reading, lexicon)
+        own.constant = lexicon.constant(own.label, reading.text)
+    return reading
+
+
+def is_quantifier(part: Part) -> bool:
+    return "q" in part.label.split("_")[-2:]
+
+
+def _applies(entry: Entry, word: Word) -> bool:
+    return (
+        (not entry.words or word.form in entry.words)
+        and (not entry.tags or word.tag in entry.tags)
+        and (not entry.frames or word.frame in entry.frames or word.type in entry.frames)
+        and (not entry.edges or bool(word.dependents(*entry.edges)))
+    )
+
+
+def _plain_entry(word: Word) -> Entry:
+    """One node. An edge such as `comp_so` spells out the predicate of its source."""
+    degrees = (edge.label for edge in word.outgoing if is_degree(edge.label))
+    return Entry(nodes={next(degrees, OWN_PREDICATE): {}})
+
+
+def is_degree(label: str) -> bool:
+    return label.partition("_")[0] in ("comp", "superl")
+
+
+def _split_at_hyphen(reading: Reading, lexicon: Lexicon) -> None:
+    """Add the first half of "ten-day" or "sun-dried", which DM drops, unless the label covers both."""
+    head = reading.head
+    first, _, last = reading.text.rpartition("-")
+    if not (first and last) or head.label.startswith(f"_{first.lower()}"):
+        return
+    if head.label == "card":  # "twenty-one"
+        tens = reading.add("card")
+        tens.constant, reading.text = lexicon.constant("card", first), last
+        reading.add("plus", ARG2=tens, ARG3=head)
+    elif head.label == "named":
+        name = reading.add("named")
+        name.constant, name.is_instance, reading.text = first, True, last
+        reading.add("compound", ARG1=head, ARG2=name)
+        reading.add("proper_q", BV=name)
+    elif first.isdecimal() or first.lower() in rules().numbers:
+        # Digits keep their hyphen in the grammar's constants.
+        number = reading.add("card", ARG1=head)
+        number.constant = f"{first}-" if first.isdecimal() else lexicon.constant("card", first)
+    elif head.is_instance and (adjective := lexicon.look_up([first.lower()], "a")):
+        reading.add(adjective, ARG1=head)
+    elif label := lexicon.look_up([first.lower()], "n"):
+        noun = reading.add(label)
+        noun.is_instance = True
+        reading.add("compound", ARG1=head, ARG2=noun)
+        reading.add("udef_q", BV=noun)

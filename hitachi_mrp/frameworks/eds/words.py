@@ -1,0 +1,117 @@
+"""The input of section 5: a DM graph, gold or predicted, read as words with dependencies."""
+
+from dataclasses import dataclass, field, replace
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.frameworks.eds.rules import rules
+from hitachi_mrp.graphs.graph import Graph, Node
+
+LONGEST_EXPRESSION = 5  # tokens; an `mwe` edge that reaches further is taken for a parser error
+
+
+@dataclass(eq=False)
+class Word:
+    """A DM node, or the nodes of a multiword expression."""
+
+    tokens: range
+    form: str  # in lower case, with "+" between tokens, as in predicates
+    lemma: str
+    label: str
+    tag: str
+    frame: str
+    is_top: bool = False
+    contraction: range | None = None  # the tokens of "can't", for both of its words
+    outgoing: list["Dependency"] = field(default_factory=list, repr=False)
+    incoming: list["Dependency"] = field(default_factory=list, repr=False)
+
+    @property
+    def position(self) -> int:
+        return self.tokens[-1]
+
+    @property
+    def type(self) -> str:
+        """The first half of the frame: `v_to` of `v_to:e-i-h`."""
+        return self.frame.partition(":")[0]
+
+    @property
+    def signature(self) -> str:
+        return self.frame.partition(":")[2]
+
+    def dependents(self, *labels: str) -> list["Word"]:
+        return [edge.target for edge in self.outgoing if edge.label in labels]
+
+
+@dataclass(frozen=True)
+class Dependency:
+    source: Word
+    label: str
+    target: Word
+
+
+def read_words(sentence: Sentence, dm: Graph) -> list[Word]:
+    """The words in text order. A node on no token, or on the token of an earlier node, is left out."""
+    at_token: dict[int, Word] = {}
+    positions: dict[int, int] = {}
+    for node in dm.nodes:
+        if tokens := sentence.tokens_under(node.anchors):
+            positions[node.id] = tokens[-1]
+            at_token.setdefault(tokens[-1], _word(sentence, node, range(tokens[0], tokens[-1] + 1)))
+    edges = sorted(
+        (positions[edge.source], positions[edge.target], edge.label)
+        for edge in dm.edges
+        if edge.label and edge.source in positions and edge.target in positions
+    )
+    for source, target, label in edges:
+        if label == "mwe":
+            _merge(sentence, at_token, at_token[source], at_token[target])
+
+    # A pair of words has at most one edge, as in DM itself.
+    pairs = {(at_token[source], at_token[target]): label for source, target, label in edges if label != "mwe"}
+    for (head, dependent), label in pairs.items():
+        if head is not dependent:
+            head.outgoing.append(Dependency(head, label, dependent))
+            dependent.incoming.append(head.outgoing[-1])
+    for top in dm.tops:
+        if top in positions:
+            at_token[positions[top]].is_top = True
+    words = list(dict.fromkeys(word for _, word in sorted(at_token.items())))
+    for word in words:
+        _find_contraction(sentence, word)
+    return words
+
+
+def type_by_tag(tag: str) -> str:
+    return next((kind for start, kind in rules().types_by_tag.items() if tag.startswith(start)), "n")
+
+
+def _word(sentence: Sentence, node: Node, tokens: range) -> Word:
+    last = sentence.tokens[tokens[-1]]
+    form = _form(sentence, tokens)
+    lemma = last.lemma.lower() if len(tokens) == 1 else form
+    tag = node.get("pos") or last.xpos
+    return Word(
+        tokens, form, lemma, (node.label or lemma).lower(), tag, node.get("frame") or type_by_tag(tag)
+    )
+
+
+def _form(sentence: Sentence, tokens: range) -> str:
+    return "+".join(sentence.tokens[index].form.lower() for index in tokens)
+
+
+def _merge(sentence: Sentence, at_token: dict[int, Word], head: Word, other: Word) -> None:
+    """Put one word in the place of both, and of any between them."""
+    tokens = range(min(head.tokens[0], other.tokens[0]), max(head.position, other.position) + 1)
+    if len(tokens) <= LONGEST_EXPRESSION:
+        form = _form(sentence, tokens)
+        label = head.label if "+" in head.label else form
+        merged = replace(head, tokens=tokens, form=form, lemma=form, label=label)
+        at_token.update({index: merged for index in tokens if index in at_token})
+
+
+def _find_contraction(sentence: Sentence, word: Word) -> None:
+    for verb in (word.position, word.position - 1):
+        pair = sentence.tokens[max(verb, 0) : verb + 2]
+        if len(pair) == 2 and pair[1].form.lower() in ("n't", "not") and pair[0].end == pair[1].start:
+            word.contraction = range(verb, verb + 2)
+            if verb == word.position and word.type == "neg":
+                word.frame = rules().contracted_frames.get(word.lemma, "v_modal:e-h")
