@@ -71,8 +71,13 @@ class Lexicon(BaseModel):
         irregular = rules().stems.get(f"{word.form} {part_of_speech}")
         stems = [irregular] if irregular else [word.label, word.lemma, word.form, word.form.rstrip(".")]
         # The grammar splits words at hyphens, and DM keeps the last piece.
-        attempts = [stems, _uninflected(word.form), [word.form.replace("-", "+")]]
-        attempts.append([last := word.form.rpartition("-")[2], *_uninflected(last)])
+        last = word.form.rpartition("-")[2]
+        attempts = [
+            stems,
+            _uninflected(word.form),
+            [word.form.replace("-", "+")],
+            [last, *_uninflected(last)],
+        ]
         sought = "p_temp" if frame_type == "p" and _introduces_time(word) else frame_type
         for candidate_type in (sought, type_by_tag(word.tag)):
             for attempt in attempts:
