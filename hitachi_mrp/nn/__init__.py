@@ -1,1 +1,6 @@
-"""Chainer links and functions that know nothing of graphs."""
+"""Chainer links and functions that know nothing of graphs.
+
+A batch is *packed*: its sequences lie end to end in one matrix, with no padding (see `packing`).
+Shape letters: B sequences, N rows of a packed batch, L the longest sequence, D an input size,
+H a hidden size, K layers, R directions, C classes.
+"""

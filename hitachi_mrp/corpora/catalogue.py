@@ -1,0 +1,80 @@
+"""The corpora that `--corpus` names."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hitachi_mrp.corpora import splits
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.downloads import fetch, source
+from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
+from hitachi_mrp.files import RESOURCES, file_digest
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+
+
+@dataclass(frozen=True)
+class CorpusSource:
+    build: Callable[[], Corpus]
+    training_data: str  # these three are phrases for the notes under a table
+    test_data: str
+    companion_data: str
+    downloads: tuple[str, ...] = ()
+    resources: str | None = None  # a glob
+    needs_tagger: bool = False
+    tests_on_lpps: bool = False
+
+    def obtain(self) -> None:
+        """Fetch all that `build` needs, or raise `UnavailableError`."""
+        for name in self.downloads:
+            fetch(source(name))
+        if self.needs_tagger:
+            tagger_folder()
+
+    def digests(self) -> dict[str, str]:
+        """The SHA-256 of each file that it is built from."""
+        shipped = sorted(RESOURCES.glob(self.resources)) if self.resources else []
+        return {
+            **{source(name).address: source(name).sha256 for name in self.downloads},
+            **{path.relative_to(RESOURCES).as_posix(): file_digest(path) for path in shipped},
+        }
+
+
+# The builders import on demand: spaCy takes seconds to load, and most jobs only read the result.
+
+
+def _sample() -> Corpus:
+    from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
+    from hitachi_mrp.corpora.semi import load_semi
+
+    return Corpus(*splits.split(sample_examples(), splits.SAMPLE), lpps_examples(), load_semi())
+
+
+def _demo() -> Corpus:
+    from hitachi_mrp.corpora.demo import demo_examples
+
+    return Corpus(
+        demo_examples("train"), demo_examples("stopping"), demo_examples("tuning"), demo_examples("test")
+    )
+
+
+CORPORA = {
+    "demo": CorpusSource(
+        _demo,
+        training_data="a model-labelled toy corpus, which says nothing about accuracy",
+        test_data="the toy corpus's held-out part",
+        companion_data="model-labelled",
+        resources="demo/*.yaml",
+    ),
+    "sample": CorpusSource(
+        _sample,
+        training_data="the organisers' public WSJ sample",
+        test_data="LPPS, the public Little Prince part of the evaluation set",
+        companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
+        downloads=(
+            *(f"sample-{name}" for name in FRAMEWORKS),
+            *(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy")),
+            "lpps",
+        ),
+        needs_tagger=True,
+        tests_on_lpps=True,
+    ),
+}

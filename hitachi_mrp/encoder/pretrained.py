@@ -1,0 +1,55 @@
+"""Section 3.1: the frozen features (GloVe, ELMo, BERT) that a model reads, opened together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.corpora.tagger import tagger_folder
+from hitachi_mrp.encoder.bert import Bert
+from hitachi_mrp.encoder.cache import Extractor, FeatureStore, cached_features
+from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.encoder.glove import WordVectors
+from hitachi_mrp.settings import FeatureSources
+
+TAGGER_VECTORS = "spacy"
+
+
+def surfaces(sentence: Sentence) -> tuple[str, ...]:
+    """The pretrained models see <ROOT> as one more word."""
+    return ("<ROOT>", *(token.form for token in sentence.tokens))
+
+
+class Pretrained:
+    def __init__(self, sources: FeatureSources) -> None:
+        self.sources = sources
+        self.glove = None
+        if sources.glove:
+            self.glove = WordVectors(
+                tagger_folder() if sources.glove == TAGGER_VECTORS else Path(sources.glove)
+            )
+        self.extractors: dict[str, Extractor] = {}
+        if sources.elmo:
+            self.extractors["elmo"] = Elmo(Path(sources.elmo))
+        if sources.bert:
+            self.extractors["bert"] = Bert(sources.bert)
+        self._stores: dict[tuple[str, ...], dict[str, FeatureStore]] = {}
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        contextual = {name: extractor.fingerprint for name, extractor in self.extractors.items()}
+        return ({"glove": self.glove.fingerprint} if self.glove else {}) | contextual
+
+    def cache(self, sentences: Sequence[Sentence]) -> None:
+        """From now on read these sentences' features from disk, computing them first if need be."""
+        words = [surfaces(sentence) for sentence in sentences]
+        stores = {name: cached_features(extractor, words) for name, extractor in self.extractors.items()}
+        self._stores |= dict.fromkeys(words, stores)
+
+    def contextual(self, name: str, sentences: Sequence[Sentence]) -> np.ndarray:
+        """The ELMo or BERT features of a packed batch."""
+        words = [surfaces(sentence) for sentence in sentences]
+        if all(key in self._stores for key in words):
+            return np.concatenate([self._stores[key][name][key] for key in words])
+        return np.concatenate(self.extractors[name].embed(words))

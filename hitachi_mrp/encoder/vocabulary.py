@@ -1,0 +1,65 @@
+"""Section 3.1: ids for surfaces, lemmas, tags and entity labels, with <UNK>, <NUM> and <ROOT>."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.settings import Strict
+
+# The special tokens have ids and no spelling, so a text that says "<ROOT>" stays text.
+UNK, NUM, ROOT = _SPECIAL = range(3)
+
+
+def is_number(word: str) -> bool:
+    """Footnote 1: whatever Python's `float` accepts."""
+    try:
+        float(word)
+    except ValueError:
+        return False
+    return True
+
+
+class Vocabulary(Strict):
+    """Lower-cased entries."""
+
+    entries: list[str]
+
+    @classmethod
+    def fit(cls, words: Iterable[str], min_count: int = 1) -> Self:
+        counts = Counter(word.lower() for word in words if not is_number(word))
+        return cls(entries=sorted(word for word, count in counts.items() if count >= min_count))
+
+    def __len__(self) -> int:
+        return len(_SPECIAL) + len(self.entries)
+
+    def id(self, word: str) -> int:
+        return self._ids.get(word.lower()) or (NUM if is_number(word) else UNK)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.entries, start=len(_SPECIAL))}
+
+
+class Vocabularies(Strict):
+    """One vocabulary for each field of a token that is embedded."""
+
+    form: Vocabulary
+    lemma: Vocabulary
+    upos: Vocabulary
+    xpos: Vocabulary
+    entity: Vocabulary
+
+    @classmethod
+    def fit(cls, sentences: Sequence[Sentence], min_count: int, node_labels: Mapping[str, int]) -> Self:
+        """`node_labels` counts the labels that a decoder will embed as lemmas (section 7.2)."""
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        lemmas = Counter(token.lemma.lower() for token in tokens) | Counter(node_labels)
+        return cls(
+            form=Vocabulary.fit((token.form for token in tokens), min_count),
+            lemma=Vocabulary.fit(lemmas.elements(), min_count),
+            upos=Vocabulary.fit(token.upos for token in tokens),
+            xpos=Vocabulary.fit(token.xpos for token in tokens),
+            entity=Vocabulary.fit(token.entity for token in tokens),
+        )

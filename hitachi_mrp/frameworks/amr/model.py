@@ -1,0 +1,79 @@
+"""Section 7.3: the biaffine network over the pointer-generator's states, and the terms of equation 24."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hitachi_mrp.encoder.model import Encoded, Encoder
+from hitachi_mrp.frameworks.amr.beam import beam_search
+from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
+from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
+from hitachi_mrp.frameworks.arcs import Arcs
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
+from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.backend import Variable
+from hitachi_mrp.nn.layers import dropout
+from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.settings import AmrHeadSettings
+
+
+class AmrHead(Head):
+    def __init__(self, settings: AmrHeadSettings, codec: AmrCodec, encoder: Encoder) -> None:
+        super().__init__()
+        self.settings, self.codec = settings, codec
+        with self.init_scope():
+            self.generator = PointerGenerator(settings, sorted(codec.uncopyable_counts), encoder)
+            self.edges = EdgeClassifier(settings, self.generator.size)
+            self.labels = LabelClassifier(settings, self.generator.size, len(codec.edge_labels))
+
+    @staticmethod
+    def embedded_labels(codec: AmrCodec) -> Mapping[str, int]:
+        return codec.node_counts
+
+    def losses(self, encoded: Encoded, targets: Sequence[AmrTargets]) -> dict[str, Variable]:
+        sequences = [NodeSequence(t.copy_labels, t.labels, t.antecedents) for t in targets]
+        decoded = self.generator(encoded, sequences)
+        states, packing = self._nodes(decoded)
+        arcs = [_arcs(target) for target in targets]
+        return {
+            "edge": self.edges.loss(states, packing, arcs),
+            "label": self.labels.loss(states, packing, arcs),
+            "decoder": self.generator.node_loss(decoded, sequences),
+            "coverage": coverage_loss(decoded.attention, decoded.steps),
+        }
+
+    def counts(self, targets: AmrTargets) -> dict[str, int]:
+        nodes = len(targets.labels)
+        return {
+            "edge": nodes**2,
+            "label": labelled_count(_arcs(targets)),
+            "decoder": nodes + 1,
+            "coverage": nodes + 1,
+        }
+
+    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AmrScores]:
+        copy_labels = [self.codec.copy_labels(sentence) for sentence in encoded.sentences]
+        sequences = beam_search(self.generator, encoded, copy_labels, self.settings.beam_width)
+        scores = [AmrScores((), (), np.zeros((0, 0)), np.zeros((0, 0, 1)))] * len(sequences)
+        if found := [index for index, sequence in enumerate(sequences) if sequence.labels]:
+            nodes = self._nodes(self.generator(encoded.select(found), [sequences[index] for index in found]))
+            arcs = zip(
+                found, self.edges.probabilities(*nodes), self.labels.probabilities(*nodes), strict=True
+            )
+            for index, edges, labels in arcs:
+                scores[index] = AmrScores(
+                    sequences[index].labels, sequences[index].antecedents, edges, labels
+                )
+        return scores
+
+    def _nodes(self, decoded: Decoded) -> tuple[Variable, Packing]:
+        """h^amr of each node: the state that produced it."""
+        packing = Packing(decoded.steps.lengths - 1)
+        states = take_rows(decoded.states, decoded.steps.starts[packing.owners] + packing.positions)
+        return dropout(states, self.settings.biaffine_dropout), packing
+
+
+def _arcs(targets: AmrTargets) -> Arcs:
+    pairs = tuple((parent, child) for child, parent in enumerate(targets.parents) if parent >= 0)
+    return Arcs(len(targets.labels), pairs, targets.edge_labels[1:])

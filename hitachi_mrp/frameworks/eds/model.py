@@ -1,0 +1,79 @@
+"""Section 5 (iii): the network that anchors abstract nodes (equation 15)."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.encoder.model import Encoded, Encoder
+from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
+from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.attention import IMPOSSIBLE
+from hitachi_mrp.nn.backend import F, Variable
+from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
+from hitachi_mrp.nn.lstm import Lstm
+from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
+from hitachi_mrp.settings import EdsSettings
+
+OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
+UNSEEN_LABEL = 1
+
+AnchoredDraft = tuple[Draft, list[tuple[int, int]]]
+
+
+class EdsHead(Head):
+    def __init__(self, settings: EdsSettings, codec: EdsCodec, encoder: Encoder) -> None:
+        super().__init__()
+        self.settings, self.codec = settings, codec
+        self.label_ids = {label: index for index, label in enumerate(codec.abstract_labels, start=2)}
+        with self.init_scope():
+            self.embedding = Embedding(len(self.label_ids) + 2, settings.anchor_label_size)
+            self.lstm = Lstm(
+                1, settings.anchor_label_size, settings.anchor_lstm_size, dropout=0, directions=2
+            )
+            self.first = Mlp(encoder.size, self.lstm.out_size)
+            self.last = Mlp(encoder.size, self.lstm.out_size)
+
+    def losses(self, encoded: Encoded, targets: Sequence[EdsTargets]) -> dict[str, Variable]:
+        spans = np.array([span for target in targets for span in target.spans])
+        if len(spans) == 0:
+            return {}
+        first, last = self._scores(encoded, [target.queries for target in targets])
+        return {"anchor": cross_entropy(first, spans[:, 0]) + cross_entropy(last, spans[:, 1])}
+
+    def counts(self, targets: EdsTargets) -> dict[str, int]:
+        return {"anchor": len(targets.spans)}
+
+    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AnchoredDraft]:
+        drafts = [self.codec.draft(*pair) for pair in zip(encoded.sentences, parsed["dm"], strict=True)]
+        if not any(draft.queries for draft in drafts):
+            return [(draft, []) for draft in drafts]
+        first, last = self._scores(encoded, [draft.queries for draft in drafts])
+        spans = zip(
+            on_host(first).argmax(axis=1).tolist(), on_host(last).argmax(axis=1).tolist(), strict=True
+        )
+        return [(draft, list(islice(spans, len(draft.queries)))) for draft in drafts]
+
+    def decode(self, sentence: Sentence, members: Sequence[AnchoredDraft]) -> Graph:
+        [(draft, spans)] = members
+        return self.codec.decode(sentence, draft, spans)
+
+    def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> list[Variable]:
+        """Each abstract node's scores for its first and its last token. Each node reads the whole sentence."""
+        inputs, token_rows = [], []
+        for rows, sentence_queries in zip(encoded.packing.slices, queries, strict=True):
+            for query in sentence_queries:
+                token_rows.append(np.arange(rows.start + 1, rows.stop))
+                inputs.append(np.full(len(token_rows[-1]), OUTSIDE))
+                inputs[-1][list(query.tokens)] = self.label_ids.get(query.label, UNSEEN_LABEL)
+        packing = Packing(map(len, inputs))
+        marked, _ = self.lstm(self.embedding(np.concatenate(inputs)), packing)
+        states = dropout(encoded.states, self.settings.anchor_dropout)
+        padding = self.xp.asarray((packing.padded == NO_ROW) * IMPOSSIBLE, states.dtype)
+        products = [
+            F.sum(marked * take_rows(mlp(states), np.concatenate(token_rows)), axis=1, keepdims=True)
+            for mlp in (self.first, self.last)
+        ]
+        return [F.squeeze(take_rows(product, packing.padded), 2) + padding for product in products]

@@ -1,0 +1,48 @@
+"""The interface between a framework's network and training, ensembling and parsing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.encoder.model import Encoded
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+
+
+class Head(chainer.Chain, ABC):
+    """A network on top of the shared encoder. It is built from `(settings, codec, encoder)`."""
+
+    codec: Any
+
+    @staticmethod
+    def embedded_labels(codec: Any) -> Mapping[str, int]:
+        """The node labels, with counts, that the encoder's lemma vocabulary must cover for this head."""
+        return {}
+
+    @abstractmethod
+    def losses(self, encoded: Encoded, targets: Sequence[Any]) -> dict[str, Variable]:
+        """Each loss term, summed over the batch. A term with nothing to predict may be left out."""
+
+    @abstractmethod
+    def counts(self, targets: Any) -> dict[str, int]:
+        """How many predictions one sentence adds to each term. Sums divided by counts are the paper's ℓ."""
+
+    @abstractmethod
+    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[Any]:
+        """Scores for each sentence. `parsed` has its graphs in the framework that this one builds on."""
+
+    def decode(self, sentence: Sentence, members: Sequence[Any]) -> Graph:
+        """The graph that the members of an ensemble, often just one, predict together."""
+        return self.codec.decode(sentence, members[0] if len(members) == 1 else self.codec.combine(members))
+
+
+def cross_entropy(scores: Variable, classes: np.ndarray) -> Variable:
+    """Summed over the rows, leaving out those whose class is -1."""
+    return F.sum(F.softmax_cross_entropy(scores, scores.xp.asarray(classes, np.int32), reduce="no"))
+
+
+def on_host(values: Variable | Array) -> np.ndarray:
+    return chainer.backends.cuda.to_cpu(chainer.as_array(values))

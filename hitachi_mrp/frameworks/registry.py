@@ -1,0 +1,45 @@
+"""The five frameworks, as training, ensembling and parsing see them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from hitachi_mrp.frameworks.amr.codec import AmrCodec
+from hitachi_mrp.frameworks.amr.model import AmrHead
+from hitachi_mrp.frameworks.codec import Codec
+from hitachi_mrp.frameworks.eds.codec import EdsCodec
+from hitachi_mrp.frameworks.eds.model import EdsHead
+from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec
+from hitachi_mrp.frameworks.sdp.model import DmHead, SdpHead
+from hitachi_mrp.frameworks.ucca.codec import UccaCodec
+from hitachi_mrp.frameworks.ucca.model import UccaHead
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.sdp import labeled_dependencies
+from hitachi_mrp.scoring.ucca import labeled_yields
+
+
+@dataclass(frozen=True)
+class Framework:
+    codec: type[Codec]
+    head: type[Head]
+    task: str  # frameworks with one task are trained together (section 4.3)
+    stopping_metric: Callable[[Iterable[Graph], Iterable[Graph]], Counts] | None = None  # else the loss (A.1)
+    ensembles: bool = False  # A.3
+    builds_on: str | None = None  # the framework whose predicted graphs it starts from (section 5)
+
+
+REGISTRY = {
+    "dm": Framework(DmCodec, DmHead, "sdp", labeled_dependencies, ensembles=True),
+    "psd": Framework(PsdCodec, SdpHead, "sdp", labeled_dependencies, ensembles=True),
+    "eds": Framework(EdsCodec, EdsHead, "eds", builds_on="dm"),
+    "ucca": Framework(UccaCodec, UccaHead, "ucca", labeled_yields, ensembles=True),
+    "amr": Framework(AmrCodec, AmrHead, "amr"),
+}
+
+
+def frameworks_of(task: str) -> list[str]:
+    """The frameworks that a task trains. Multi-task training leaves EDS to transfer (section 8)."""
+    if task == "multitask":
+        return [name for name, framework in REGISTRY.items() if not framework.builds_on]
+    return [name for name, framework in REGISTRY.items() if framework.task == task]

@@ -1,0 +1,79 @@
+"""Sections 6.2 and 6.3: non-terminals inserted among the tokens (equation 21), and the edges between them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hitachi_mrp.encoder.model import Encoded, Encoder
+from hitachi_mrp.frameworks.arcs import ArcScores
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
+from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
+from hitachi_mrp.frameworks.ucca.pointer import PointerNetwork
+from hitachi_mrp.frameworks.ucca.preprocess import interleave
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.backend import F, Variable
+from hitachi_mrp.nn.layers import Mlp, dropout, positional_encoding
+from hitachi_mrp.nn.lstm import Lstm
+from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.settings import UccaHeadSettings
+
+
+class UccaHead(Head):
+    def __init__(self, settings: UccaHeadSettings, codec: UccaCodec, encoder: Encoder) -> None:
+        super().__init__()
+        self.settings, self.codec = settings, codec
+        self.add_persistent("r", np.random.standard_normal((1, encoder.size)).astype(np.float32))
+        with self.init_scope():
+            self.pointer = PointerNetwork(settings, encoder.size)
+            self.non_terminal = Mlp(encoder.size, encoder.size)
+            self.order = Lstm(
+                1, encoder.size + settings.position_size, settings.order_lstm_size, dropout=0, directions=2
+            )
+            self.edges = EdgeClassifier(settings, self.order.out_size)
+            self.remote_edges = EdgeClassifier(settings, self.order.out_size)
+            self.labels = LabelClassifier(settings, self.order.out_size, len(codec.edge_labels))
+
+    def losses(self, encoded: Encoded, targets: Sequence[UccaTargets]) -> dict[str, Variable]:
+        pointers = [target.pointers for target in targets]
+        primary, remote = [target.primary for target in targets], [target.remote for target in targets]
+        states, packing = self._nodes(encoded, pointers)
+        return {
+            "edge": self.edges.loss(states, packing, primary),
+            "label": self.labels.loss(states, packing, primary, remote),
+            "remote": self.remote_edges.loss(states, packing, remote),
+            "decoder": self.pointer.loss(encoded, pointers),
+        }
+
+    def counts(self, targets: UccaTargets) -> dict[str, int]:
+        return {
+            "edge": targets.primary.size**2,
+            "label": labelled_count(targets.primary) + labelled_count(targets.remote),
+            "remote": targets.remote.size**2,
+            "decoder": len(targets.pointers) + 1,
+        }
+
+    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[UccaScores]:
+        # All non-terminals look alike, so only where they go matters, and not in which order.
+        pointers = [tuple(sorted(sequence)) for sequence in self.pointer.generate(encoded)]
+        states, packing = self._nodes(encoded, pointers)
+        parts = (part.probabilities(states, packing) for part in (self.edges, self.remote_edges, self.labels))
+        return [
+            UccaScores(sequence, ArcScores(primary, labels), ArcScores(remote, labels))
+            for sequence, primary, remote, labels in zip(pointers, *parts, strict=True)
+        ]
+
+    def _nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
+        """h^ucca of <ROOT>, the tokens and the non-terminals."""
+        candidates = F.concat([encoded.states, self.non_terminal(self.r)], axis=0)
+        rows = [
+            [
+                len(encoded.states) if place is None else start + place
+                for place in interleave(len(s.tokens), sequence)
+            ]
+            for s, start, sequence in zip(encoded.sentences, encoded.packing.starts, pointers, strict=True)
+        ]
+        packing = Packing(map(len, rows))
+        positions = self.xp.asarray(positional_encoding(packing.positions, self.settings.position_size))
+        states, _ = self.order(F.concat([take_rows(candidates, np.concatenate(rows)), positions]), packing)
+        return dropout(states, self.settings.biaffine_dropout), packing

@@ -1,0 +1,58 @@
+"""Adam with gradient clipping (Appendix A.1).
+
+It makes the update of Chainer's `Adam` under a `GradientClipping` hook, in place and a
+cache-sized block at a time.
+"""
+
+import math
+
+import numpy as np
+
+from hitachi_mrp.nn.backend import Array, chainer
+
+_BLOCK = 1 << 15
+_EPSILON = 1e-8
+
+
+class ClippedAdam(chainer.Optimizer):
+    def __init__(self, learning_rate: float, betas: tuple[float, float], max_norm: float) -> None:
+        self.learning_rate, self.betas, self.max_norm = learning_rate, betas, max_norm
+        self.moments: dict[str, Array] = {}
+
+    def update(self) -> None:
+        """Step along the gradients that the target's parameters hold. A missing one counts as zero."""
+        xp = self.target.xp
+        parameters = sorted(self.target.namedparams())
+        gradients = [(xp.zeros_like(p.array) if p.grad is None else p.grad).ravel() for _, p in parameters]
+        norm = math.sqrt(sum(gradient.dot(gradient) for gradient in gradients))
+        if not math.isfinite(norm):
+            raise FloatingPointError("the gradient is not finite")
+        scale = self.max_norm / max(norm, self.max_norm)
+        self.t += 1
+        rate = self.learning_rate * math.sqrt(1 - self.betas[1] ** self.t) / (1 - self.betas[0] ** self.t)
+        for (name, parameter), gradient in zip(parameters, gradients, strict=True):
+            if name not in self.moments:
+                self.moments[name] = xp.zeros((2, parameter.size), parameter.dtype)
+            values, (mean, square) = parameter.array.reshape(-1), self.moments[name]
+            block = _BLOCK if xp is np else parameter.size
+            for start in range(0, parameter.size, block):
+                part = slice(start, start + block)
+                self._step(values[part], gradient[part], mean[part], square[part], scale, rate)
+
+    def _step(
+        self, values: Array, gradient: Array, mean: Array, square: Array, scale: float, rate: float
+    ) -> None:
+        xp = chainer.backend.get_array_module(values)
+        first, second = self.betas
+        scratch = gradient * (scale * (1 - first))
+        mean *= first
+        mean += scratch
+        scratch *= scratch
+        scratch *= (1 - second) / (1 - first) ** 2
+        square *= second
+        square += scratch
+        xp.sqrt(square, out=scratch)
+        scratch += _EPSILON
+        xp.divide(mean, scratch, out=scratch)
+        scratch *= rate
+        values -= scratch

@@ -1,0 +1,8 @@
+# The schedule for 32 short training sentences, at 4 updates an epoch.
+all:
+  min_count: 2
+  batch_size: 8
+  learning_rate: {log10_uniform: [-2.4, -2.1], chosen: 0.006}
+  epochs: 80
+  patience: 10
+  min_updates: 120

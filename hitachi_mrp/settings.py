@@ -1,0 +1,148 @@
+"""The hyperparameters of one training run: the rows of Tables 4 and 5, and those that the paper omits.
+
+There are no defaults here. The values live in `resources/paper/` and `resources/presets/`.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class FeatureSources(Strict):
+    """Where the pretrained features of section 3.1 come from. None turns one off."""
+
+    glove: str | None = None  # a GloVe text file, or "spacy" for the tagger's word vectors
+    elmo: str | None = None  # a folder with the weights and the options
+    bert: str | None = None  # a folder, or a model's name on the Hugging Face hub
+
+
+class CommonSettings(Strict):
+    min_count: PositiveInt
+    word_size: PositiveInt
+    lemma_size: PositiveInt
+    pos_size: PositiveInt
+    entity_size: PositiveInt
+    glove_mlp: PositiveInt
+    elmo_mlp: PositiveInt
+    bert_mlp: PositiveInt
+    word_drop: Rate
+    pos_drop: Rate
+    lemma_drop: Rate
+    encoder_layers: PositiveInt
+    encoder_size: PositiveInt
+    encoder_dropout: Rate
+
+    learning_rate: PositiveFloat
+    adam_betas: tuple[Rate, Rate]
+    max_gradient_norm: PositiveFloat
+    batch_size: PositiveInt
+    epochs: PositiveInt
+    patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
+    min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
+
+
+class BiaffineSettings(CommonSettings):
+    edge_mlp: PositiveInt
+    label_mlp: PositiveInt
+    biaffine_dropout: Rate
+    edge_dropout: Rate
+    label_dropout: Rate
+
+
+class SdpHeadSettings(BiaffineSettings):
+    frame_mlp: PositiveInt
+    frame_dropout: Rate
+
+
+class UccaHeadSettings(BiaffineSettings):
+    pointer_dropout: Rate
+    pointer_attention_size: PositiveInt
+    position_size: PositiveInt
+    order_lstm_size: PositiveInt
+
+
+class AmrHeadSettings(BiaffineSettings):
+    decoder_type: Literal["deep small", "shallow wide"]
+    deep_small_size: PositiveInt
+    shallow_wide_size: PositiveInt
+    decoder_dropout: Rate
+    beam_width: PositiveInt
+
+
+class SdpSettings(SdpHeadSettings):
+    task: Literal["sdp"] = "sdp"
+    lambda_label: Share
+    lambda_frame: NonNegativeFloat
+
+
+class EdsSettings(CommonSettings):
+    task: Literal["eds"] = "eds"
+    anchor_label_size: PositiveInt
+    anchor_lstm_size: PositiveInt
+    anchor_dropout: Rate
+
+
+class UccaSettings(UccaHeadSettings):
+    task: Literal["ucca"] = "ucca"
+    lambda_edge: NonNegativeFloat
+    lambda_label: Share
+    lambda_remote: NonNegativeFloat
+    lambda_pointer: NonNegativeFloat
+
+
+class AmrSettings(AmrHeadSettings):
+    task: Literal["amr"] = "amr"
+    lambda_label: Share
+    lambda_coverage: Share
+    lambda_generation: Share
+
+    @model_validator(mode="after")
+    def _leaves_a_share_for_edges(self) -> Self:
+        if self.lambda_coverage + self.lambda_generation > 1:
+            raise ValueError("lambda_coverage and lambda_generation add up to more than 1")
+        return self
+
+
+class MultiTaskSettings(SdpHeadSettings, UccaHeadSettings, AmrHeadSettings):
+    task: Literal["multitask"] = "multitask"
+    lambda_biaffine: NonNegativeFloat
+    lambda_label: Share
+    lambda_frame: NonNegativeFloat
+    lambda_remote: NonNegativeFloat
+    lambda_pointer: NonNegativeFloat
+    lambda_generation: NonNegativeFloat
+    lambda_coverage: NonNegativeFloat
+
+
+Settings = Annotated[
+    SdpSettings | EdsSettings | UccaSettings | AmrSettings | MultiTaskSettings, Field(discriminator="task")
+]
+
+TASK_SETTINGS: dict[str, type[Settings]] = {
+    "sdp": SdpSettings,
+    "eds": EdsSettings,
+    "ucca": UccaSettings,
+    "amr": AmrSettings,
+    "multitask": MultiTaskSettings,
+}
+
+
+def fixes_a_shape(key: str) -> bool:
+    """Whether a setting decides the shape of weights, so that fine-tuning must inherit it."""
+    return key != "batch_size" and key.endswith(("_size", "_mlp", "_layers", "_type", "min_count"))

@@ -1,0 +1,84 @@
+"""A network on disk: `network.json` for its shape and vocabularies, `weights.h5` for its weights. No pickle."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import h5py
+from pydantic import ValidationError
+
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.encoder.vocabulary import Vocabularies
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import read_text, replacing
+from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.settings import FeatureSources, Settings, Strict
+from hitachi_mrp.training.network import Network
+
+
+class Description(Strict):
+    format: Literal[1] = 1
+    settings: Settings
+    features: FeatureSources
+    fingerprints: dict[str, str]  # of the pretrained weights that it was trained with
+    vocabularies: Vocabularies
+    codecs: dict[str, dict[str, Any]]
+
+
+def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> None:
+    """Save the encoder and the heads of `frameworks`."""
+    description = Description(
+        settings=network.settings,
+        features=network.pretrained.sources,
+        fingerprints=network.pretrained.fingerprints,
+        vocabularies=network.vocabularies,
+        codecs={name: network.heads[name].codec.model_dump(mode="json") for name in frameworks},
+    )
+    with replacing(folder) as draft:
+        draft.mkdir()
+        (draft / "network.json").write_text(description.model_dump_json(), encoding="utf-8")
+        with h5py.File(draft / "weights.h5", "w") as file:
+            for name in ("encoder", *frameworks):
+                chainer.serializers.HDF5Serializer(file.create_group(name), compression=None).save(
+                    network[name]
+                )
+
+
+def read_description(folder: Path) -> Description:
+    path = folder / "network.json"
+    try:
+        return Description.model_validate_json(read_text(path))
+    except ValidationError as error:
+        raise UserError(
+            f"{path} is not a model that this release can read ({first_problem(error)})"
+        ) from None
+
+
+def load_network(
+    folder: Path,
+    pretrained: Pretrained | None = None,
+    settings: Settings | None = None,
+    frameworks: Sequence[str] | None = None,
+) -> Network:
+    """The saved network. To train it further, give the new settings and the heads to keep."""
+    description = read_description(folder)
+    pretrained = pretrained or Pretrained(description.features)
+    for name, fingerprint in description.fingerprints.items():
+        if pretrained.fingerprints.get(name) != fingerprint:
+            raise UserError(
+                f"{folder} was trained with other {name} weights than {getattr(pretrained.sources, name)}"
+            )
+    codecs = {
+        name: REGISTRY[name].codec.model_validate(fields)
+        for name, fields in description.codecs.items()
+        if frameworks is None or name in frameworks
+    }
+    network = Network(settings or description.settings, description.vocabularies, codecs, pretrained)
+    try:
+        with h5py.File(folder / "weights.h5", "r") as file:
+            for name in ("encoder", *codecs):
+                chainer.serializers.HDF5Deserializer(file[name]).load(network[name])
+    except (OSError, KeyError, ValueError) as error:
+        raise UserError(f"cannot read {folder / 'weights.h5'}: {error}") from None
+    return network

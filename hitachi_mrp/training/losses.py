@@ -1,0 +1,56 @@
+"""The training objectives (equations 14, 22, 24 and 25), each as a weight for every loss term."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hitachi_mrp.settings import (
+    AmrSettings,
+    EdsSettings,
+    MultiTaskSettings,
+    SdpSettings,
+    Settings,
+    UccaSettings,
+)
+
+Term = tuple[str, str]
+"""A framework, and the name of one of its head's losses."""
+
+
+def term_weights(settings: Settings) -> dict[Term, float]:
+    match settings:
+        case SdpSettings(lambda_label=label):  # equation 14
+            return _biaffine(["dm", "psd"], 1, label) | {("dm", "frame"): label * settings.lambda_frame}
+        case EdsSettings():
+            return {("eds", "anchor"): 1}
+        case UccaSettings():  # equation 22
+            return {
+                ("ucca", "edge"): settings.lambda_edge,
+                ("ucca", "label"): settings.lambda_label,
+                ("ucca", "remote"): settings.lambda_remote,
+                ("ucca", "decoder"): settings.lambda_pointer,
+            }
+        case AmrSettings():  # equation 24; the tables give the decoder's share, and the rest is λ-biaf
+            biaffine = 1 - settings.lambda_coverage - settings.lambda_generation
+            return _biaffine(["amr"], biaffine, settings.lambda_label) | _amr_decoder(settings)
+        case MultiTaskSettings(lambda_biaffine=biaffine, lambda_label=label):  # equation 25
+            return {
+                **_biaffine(["dm", "psd", "ucca", "amr"], biaffine, label),
+                ("dm", "frame"): biaffine * label * settings.lambda_frame,
+                ("ucca", "remote"): settings.lambda_remote,
+                ("ucca", "decoder"): settings.lambda_pointer,
+                **_amr_decoder(settings),
+            }
+
+
+def objective(weights: Mapping[Term, float], sums: Mapping[Term, Any], counts: Mapping[Term, int]) -> Any:
+    """The weighted sum of each term's mean. The terms of a framework that is absent are zero (section 8)."""
+    return sum(total * (weights[term] / counts[term]) for term, total in sums.items() if counts.get(term))
+
+
+def _biaffine(frameworks: list[str], share: float, label: float) -> dict[Term, float]:
+    parts = {"label": label, "edge": 1 - label}
+    return {(name, part): share * weight for name in frameworks for part, weight in parts.items()}
+
+
+def _amr_decoder(settings: AmrSettings | MultiTaskSettings) -> dict[Term, float]:
+    return {("amr", "decoder"): settings.lambda_generation, ("amr", "coverage"): settings.lambda_coverage}

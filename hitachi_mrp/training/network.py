@@ -1,0 +1,105 @@
+"""Section 2: the shared encoder with a head for each framework that it is trained on."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.encoder.model import Encoder
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.encoder.vocabulary import Vocabularies
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
+from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.backend import Variable, chainer
+from hitachi_mrp.settings import Settings
+from hitachi_mrp.training.losses import Term
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A sentence with its training targets, by framework."""
+
+    sentence: Sentence
+    targets: dict[str, Any]
+    counts: Counter[Term]
+
+
+class Network(chainer.Chain):
+    def __init__(
+        self,
+        settings: Settings,
+        vocabularies: Vocabularies,
+        codecs: Mapping[str, Codec],
+        pretrained: Pretrained,
+    ) -> None:
+        super().__init__()
+        self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
+        with self.init_scope():
+            self.encoder = Encoder(settings, vocabularies, pretrained)
+        self.heads: dict[str, Head] = {}
+        for name, codec in codecs.items():
+            self.add_head(name, codec)
+
+    @classmethod
+    def untrained(
+        cls,
+        settings: Settings,
+        frameworks: Sequence[str],
+        examples: Sequence[Example],
+        lexicons: Lexicons,
+        pretrained: Pretrained,
+    ) -> Self:
+        """Random weights, with the vocabularies and codecs that the training examples give."""
+        codecs = {name: fit_codec(name, examples, lexicons) for name in frameworks}
+        labels: Counter[str] = Counter()
+        for name, codec in codecs.items():
+            labels.update(REGISTRY[name].head.embedded_labels(codec))
+        sentences = [example.sentence for example in examples if example.graphs.keys() & codecs.keys()]
+        return cls(settings, Vocabularies.fit(sentences, settings.min_count, labels), codecs, pretrained)
+
+    def add_head(self, name: str, codec: Codec) -> None:
+        self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
+        self.add_link(name, self.heads[name])
+
+    def instances(self, examples: Sequence[Example]) -> tuple[list[Instance], Counter[str]]:
+        """The examples that can be learned from, and how many graphs were discarded for each reason."""
+        instances, discarded = [], Counter[str]()
+        for example in examples:
+            instance = Instance(example.sentence, {}, Counter())
+            for name, head in self.heads.items():
+                if name in example.graphs:
+                    try:
+                        targets = instance.targets[name] = head.codec.encode(example)
+                        instance.counts.update({(name, term): n for term, n in head.counts(targets).items()})
+                    except UnusableGraphError as reason:
+                        discarded[f"{name}: {reason}"] += 1
+            if instance.counts.total():
+                instances.append(instance)
+        return instances, discarded
+
+    def forward(self, batch: Sequence[Instance]) -> dict[Term, Variable]:
+        """Each loss term, summed over the sentences that have a graph in its framework."""
+        encoded = self.encoder([instance.sentence for instance in batch])
+        sums = {}
+        for name, head in self.heads.items():
+            if chosen := [index for index, instance in enumerate(batch) if name in instance.targets]:
+                losses = head.losses(encoded.select(chosen), [batch[index].targets[name] for index in chosen])
+                sums |= {(name, term): loss for term, loss in losses.items()}
+        return sums
+
+    def predict(
+        self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
+    ) -> list[Any]:
+        with chainer.using_config("train", False), chainer.no_backprop_mode():
+            return self.heads[name].predict(self.encoder(sentences), parsed)
+
+
+def fit_codec(name: str, examples: Sequence[Example], lexicons: Lexicons) -> Codec:
+    relevant = [example for example in examples if name in example.graphs]
+    if not relevant:
+        raise UserError(f"the training data has no {name} graph")
+    return REGISTRY[name].codec.fit(relevant, lexicons)

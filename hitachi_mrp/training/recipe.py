@@ -1,0 +1,125 @@
+"""Tables 4 and 5 with overlays on them: the settings of every training run in an experiment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import PositiveInt, ValidationError
+
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import RESOURCES, read_resource, read_text
+from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources, Settings, Strict, fixes_a_shape
+from hitachi_mrp.training import search
+
+
+class Overlay(Strict):
+    """Changes to the settings. A section reaches the runs that it names; later sections win."""
+
+    seed: int | None = None
+    trials: dict[Literal["sdp", "ucca", "amr"], PositiveInt] = {}
+    glove: str | None = None
+    elmo: str | None = None
+    bert: str | None = None
+    all: dict[str, Any] = {}
+    sdp: dict[str, Any] = {}
+    eds: dict[str, Any] = {}
+    ucca: dict[str, Any] = {}
+    amr: dict[str, Any] = {}
+    multitask: dict[str, Any] = {}
+    fine_tuning: dict[str, Any] = {}
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            overlay = cls.model_validate(yaml.safe_load(read_text(path)) or {})
+        except yaml.YAMLError as error:
+            raise UserError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+        except ValidationError as error:
+            raise UserError(f"{path}: {first_problem(error)}") from None
+        for section in ("all", "fine_tuning", *TASK_SETTINGS):
+            known = _keys(section) if section in TASK_SETTINGS else set().union(*map(_keys, TASK_SETTINGS))
+            for key in getattr(overlay, section):
+                if key not in known:
+                    raise UserError(f"{path}: `{section}` has no setting `{key}`")
+                if section == "fine_tuning" and fixes_a_shape(key):
+                    raise UserError(f"{path}: fine-tuning takes `{key}` from `multitask`; set it there")
+        return overlay.model_copy(update=overlay._absolute_paths(path.parent))
+
+    def _absolute_paths(self, folder: Path) -> dict[str, str]:
+        """Jobs run elsewhere, so paths are resolved now, from the file's own folder."""
+        paths = {}
+        for name in FeatureSources.model_fields:
+            if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):
+                path = (folder / Path(value).expanduser()).absolute()
+                if path.exists():
+                    paths[name] = str(path)
+                elif name != "bert" or value.startswith(("/", ".", "~")):  # else a name on the hub
+                    raise UserError(f"`{name}` names {path}, which does not exist")
+        return paths
+
+
+def presets(size: str, corpus: str) -> list[Overlay]:
+    names = {"paper": [], "small": ["small", corpus]}[size]
+    return [Overlay.read(RESOURCES / "presets" / f"{name}.yaml") for name in names]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    seed: int
+    trials: dict[str, int]
+    features: FeatureSources
+    spaces: dict[str, dict[str, Any]]  # by task, for the runs that start from random weights
+    fine_tuning_spaces: dict[str, dict[str, Any]]  # for those that start from the multi-task model
+
+    @classmethod
+    def resolve(cls, overlays: Sequence[Overlay] = ()) -> Self:
+        """The paper's values, changed by each overlay in turn."""
+        table4, table5 = read_resource("paper/table4.yaml"), read_resource("paper/table5.yaml")
+        spaces = {task: table4["common"] | table4[task] for task in ("sdp", "ucca", "amr")}
+        spaces["eds"] = _known_to("eds", search.chosen(table4["common"], "dm"))
+        spaces["multitask"] = table5["architecture"] | table5["multitask"]
+        fine_tuning = table5["fine_tuning"] | {"eds": dict(spaces["eds"])}
+        top_level: dict[str, Any] = {}
+        trials: dict[str, int] = {}
+        unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
+        for overlay in (*unstated, *overlays):
+            top_level |= overlay.model_dump(
+                include={"seed", *FeatureSources.model_fields}, exclude_unset=True
+            )
+            trials |= {str(task): count for task, count in overlay.trials.items()}
+            for task, space in spaces.items():
+                space |= _known_to(task, overlay.all) | getattr(overlay, task)
+            for task, space in fine_tuning.items():
+                space |= _known_to(task, overlay.all | getattr(overlay, task) | overlay.fine_tuning)
+        shapes = {key: value for key, value in spaces["multitask"].items() if fixes_a_shape(key)}
+        for task, space in fine_tuning.items():
+            space |= _known_to(task, shapes)
+        return cls(top_level.pop("seed"), trials, FeatureSources(**top_level), spaces, fine_tuning)
+
+    def trial(self, task: str, number: int) -> Settings:
+        return _settings(task, search.draw, self.spaces[task], search.derive_seed(self.seed, task, number))
+
+    def untuned(self, task: str, framework: str | None = None) -> Settings:
+        """The settings of a single run, with the values that were chosen for `framework`."""
+        return _settings(task, search.chosen, self.spaces[task], framework)
+
+    def fine_tuning(self, task: str) -> Settings:
+        return _settings(task, search.chosen, self.fine_tuning_spaces[task], task)
+
+
+def _keys(task: str) -> set[str]:
+    return set(TASK_SETTINGS[task].model_fields) - {"task"}
+
+
+def _known_to(task: str, values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key in _keys(task)}
+
+
+def _settings(task: str, pick: Any, space: search.Space, by: object) -> Settings:
+    try:
+        return TASK_SETTINGS[task](**pick(space, by))
+    except ValidationError as error:
+        raise UserError(f"bad setting for {task}: {first_problem(error)}") from None
