@@ -15,7 +15,8 @@ import yaml
 
 from hitachi_mrp.errors import UserError
 
-RESOURCES = Path(__file__).parent / "resources"
+PACKAGE = Path(__file__).absolute().parent
+RESOURCES = PACKAGE / "resources"
 
 
 def cache_folder() -> Path:

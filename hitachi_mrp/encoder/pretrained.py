@@ -44,6 +44,8 @@ class Pretrained:
     def cache(self, sentences: Sequence[Sentence]) -> None:
         """From now on read these sentences' features from disk, computing them first if need be."""
         words = [surfaces(sentence) for sentence in sentences]
+        if self.glove:
+            self.glove.lookup([])  # converts the file on first use
         stores = {name: cached_features(extractor, words) for name, extractor in self.extractors.items()}
         self._stores |= dict.fromkeys(words, stores)
 

@@ -101,11 +101,14 @@ class Recurrence(chainer.Function):
             self._by_length(xp.zeros_like(first_hidden) if g is None else g) for g in gradients[1:]
         )
         d_gates = xp.empty_like(self.gates)
-        for step, cells in zip(reversed(self.packing.steps), reversed(self.cells), strict=True):
+        for step, (previous_cell, cell) in zip(
+            reversed(self.packing.steps), reversed(self.cells), strict=True
+        ):
             running = step.stop - step.start
             d_cell[:, :running] = gate_gradients(
                 self.gates[:, step],
-                *cells,
+                previous_cell,
+                cell,
                 d_states[:, step] + d_hidden[:, :running],
                 d_cell[:, :running],
                 d_gates[:, step],

@@ -1,4 +1,4 @@
-"""A network on disk: `network.json` for its shape and vocabularies, `weights.h5` for its weights. No pickle."""
+"""A network on disk: `network.json` for its shape and vocabularies, and `weights.h5`. Neither is a pickle."""
 
 from collections.abc import Sequence
 from pathlib import Path

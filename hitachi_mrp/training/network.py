@@ -84,7 +84,7 @@ class Network(chainer.Chain):
     def forward(self, batch: Sequence[Instance]) -> dict[Term, Variable]:
         """Each loss term, summed over the sentences that have a graph in its framework."""
         encoded = self.encoder([instance.sentence for instance in batch])
-        sums = {}
+        sums: dict[Term, Variable] = {}
         for name, head in self.heads.items():
             if chosen := [index for index, instance in enumerate(batch) if name in instance.targets]:
                 losses = head.losses(encoded.select(chosen), [batch[index].targets[name] for index in chosen])

@@ -46,7 +46,7 @@ class AmrHead(Head):
     def counts(self, targets: AmrTargets) -> dict[str, int]:
         nodes = len(targets.labels)
         return {
-            "edge": nodes**2,
+            "edge": nodes,
             "label": labelled_count(_arcs(targets)),
             "decoder": nodes + 1,
             "coverage": nodes + 1,

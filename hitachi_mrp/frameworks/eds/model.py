@@ -61,7 +61,7 @@ class EdsHead(Head):
         return self.codec.decode(sentence, draft, spans)
 
     def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> list[Variable]:
-        """Each abstract node's scores for its first and its last token. Each node reads the whole sentence."""
+        """Each abstract node's scores for its first and its last token, from a pass over its sentence."""
         inputs, token_rows = [], []
         for rows, sentence_queries in zip(encoded.packing.slices, queries, strict=True):
             for query in sentence_queries:

@@ -9,12 +9,11 @@ from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
 from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
+from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, L, Variable
 from hitachi_mrp.nn.layers import Mlp, dropout
 from hitachi_mrp.settings import SdpHeadSettings
-
-PREDICTED_ARGUMENTS = 4  # the second to the fifth
 
 
 class SdpHead(Head):
@@ -53,29 +52,25 @@ class DmHead(SdpHead):
             self.type_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
             self.type_output = L.Linear(settings.frame_mlp, len(codec.frame_types))
             self.argument_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
-            self.argument_output = L.Linear(
-                settings.frame_mlp, PREDICTED_ARGUMENTS * len(codec.frame_arguments)
-            )
+            self.argument_output = L.Linear(settings.frame_mlp, ARGUMENT_SLOTS * len(codec.frame_arguments))
 
     def losses(self, encoded: Encoded, targets: Sequence[SdpTargets]) -> dict[str, Variable]:
         types, arguments = self._frame_scores(encoded.states)
-        type_loss = cross_entropy(types, np.concatenate([np.ravel(t.frame_types) for t in targets]))
+        type_loss = cross_entropy(types, np.concatenate([np.asarray(t.frame_types) for t in targets]))
         argument_loss = cross_entropy(
-            arguments, np.concatenate([np.ravel(t.frame_arguments) for t in targets])
+            arguments, np.concatenate([np.asarray(t.frame_arguments).ravel() for t in targets])
         )
         return super().losses(encoded, targets) | {"frame": type_loss + argument_loss}
 
     def counts(self, targets: SdpTargets) -> dict[str, int]:
-        return super().counts(targets) | {"frame": int((np.ravel(targets.frame_types) >= 0).sum())}
+        return super().counts(targets) | {"frame": int((np.asarray(targets.frame_types) >= 0).sum())}
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[SdpScores]:
         types, arguments = (on_host(F.softmax(scores)) for scores in self._frame_scores(encoded.states))
-        arguments = arguments.reshape(len(types), PREDICTED_ARGUMENTS, -1)
+        arguments = arguments.reshape(len(types), ARGUMENT_SLOTS, -1)
         sentences = zip(super().predict(encoded, parsed), encoded.packing.slices, strict=True)
         return [SdpScores(scores.arcs, types[rows], arguments[rows]) for scores, rows in sentences]
 
     def _frame_scores(self, states: Variable) -> tuple[Variable, Variable]:
         arguments = self.argument_output(self.argument_mlp(states))
-        return self.type_output(self.type_mlp(states)), arguments.reshape(
-            len(states) * PREDICTED_ARGUMENTS, -1
-        )
+        return self.type_output(self.type_mlp(states)), arguments.reshape(len(states) * ARGUMENT_SLOTS, -1)

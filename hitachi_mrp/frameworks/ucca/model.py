@@ -47,9 +47,10 @@ class UccaHead(Head):
 
     def counts(self, targets: UccaTargets) -> dict[str, int]:
         return {
-            "edge": targets.primary.size**2,
+            # A node has one parent, so edges count by node. By pair, labels would drown them out.
+            "edge": targets.primary.size,
             "label": labelled_count(targets.primary) + labelled_count(targets.remote),
-            "remote": targets.remote.size**2,
+            "remote": targets.remote.size,
             "decoder": len(targets.pointers) + 1,
         }
 

@@ -1,0 +1,3 @@
+from hitachi_mrp.cli.main import main
+
+main()

@@ -1,0 +1,19 @@
+"""The values of options that can be repeated."""
+
+from enum import StrEnum
+
+
+class Framework(StrEnum):
+    DM = "dm"
+    PSD = "psd"
+    EDS = "eds"
+    UCCA = "ucca"
+    AMR = "amr"
+
+
+class Variant(StrEnum):
+    SFL = "sfl"
+    SFL_ENSEMBLE = "sfl-ensemble"
+    BERT_SFL = "bert-sfl"
+    BERT_MTL = "bert-mtl"
+    BERT_MTL_FT = "bert-mtl-ft"

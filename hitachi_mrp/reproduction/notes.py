@@ -1,0 +1,68 @@
+"""What a reader must know before comparing a table with the paper's."""
+
+from pathlib import Path
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.training.recipe import Recipe
+
+_LPPS_NOTES = [
+    "Published on LPPS is the paper's ensemble on our test set (its Table 2), trained on the licensed data.",
+    "LPPS has no PSD frames, so each predicted frame counts as an error. The baseline predicts none.",
+]
+
+
+def notes(experiment: Experiment, corpus: Corpus) -> list[str]:
+    source = CORPORA[experiment.corpus]
+    fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
+    return [
+        *([fallback] if experiment.why_demo else []),
+        "The published numbers under each row are on another test set, the licensed evaluation set. "
+        f"Ours are on {source.test_data} ({len(corpus.test)} sentences).",
+        f"Data: {len(corpus.train)} training and {len(corpus.stopping)} + {len(corpus.tuning)} validation "
+        f"sentences of {source.training_data}. The paper had 35,656 licensed graphs each for DM, PSD "
+        "and EDS, 6,572 for UCCA and 56,240 for AMR. Tokens, lemmas, tags and entities are "
+        f"{source.companion_data}, not from UDPipe and the Illinois tagger.",
+        _size(experiment),
+        _features(experiment),
+        "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
+        "The ceiling is the round trip from gold graph to training targets and back, on the training and "
+        "validation sentences.",
+        "Our scorer is exact. The official one can cut its search short, which cost UCCA 1.3 points on a "
+        "reference pair of files.",
+        *(_LPPS_NOTES if source.tests_on_lpps else []),
+    ]
+
+
+def _size(experiment: Experiment) -> str:
+    def facts(recipe: Recipe) -> tuple[str, ...]:
+        dm = recipe.untuned("sdp", "dm")
+        trials = "/".join(str(count) for count in recipe.trials.values())
+        return tuple(map(str, (dm.encoder_size, dm.batch_size, dm.learning_rate, dm.min_count, trials)))
+
+    if experiment.size == "paper" and not experiment.customised:
+        return "Size: the paper's, with the values of its Tables 4 and 5."
+    names = "biLSTM units", "batch size", "learning rate", "word count cutoff", "SDP/UCCA/AMR search trials"
+    pairs = zip(names, facts(experiment.recipe), facts(Recipe.resolve()), strict=True)
+    values = ", ".join(f"{name} {ours} ({theirs})" for name, ours, theirs in pairs)
+    return (
+        f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}. "
+        f"For DM, with the paper's in brackets: {values}. provenance.json has every setting."
+    )
+
+
+def _features(experiment: Experiment) -> str:
+    features = experiment.recipe.features
+    if features.glove == TAGGER_VECTORS:
+        glove = "spaCy's word vectors stand in for GloVe"
+    else:
+        glove = f"GloVe is read from {Path(features.glove).name}" if features.glove else "GloVe is off"
+    elmo = (
+        f"ELMo is read from {Path(features.elmo).name}"
+        if features.elmo
+        else "ELMo is off (no weights were given)"
+    )
+    bert = "BERT is off" if experiment.why_no_bert else f"the BERT rows use {Path(features.bert or '').name}"
+    return f"Features: {glove}; {elmo}; {bert}. The paper used GloVe 840B, the original ELMo and BERT-large."

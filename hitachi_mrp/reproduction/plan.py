@@ -1,0 +1,129 @@
+"""Section 9.1 and Table 3: which trainings each variant needs, as a list of jobs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.steps import (
+    BuildCorpus,
+    ComputeFeatures,
+    ComputeReferences,
+    FillCell,
+    Step,
+    Train,
+)
+from hitachi_mrp.settings import FeatureSources, Settings
+from hitachi_mrp.training.search import derive_seed
+from hitachi_mrp.training.stopping import JOINT
+
+# Rough work, in epochs of a DM and PSD run. It only orders the jobs and estimates the time left.
+_EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
+_OTHER_COST = 10.0
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    step: Step
+    needs: list[str]  # other jobs
+    files: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    cost: float = _OTHER_COST
+
+
+def cell_name(variant: str, framework: str) -> str:
+    return f"parse.{variant}.{framework}"
+
+
+class Plan:
+    """Every job of an experiment, each after those that it needs."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.recipe = experiment.recipe
+        self.jobs: dict[str, Job] = {}
+        corpus = BuildCorpus(corpus=experiment.corpus, digests=CORPORA[experiment.corpus].digests())
+        self._add(Job("corpus", corpus, [], [layout.CORPUS]))
+        self._add(Job("references", ComputeReferences(), ["corpus"], [layout.BASELINE, layout.CEILINGS]))
+        for variant in VARIANTS:
+            if variant not in experiment.not_run:
+                for framework in REGISTRY:
+                    self._cell(variant, framework)
+
+    def needed_for(self, targets: Iterable[str]) -> list[str]:
+        """The targets, and all that they depend on."""
+        needed = set(targets)
+        for job in reversed(self.jobs.values()):
+            if job.name in needed:
+                needed.update(job.needs)
+        return [name for name in self.jobs if name in needed]
+
+    def _cell(self, variant: str, name: str) -> None:
+        framework = REGISTRY[name]
+        step = FillCell(
+            variant=variant,
+            framework=name,
+            candidates=self._trainings(variant, name),
+            features=self._sources(bert=variant.startswith("bert")),
+            ensemble=variant == "sfl-ensemble" and framework.ensembles,
+        )
+        needs = [f"train.{candidate}" for candidate in step.candidates]
+        needs += [cell_name(variant, framework.builds_on)] if framework.builds_on else []
+        outputs = [layout.cell(variant, name)], [layout.model(variant) / name]
+        self._add(Job(cell_name(variant, name), step, needs, *outputs))
+
+    def _trainings(self, variant: str, name: str) -> list[str]:
+        """The runs from which a cell's model is chosen."""
+        recipe, task = self.recipe, REGISTRY[name].task
+        if variant in ("sfl", "sfl-ensemble"):
+            if task not in recipe.trials:
+                return [self._train(f"sfl.{task}", recipe.untuned(task), bert=False)]
+            trials = range(1, recipe.trials[task] + 1)
+            return [self._train(f"sfl.{task}.{n}", recipe.trial(task, n), bert=False) for n in trials]
+        if variant == "bert-sfl":
+            # Table 4 chose apart for DM and PSD, so each gets a joint run with its own settings.
+            return [self._train(f"bert-sfl.{name}", recipe.untuned(task, name))]
+        multitask = self._train("bert-mtl", recipe.untuned("multitask"))
+        trained_jointly = name in frameworks_of("multitask")
+        if variant == "bert-mtl" and trained_jointly:
+            return [multitask]
+        # A.1: a task of one framework starts from its own best epoch, and the others from the joint one.
+        # EDS is not in the multi-task model, so one transfer serves both variants.
+        epoch = name if trained_jointly and frameworks_of(task) == [name] else JOINT
+        return [self._train(f"bert-mtl-ft.{task}", recipe.fine_tuning(task), start_from=(multitask, epoch))]
+
+    def _train(
+        self, name: str, settings: Settings, bert: bool = True, start_from: tuple[str, str] | None = None
+    ) -> str:
+        step = Train(
+            name=name,
+            settings=settings,
+            seed=derive_seed(self.recipe.seed, name),
+            features=self._sources(bert),
+            start_from=layout.training(start_from[0]) / start_from[1] if start_from else None,
+        )
+        sources = step.features.model_dump(exclude_none=True)
+        needs = ["corpus", *(self._features(feature, source) for feature, source in sources.items())]
+        needs += [f"train.{start_from[0]}"] if start_from else []
+        cost = _EPOCH_COST[settings.task] * settings.epochs
+        self._add(Job(f"train.{name}", step, needs, folders=[layout.training(name)], cost=cost))
+        return name
+
+    def _features(self, name: str, source: str) -> str:
+        path = Path(source)
+        files = [path, *sorted(path.glob("*"))] if path.is_absolute() else []
+        stamps = [
+            (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
+        ]
+        step = ComputeFeatures(name=name, sources=FeatureSources(**{name: source}), files=stamps)
+        return self._add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)]))
+
+    def _sources(self, bert: bool) -> FeatureSources:
+        return self.recipe.features if bert else self.recipe.features.model_copy(update={"bert": None})
+
+    def _add(self, job: Job) -> str:
+        self.jobs.setdefault(job.name, job)
+        return job.name

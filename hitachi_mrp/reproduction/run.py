@@ -1,0 +1,104 @@
+"""`reproduce table3` from start to end: plan, run what is out of date, score, and write the run folder."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from rich.console import Console
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_text, write_json, write_text
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.plan import Plan, cell_name
+from hitachi_mrp.reproduction.progress import watching
+from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.workflow import Workflow
+
+_REPORTS = ("table3.md", "table3.json", "provenance.json")
+
+
+class Run:
+    def __init__(
+        self,
+        experiment: Experiment,
+        folder: Path,
+        variants: Sequence[str] = (),
+        frameworks: Sequence[str] = (),
+    ) -> None:
+        """With no variants or frameworks named, it is of them all."""
+        if (
+            folder.exists()
+            and not (folder / layout.WORK).is_dir()
+            and (folder.is_file() or any(folder.iterdir()))
+        ):
+            raise UserError(f"{folder} is in use and is not a run folder. Choose another with --out.")
+        self.experiment, self.folder = experiment, folder
+        self.plan = Plan(experiment)
+        self.workflow = Workflow(self.plan, folder)
+        cells = [
+            cell_name(variant, name) for variant in variants or VARIANTS for name in frameworks or FRAMEWORKS
+        ]
+        self.wanted = self.plan.needed_for(["references", *cells])
+
+    def pending(self) -> list[str]:
+        outdated = self.workflow.outdated()
+        return [name for name in self.wanted if name in outdated]
+
+    def complete(self, parallel: int, console: Console) -> Table3:
+        started = time.monotonic()
+        with self._lock():
+            outdated = self.workflow.outdated()
+            pending = [name for name in self.wanted if name in outdated]
+            console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
+            if pending:
+                with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
+                    self.workflow.run(pending, parallel, watch)
+            # Cells of earlier commands stay in the table for as long as they are up to date.
+            current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
+            self._gather_predictions({job.name for job in current})
+            table = Table3.score(self.experiment, self.folder)
+            write_text(self.folder / "table3.md", table.grid().markdown())
+            write_json(self.folder / "table3.json", table.model_dump())
+            record = provenance(self.experiment, current, self.folder, time.monotonic() - started)
+            write_json(self.folder / "provenance.json", record)
+        return table
+
+    def record(self, destination: Path) -> None:
+        """Copy the results without the models, and without the test sentences, which are other people's."""
+        for name in _REPORTS:
+            write_text(destination / name, read_text(self.folder / name))
+        for path in map(layout.predictions, (*VARIANTS, layout.BASELINE_ROW)):
+            if (self.folder / path).exists():
+                write_mrp(
+                    destination / path, [replace(graph, text=None) for graph in read_mrp(self.folder / path)]
+                )
+            else:
+                (destination / path).unlink(missing_ok=True)
+
+    def _gather_predictions(self, current: set[str]) -> None:
+        write_text(
+            self.folder / layout.predictions(layout.BASELINE_ROW), read_text(self.folder / layout.BASELINE)
+        )
+        for variant in VARIANTS:
+            cells = [layout.cell(variant, name) for name in FRAMEWORKS if cell_name(variant, name) in current]
+            path = self.folder / layout.predictions(variant)
+            if cells:
+                write_text(path, "".join(read_text(self.folder / cell) for cell in cells))
+            else:
+                path.unlink(missing_ok=True)
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        (self.folder / layout.WORK).mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / layout.WORK / "lock", timeout=0):
+                yield
+        except Timeout:
+            raise UserError(f"another run is using {self.folder}") from None
