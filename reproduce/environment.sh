@@ -1,17 +1,31 @@
-# Sourced by the other scripts. Builds .venv if it is missing or out of date, and puts it on the PATH.
+# Sourced by the other scripts. Its functions build a virtual environment when it is missing or out of date.
 set -euo pipefail
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
-venv="$root/.venv"
 
-install_requirements() {
-  local wanted stamp="$venv/$1.installed"
-  wanted="$(cd "$root" && pwd && cat "$1" pyproject.toml)"
+# install VENV REQUIREMENTS [PIP OPTION]...
+install() {
+  local venv="$root/$1" requirements="$2" wanted stamp
+  stamp="$venv/$requirements.installed"
+  wanted="$(cd "$root" && pwd && cat "$requirements" pyproject.toml)"
   [[ -f "$stamp" && "$(cat "$stamp")" == "$wanted" ]] && return
-  echo "Installing $1 into $venv" >&2
-  [[ -x "$venv/bin/pip" ]] || "${PYTHON:-python3}" -m venv "$venv"
-  (cd "$root" && "$venv/bin/python" -m pip install --quiet -r "$1" >&2)
+  echo "Installing $requirements into $venv. This takes a few minutes, once." >&2
+  if [[ ! -x "$venv/bin/pip" ]]; then
+    "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Set PYTHON to Python 3.11 or later.")'
+    "${PYTHON:-python3}" -m venv "$venv"
+  fi
+  (cd "$root" && "$venv/bin/python" -m pip install --quiet "${@:3}" -r "$requirements" >&2)
   echo "$wanted" >"$stamp"
 }
 
-install_requirements requirements.txt
-export PATH="$venv/bin:$PATH"
+use_environment() {
+  install .venv requirements.txt
+  export PATH="$root/.venv/bin:$PATH"
+}
+
+# PyTorch gets an environment of its own: where it is installed, spaCy imports it and starts seconds later.
+use_oracle_environment() {
+  install .venv-oracles requirements.txt
+  install .venv-oracles requirements-oracles.txt
+  install .venv-oracles requirements-oracles-no-deps.txt --no-deps
+  export PATH="$root/.venv-oracles/bin:$PATH"
+}
