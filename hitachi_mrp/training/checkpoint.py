@@ -46,13 +46,10 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
 
 
 def read_description(folder: Path) -> Description:
-    path = folder / "network.json"
     try:
-        return Description.model_validate_json(read_text(path))
+        return Description.model_validate_json(read_text(folder / "network.json"))
     except ValidationError as error:
-        raise UserError(
-            f"{path} is not a model that this release can read ({first_problem(error)})"
-        ) from None
+        raise _unreadable(folder, first_problem(error)) from None
 
 
 def load_network(
@@ -64,21 +61,37 @@ def load_network(
     """The saved network. To train it further, give the new settings and the heads to keep."""
     description = read_description(folder)
     pretrained = pretrained or Pretrained(description.features)
-    for name, fingerprint in description.fingerprints.items():
-        if pretrained.fingerprints.get(name) != fingerprint:
-            raise UserError(
-                f"{folder} was trained with other {name} weights than {getattr(pretrained.sources, name)}"
-            )
-    codecs = {
-        name: REGISTRY[name].codec.model_validate(fields)
-        for name, fields in description.codecs.items()
-        if frameworks is None or name in frameworks
-    }
+    _check_features(folder, description, pretrained)
+    try:
+        codecs = {
+            name: REGISTRY[name].codec.model_validate(fields)
+            for name, fields in description.codecs.items()
+            if frameworks is None or name in frameworks
+        }
+    except KeyError as error:
+        raise _unreadable(folder, f"unknown framework {error}") from None
+    except ValidationError as error:
+        raise _unreadable(folder, first_problem(error)) from None
     network = Network(settings or description.settings, description.vocabularies, codecs, pretrained)
     try:
         with h5py.File(folder / "weights.h5", "r") as file:
             for name in ("encoder", *codecs):
                 chainer.serializers.HDF5Deserializer(file[name]).load(network[name])
-    except (OSError, KeyError, ValueError) as error:
+    except (OSError, KeyError, TypeError, ValueError) as error:  # h5py's TypeError is a wrong shape
         raise UserError(f"cannot read {folder / 'weights.h5'}: {error}") from None
     return network
+
+
+def _check_features(folder: Path, description: Description, pretrained: Pretrained) -> None:
+    for name, source in pretrained.sources:
+        trained, given = description.fingerprints.get(name), pretrained.fingerprints.get(name)
+        if trained is None and given is not None:
+            raise UserError(f"{folder} was trained without {name}")
+        if trained is not None and given is None:
+            raise UserError(f"{folder} was trained with {name}, which is off")
+        if trained != given:
+            raise UserError(f"{folder} was trained with other {name} weights than {source}")
+
+
+def _unreadable(folder: Path, problem: str) -> UserError:
+    return UserError(f"{folder / 'network.json'} is not a model that this release can read ({problem})")

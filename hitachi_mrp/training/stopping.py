@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.training.batches import within_budget
@@ -20,6 +21,9 @@ class Validation:
     """Measures a network by each criterion: an F1, or a loss with its sign turned, so higher is better."""
 
     def __init__(self, network: Network, examples: Sequence[Example]) -> None:
+        for name in network.heads:
+            if not any(name in example.graphs for example in examples):
+                raise UserError(f"the validation data for early stopping has no {name} graph")
         self.network, self.examples = network, examples
         self.multitask = network.settings.task == "multitask"
         self.instances, _ = network.instances(examples)

@@ -117,8 +117,12 @@ class PointerGenerator(chainer.Chain):
     def node_loss(self, decoded: Decoded, sequences: Sequence[NodeSequence]) -> Variable:
         probabilities = self.probabilities(decoded, sequences)
         # Only held-out graphs have labels that cannot be produced. They add log 1.
-        unreachable = (probabilities.array == 0).astype(probabilities.dtype)
-        return -F.sum(F.log(probabilities + (unreachable + 1e-20)))
+        unreachable = np.zeros(probabilities.shape, probabilities.dtype)
+        for start, sequence in zip(decoded.steps.starts, sequences, strict=True):
+            for index, label in enumerate(sequence.labels):
+                offered = label in self.label_ids or label in sequence.copy_labels
+                unreachable[start + index] = not offered and sequence.antecedents[index] is None
+        return -F.sum(F.log(probabilities + self.xp.asarray(unreachable + 1e-20)))
 
 
 def coverage_loss(attention: Variable, steps: Packing) -> Variable:
