@@ -1,0 +1,61 @@
+from math import log
+
+import numpy as np
+import pytest
+
+from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsTargets
+from hitachi_mrp.frameworks.eds.model import OUTSIDE, UNSEEN_LABEL
+from hitachi_mrp.nn.backend import F
+from hitachi_mrp.nn.packing import Packing
+from tests.builders import sentence
+from tests.networks import demo_example, loss_means, loss_sums, only, predicting, tiny_network, zeroed
+
+# Seven tokens, and three abstract nodes: a quantifier for each of the two names and for the bread.
+BREAD = demo_example("Mira sells fresh bread in Oslo.")
+
+
+def equation_15(head, states, label_id, tokens):
+    """The distributions of the first and the last token, given one sentence's states less <ROOT>'s."""
+    ids = np.array([label_id if j in tokens else OUTSIDE for j in range(len(states))])
+    marked, _ = head.lstm(head.embedding(ids), Packing([len(ids)]))
+    return [F.softmax(F.sum(marked * mlp(states), axis=1)[None]).array[0] for mlp in (head.first, head.last)]
+
+
+def test_an_undecided_network_loses_log_n_at_each_end_of_a_span():
+    network = tiny_network("eds")
+    zeroed(network.eds)
+    assert loss_sums(network, [BREAD]) == pytest.approx({("eds", "anchor"): 3 * 2 * log(7)})
+    assert loss_means(network, [BREAD]) == pytest.approx({("eds", "anchor"): 2 * log(7)})
+
+
+def test_the_loss_is_the_cross_entropy_of_equation_15():
+    network = tiny_network("eds")
+    head = network.eds
+    targets = [
+        EdsTargets((AnchorQuery("udef_q", (1,)),), ((0, 1),)),
+        EdsTargets((), ()),
+        EdsTargets((AnchorQuery("novel_q", (1, 3)),), ((1, 3),)),
+    ]
+    with predicting():
+        encoded = network.encoder([sentence("fresh bread"), sentence("no"), sentence("the baker and Mira")])
+        first = equation_15(head, encoded.states[1:3], head.label_ids["udef_q"], {1})
+        last = equation_15(head, encoded.states[6:10], UNSEEN_LABEL, {1, 3})
+        loss = head.losses(encoded, targets)["anchor"].item()
+    assert loss == pytest.approx(-np.log([first[0][0], first[1][1], last[0][1], last[1][3]]).sum(), rel=1e-4)
+
+
+def test_each_abstract_node_gets_the_likeliest_ends():
+    network = tiny_network("eds")
+    head = network.eds
+    [(draft, spans)] = network.predict("eds", [BREAD.sentence], {"dm": [BREAD.graphs["dm"]]})
+    assert len(spans) == 3
+    with predicting():
+        states = network.encoder([BREAD.sentence]).states[1:]
+        for query, span in zip(draft.queries, spans, strict=True):
+            ends = equation_15(head, states, head.label_ids[query.label], query.tokens)
+            assert span == tuple(end.argmax() for end in ends)
+
+
+def test_a_graph_with_no_abstract_node_or_no_dm_graph_teaches_nothing():
+    examples = [demo_example("The baker opened a small shop."), only(BREAD, "eds")]
+    assert tiny_network("eds").instances(examples) == ([], {"eds: no DM graph to convert": 1})

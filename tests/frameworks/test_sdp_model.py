@@ -1,0 +1,68 @@
+from math import log
+
+import numpy as np
+import pytest
+
+from tests.networks import (
+    demo_codec,
+    demo_example,
+    edge_cross_entropy,
+    label_cross_entropy,
+    loss_means,
+    loss_sums,
+    tiny_network,
+    zeroed,
+)
+
+# Eight positions with <ROOT>. DM has six nodes, five edges and a top; PSD has three edges and a top.
+BAKER = demo_example("The baker opened a small shop.")
+
+
+def test_an_undecided_network_loses_log_2_a_pair_and_log_c_a_choice():
+    network, dm, psd = tiny_network("sdp"), demo_codec("dm"), demo_codec("psd")
+    zeroed(*network.heads.values())
+    means = {
+        ("dm", "edge"): log(2),
+        ("dm", "label"): log(len(dm.edge_labels)),
+        ("dm", "frame"): log(len(dm.frame_types)) + 4 * log(len(dm.frame_arguments)),
+        ("psd", "edge"): log(2),
+        ("psd", "label"): log(len(psd.edge_labels)),
+    }
+    sums = {term: count * mean for (term, mean), count in zip(means.items(), [64, 5, 6, 64, 3], strict=True)}
+    assert loss_means(network, [BAKER]) == pytest.approx(means, rel=1e-5)
+    assert loss_sums(network, [BAKER]) == pytest.approx(sums, rel=1e-5)
+
+
+def test_a_top_is_learned_as_an_edge():
+    network = tiny_network("sdp")
+    zeroed(network.dm)
+    network.dm.edges.biaffine.affine.b.array[-1] = log(1 / 3)  # every pair has the probability 1/4
+    expected = -(5 + 1) * log(1 / 4) - 58 * log(3 / 4)
+    assert loss_sums(network, [BAKER])["dm", "edge"] == pytest.approx(expected, rel=1e-5)
+
+
+def test_each_loss_is_the_cross_entropy_of_what_is_predicted():
+    network, codec = tiny_network("sdp"), demo_codec("dm")
+    [scores] = network.predict("dm", [BAKER.sentence], {})
+    edges = {(1, 2): "BV", (3, 2): "ARG1", (3, 6): "ARG2", (4, 6): "BV", (5, 6): "ARG1"}
+    frames = ["q h h", "n", "v_cause i p", "q h h", "a p", "n_of i"]  # the first argument is not predicted
+    frame_loss = 0
+    for position, (kind, *arguments) in enumerate(map(str.split, frames), start=1):
+        frame_loss -= log(scores.frame_types[position, codec.frame_types.index(kind)])
+        for slot, argument in enumerate([*arguments, *["<NONE>"] * 4][:4]):
+            frame_loss -= log(scores.frame_arguments[position, slot, codec.frame_arguments.index(argument)])
+    labels = map(codec.edge_labels.index, edges.values())
+    sums = loss_sums(network, [BAKER])
+    assert sums["dm", "edge"] == pytest.approx(edge_cross_entropy(scores.arcs.edges, [(0, 3), *edges]), 1e-4)
+    assert sums["dm", "label"] == pytest.approx(label_cross_entropy(scores.arcs.labels, edges, labels), 1e-4)
+    assert sums["dm", "frame"] == pytest.approx(frame_loss, 1e-4)
+
+
+def test_the_score_of_a_pair_reads_its_source_and_its_target():
+    """Equations 6 and 8: row i of the scores comes from MLP-from, and column j from MLP-to."""
+    network = tiny_network("sdp")
+    zeroed(network.psd.edges.source, network.psd.labels.source)
+    [scores] = network.predict("psd", [BAKER.sentence], {})
+    for probabilities in (scores.arcs.edges, scores.arcs.labels):
+        assert np.ptp(probabilities, axis=0).max() < 1e-6
+        assert np.ptp(probabilities, axis=1).max() > 1e-3
