@@ -17,3 +17,11 @@ class Variant(StrEnum):
     BERT_SFL = "bert-sfl"
     BERT_MTL = "bert-mtl"
     BERT_MTL_FT = "bert-mtl-ft"
+
+
+class FileFormat(StrEnum):
+    MRP = "mrp"
+    SDP = "sdp"
+    PENMAN = "penman"
+    EDS = "eds"
+    UCCA_XML = "ucca-xml"

@@ -1,11 +1,15 @@
 """The entry point."""
 
+import signal
 import sys
 
 import typer
 
 from hitachi_mrp.cli import reproduce
+from hitachi_mrp.cli.convert import convert
+from hitachi_mrp.cli.draw import draw
 from hitachi_mrp.cli.score import score
+from hitachi_mrp.cli.validate import validate
 from hitachi_mrp.errors import UserError
 
 app = typer.Typer(
@@ -16,9 +20,13 @@ app = typer.Typer(
 )
 app.add_typer(reproduce.app, name="reproduce")
 app.command()(score)
+app.command()(validate)
+app.command()(convert)
+app.command()(draw)
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` stops the jobs too, as Ctrl-C does
     try:
         app(prog_name="hitachi-mrp")
     except (UserError, OSError) as error:

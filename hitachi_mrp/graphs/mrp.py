@@ -1,7 +1,9 @@
 """The task's JSON Lines format. Reads versions 0.9, 1.0 and 1.1, and writes 1.0."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.graphs.entries import MAX_NODES, Entry, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
+from hitachi_mrp.graphs.validation import broken_references, usable_graph
 
 FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2}
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="allow")
 
 
 class _Anchor(_Record):
@@ -44,43 +48,58 @@ class _Edge(_Record):
 class _Graph(_Record):
     id: str
     framework: str
+    flavor: int | None = None
     input: str | None = None
     tops: list[int] | None = None
     nodes: list[_Node] | None = None
     edges: list[_Edge] | None = None
 
 
-def read_mrp(path: Path) -> list[Graph]:
-    graphs = []
-    # Not splitlines(): JSON strings may hold U+2028 and its kin unescaped.
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if line.strip():
-            try:
-                graphs.append(decode(line))
-            except UserError as error:
-                raise UserError(f"{path}, line {number}: {error}") from None
-    return graphs
+def read_mrp(path: Path, max_nodes: int = MAX_NODES) -> list[Graph]:
+    return [usable_graph(replace(entry, file=str(path))) for entry in scan(read_text(path), max_nodes)]
 
 
 def write_mrp(path: Path, graphs: Iterable[Graph]) -> None:
     write_text(path, "".join(encode(graph) + "\n" for graph in graphs))
 
 
+def scan(text: str, max_nodes: int = MAX_NODES) -> Iterator[Entry]:
+    # Not splitlines(): JSON strings may hold U+2028 and its kin unescaped.
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip():
+            yield read_entry(number, line, partial(_decode, max_nodes=max_nodes))
+
+
 def decode(line: str) -> Graph:
+    graph = _decode(line, Entry(1))
+    for fault in broken_references(graph):
+        raise UserError(f"graph {graph.id}: {fault}")
+    return graph
+
+
+def _decode(line: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
     try:
         record = _Graph.model_validate_json(line)
     except ValidationError as error:
         cause = first_problem(error).replace("at line 1 column", "at column")  # the caller names the line
         raise UserError(f"not an MRP graph ({cause})") from None
+    nodes, edges = record.nodes or [], record.edges or []
+    check_size(record.id, len(nodes), max_nodes)
     graph = Graph(record.id, record.framework, record.input, record.tops or [])
-    for node in record.nodes or []:
+    for node in nodes:
         anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]
-        properties = _pair(node.properties, node.values, f"node {node.id}")
+        properties = _pair(node.properties, node.values, f"graph {graph.id}: node {node.id}")
         graph.nodes.append(Node(node.id, node.label, properties, anchors))
-    for edge in record.edges or []:
-        attributes = _pair(edge.attributes or edge.properties, edge.values, f"an edge from {edge.source}")
+        if node.anchors == []:
+            entry.problems.append(f"node {node.id} has an empty list of anchors")
+    for edge in edges:
+        owner = f"graph {graph.id}: an edge from {edge.source}"
+        attributes = _pair(edge.attributes or edge.properties, edge.values, owner)
         graph.edges.append(Edge(edge.source, edge.target, edge.label, edge.normal, attributes))
-    _check_ids(graph)
+    if record.flavor is not None and record.flavor != FLAVORS.get(graph.framework, record.flavor):
+        entry.problems.append(f"the flavor is {record.flavor}, not {FLAVORS[graph.framework]}")
+    others = dict.fromkeys(key for part in (record, *nodes, *edges) for key in part.model_extra or ())
+    entry.notes += [f"left out the field `{key}`" for key in others if key != "version"]
     return graph
 
 
@@ -116,15 +135,6 @@ def _pair(names: list[str] | None, values: list[Value] | None, owner: str) -> li
     if len(names) != len(values):
         raise UserError(f"{owner} has {len(names)} names but {len(values)} values")
     return list(zip(names, values, strict=True))
-
-
-def _check_ids(graph: Graph) -> None:
-    ids = {node.id for node in graph.nodes}
-    if len(ids) < len(graph.nodes):
-        raise UserError(f"graph {graph.id} gives one id to two nodes")
-    used = {*graph.tops, *(end for edge in graph.edges for end in (edge.source, edge.target))}
-    if missing := used - ids:
-        raise UserError(f"graph {graph.id} has a top or an edge at node {min(missing)}, which it lacks")
 
 
 def _present(**fields: Any) -> dict[str, Any]:

@@ -1,0 +1,49 @@
+"""`hitachi-mrp convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hitachi_mrp.cli.choices import FileFormat, Framework
+
+IDS_SHOWN = 5
+
+
+def convert(
+    path: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A file, a folder of UCCA XML, or - for standard input.")
+    ],
+    target: Annotated[FileFormat, typer.Option("--to", help="The format to write.")],
+    source: Annotated[
+        FileFormat | None, typer.Option("--from", help="The format to read, if the suffix does not show it.")
+    ] = None,
+    framework: Annotated[
+        Framework | None, typer.Option(help="Convert only this one. Says whether an SDP file is DM or PSD.")
+    ] = None,
+    text: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The sentences: lines of id, tab and text, or an MRP file."),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option(metavar="PATH", help="A file, a folder for UCCA XML, or - for standard output.")
+    ] = Path("-"),
+) -> None:
+    """Convert graphs between MRP, SDP 2015, PENMAN, native EDS and UCCA XML."""
+    from hitachi_mrp.errors import UserError
+    from hitachi_mrp.graphs.conversion import Conversion
+    from hitachi_mrp.graphs.entries import one_line
+    from hitachi_mrp.graphs.formats import FORMATS, find_format, read_entries
+    from hitachi_mrp.graphs.streams import input_name
+    from hitachi_mrp.graphs.texts import read_texts
+
+    texts = read_texts(text) if text else None
+    conversion = Conversion(find_format(path, source), FORMATS[target], framework, texts)
+    conversion.add(read_entries(path, source, framework))
+    if not conversion.written:
+        raise UserError(f"{input_name(path)} has no {f'{framework} ' if framework else ''}graphs")
+    conversion.save(output)
+    for note, ids in conversion.notes.items():
+        count = f"{len(ids)} {'graph' if len(ids) == 1 else 'graphs'}"
+        shown = ids[:IDS_SHOWN] + ["..."] * (len(ids) > IDS_SHOWN)
+        typer.echo(one_line(f"note: {note}: {count} ({', '.join(shown)})"), err=True)

@@ -1,0 +1,41 @@
+"""Files, or `-` for standard input and output, as UTF-8 whatever the locale."""
+
+import io
+import sys
+from pathlib import Path
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_text, write_text
+
+STANDARD_STREAM = Path("-")
+
+
+def input_name(path: Path) -> str:
+    return "standard input" if path == STANDARD_STREAM else str(path)
+
+
+def read_input(path: Path) -> str:
+    if path != STANDARD_STREAM:
+        return read_text(path)
+    try:
+        return io.TextIOWrapper(io.BytesIO(sys.stdin.buffer.read()), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"standard input, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def write_output(path: Path, text: str) -> None:
+    """A file is replaced whole or not at all. A pipe or device is written to, and a link is followed."""
+    try:
+        if path == STANDARD_STREAM:
+            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.flush()
+        elif path.exists() and not path.is_file():
+            path.write_bytes(text.encode())
+        else:
+            write_text(path.resolve(), text)
+    except BrokenPipeError:
+        raise  # the reader has had enough, which is no mistake
+    except OSError as error:
+        name = "standard output" if path == STANDARD_STREAM else path
+        raise UserError(f"cannot write {name}: {error.strerror}") from None

@@ -1,0 +1,67 @@
+"""Between anchors in a text and the lists of tokens that SDP and UCCA XML have instead."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import zip_longest
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs.graph import Graph, Span
+
+# Tokenisers respell these, so texts are compared in the typewriter spelling.
+_PLAIN = {"‘": "'", "’": "'", "`": "'", "“": "''", "”": "''", '"': "''", "–": "--", "—": "--", "…": "..."}
+_WORD = re.compile(r"\S+")
+
+
+def joined_spans(forms: Iterable[str]) -> list[Span]:
+    """Where the forms lie once they are joined by one character each."""
+    spans, start = [], 0
+    for form in forms:
+        spans.append((start, start + len(form)))
+        start += len(form) + 1
+    return spans
+
+
+def tokenise(graph: Graph, anchors: Iterable[Span]) -> list[tuple[Span, str]]:
+    """Each anchor as one token, and the rest of the text split at white space."""
+    if graph.text is None and graph.nodes:
+        raise UserError("it has no text to take tokens from; give --text")
+    text, spans, done = graph.text or "", [], 0
+    for start, end in sorted(anchors):
+        if not 0 <= start < end <= len(text) or text[start:end].isspace():
+            raise UserError(f"the anchor {start}:{end} is not a word of the text")
+        if start < done:
+            raise UserError(f"the anchor {start}:{end} overlaps another, and a token belongs to one node")
+        spans += [*(word.span() for word in _WORD.finditer(text, done, start)), (start, end)]
+        done = end
+    spans += [word.span() for word in _WORD.finditer(text, done)]
+    return [((start, end), " ".join(text[start:end].split())) for start, end in spans]
+
+
+def with_text(graph: Graph, text: str) -> Graph:
+    """The graph over `text`. If it has a text already, the anchors move to the same characters of the new."""
+    if graph.text in (None, text) or not any(node.anchors for node in graph.nodes):
+        return replace(graph, text=text)
+    old, old_places = _letters(graph.text or "")
+    new, new_places = _letters(text)
+    if old != new:
+        same = next(place for place, pair in enumerate(zip_longest(old, new)) if pair[0] != pair[1])
+        ours = (graph.text or "")[old_places[same] :][:20] if same < len(old) else ""
+        theirs = text[new_places[same] :][:20] if same < len(new) else ""
+        raise UserError(f"its tokens have {ours!r} where the text has {theirs!r}")
+
+    def moved(start: int, end: int) -> Span:
+        first, last = bisect_left(old_places, start), bisect_right(old_places, end - 1) - 1
+        if first > last:
+            raise UserError(f"the anchor {start}:{end} is not a word of its text")
+        return new_places[first], new_places[last] + 1
+
+    nodes = [replace(node, anchors=[moved(*anchor) for anchor in node.anchors]) for node in graph.nodes]
+    return replace(graph, text=text, nodes=nodes)
+
+
+def _letters(text: str) -> tuple[str, list[int]]:
+    """The text in plain spelling without white space, and the position that each character came from."""
+    pieces = [(_PLAIN.get(each, each), place) for place, each in enumerate(text) if not each.isspace()]
+    return "".join(piece for piece, _ in pieces), [place for piece, place in pieces for _ in piece]
