@@ -54,3 +54,9 @@ class Graph:
         free_id = max((node.id for node in self.nodes), default=-1) + 1
         self.nodes.append(Node(free_id, label, properties or [], anchors or []))
         return self.nodes[-1]
+
+    def _repr_svg_(self) -> str | None:
+        """The picture that a notebook shows."""
+        from hitachi_mrp.graphs.drawing import notebook_svg
+
+        return notebook_svg(self)
