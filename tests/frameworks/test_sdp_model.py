@@ -1,9 +1,14 @@
+from copy import deepcopy
 from math import log
 
 import numpy as np
 import pytest
 
+from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.training.ensemble import Ensemble
+from hitachi_mrp.training.network import Network
 from tests.networks import (
+    NO_FEATURES,
     demo_codec,
     demo_example,
     edge_cross_entropy,
@@ -11,6 +16,7 @@ from tests.networks import (
     loss_means,
     loss_sums,
     tiny_network,
+    tiny_settings,
     zeroed,
 )
 
@@ -66,3 +72,14 @@ def test_the_score_of_a_pair_reads_its_source_and_its_target():
     for probabilities in (scores.arcs.edges, scores.arcs.labels):
         assert np.ptp(probabilities, axis=0).max() < 1e-6
         assert np.ptp(probabilities, axis=1).max() > 1e-3
+
+
+def test_dm_graphs_without_frames_can_be_learned_and_parsed():
+    example = deepcopy(BAKER)
+    for node in example.graphs["dm"].nodes:
+        node.properties = [("pos", node.get("pos"))]
+    network = Network.untrained(tiny_settings("sdp"), ["dm"], [example], Lexicons(), NO_FEATURES)
+    assert loss_sums(network, [example])["dm", "frame"] == 0
+    network.dm.edges.biaffine.affine.b.array[-1] = 100  # every pair is an edge
+    [graph] = Ensemble("dm", [network]).parse([example.sentence])
+    assert [node.get("frame") for node in graph.nodes] == [None] * 7

@@ -50,7 +50,7 @@ class DmHead(SdpHead):
         super().__init__(settings, codec, encoder)
         with self.init_scope():
             self.type_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
-            self.type_output = L.Linear(settings.frame_mlp, len(codec.frame_types))
+            self.type_output = L.Linear(settings.frame_mlp, max(len(codec.frame_types), 1))
             self.argument_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
             self.argument_output = L.Linear(settings.frame_mlp, ARGUMENT_SLOTS * len(codec.frame_arguments))
 
