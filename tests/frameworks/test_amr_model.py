@@ -107,6 +107,18 @@ def test_the_edge_losses_are_the_cross_entropy_of_what_is_predicted(monkeypatch)
     assert sums["amr", "label"] == pytest.approx(labels, 1e-4)
 
 
+def test_a_node_is_represented_by_the_state_that_produced_it(monkeypatch):
+    """Equation 23: h_i comes with p_i, so it has read the nodes before i, and not node i itself."""
+    network = tiny_network("amr")
+
+    def edges(*labels):
+        monkeypatch.setattr(model, "beam_search", lambda *_: [NodeSequence(COPIES, labels, (None, None))])
+        return network.predict("amr", [OWLS], {})[0].edges
+
+    assert np.allclose(edges("open", "shop"), edges("open", "bread"))
+    assert not np.allclose(edges("open", "shop"), edges("sell", "shop"))
+
+
 def test_a_sentence_for_which_no_node_is_found_keeps_its_place(monkeypatch):
     network, found = tiny_network("amr"), NodeSequence(COPIES, ("want", "owl"), (None, None))
     monkeypatch.setattr(model, "beam_search", lambda *_: [NodeSequence(()), found])
