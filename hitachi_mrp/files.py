@@ -28,14 +28,39 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
 
 
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML would keep only the last of two equal keys, and say nothing."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen = []
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` comes twice", problem_mark=key.start_mark)
+            seen.append(key.value)
+        return node
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(read_text(path), _UniqueKeyLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        raise UserError(f"{path}{line}: bad YAML: {cause}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise UserError(f"{path}: bad YAML: {str(error).splitlines()[0]}") from None
+
+
 def read_resource(name: str) -> Any:
     """A YAML file of `resources/`."""
-    return yaml.safe_load(read_text(RESOURCES / name))
+    return read_yaml(RESOURCES / name)
 
 
 def read_json(path: Path) -> Any:

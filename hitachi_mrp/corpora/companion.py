@@ -25,6 +25,8 @@ _INFIXES = [
     r"(?<=[^\W\d])[,:](?=[^\W\d])",
     r"(?<=[a-z]{2})\.(?=[A-Z][a-z])",
 ]
+# spaCy reads these words as I'd and we'd.
+_WHOLE_WORDS = ("id", "wed")
 _FINAL_PERIOD = re.compile(r"""(?<=\w)\.["'’”)\]\s]*$""")
 
 
@@ -67,6 +69,9 @@ def _tokenizer() -> Tokenizer:
     tokenizer = spacy.blank("en").tokenizer
     assert isinstance(tokenizer, Tokenizer)
     tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
+    tokenizer.rules = {
+        word: rule for word, rule in tokenizer.rules.items() if word.lower() not in _WHOLE_WORDS
+    }
     return tokenizer
 
 

@@ -43,7 +43,7 @@ def _download(url: str, wanted: Source) -> Path:
     pooch.get_logger().setLevel("WARNING")
     try:
         return Path(pooch.retrieve(url, f"sha256:{wanted.sha256}", fname=target.name, path=target.parent))
+    except OSError as error:  # first, as a malformed URL is a ValueError too
+        raise UnavailableError(f"cannot download {url}: {error}") from None
     except ValueError:
         raise UnavailableError(f"{url} arrived damaged: its SHA-256 is not the pinned one") from None
-    except OSError as error:
-        raise UnavailableError(f"cannot download {url}: {error}") from None

@@ -1,0 +1,66 @@
+from collections import Counter
+
+import pytest
+
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.demo import demo_examples
+from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.corpora.splits import APPENDIX_A, SAMPLE, HeldOut, split
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+
+
+def made_up(kind, frameworks, count):
+    ids = [f"{kind}-{number}" for number in range(count)]
+    return [Example(Sentence(id, "", ()), {name: Graph(id, name) for name in frameworks}) for id in ids]
+
+
+def ids(examples):
+    return [example.sentence.id for example in examples]
+
+
+@pytest.fixture(scope="module")
+def release():
+    return [
+        *made_up("wsj", ["dm", "psd", "eds"], 2100),
+        *made_up("ucca", ["ucca"], 1050),
+        *made_up("amr", ["amr"], 2020),
+        *made_up("several", FRAMEWORKS, 90),
+        *made_up("two", ["ucca", "amr"], 30),
+    ]
+
+
+def test_appendix_a_holds_out_only_sentences_of_one_group(release):
+    parts = split(release, APPENDIX_A)
+    train, stopping, tuning = (Counter(id.split("-")[0] for id in ids(part)) for part in parts)
+    assert stopping == {"wsj": 500, "ucca": 300, "amr": 500}
+    assert tuning == {"wsj": 1500, "ucca": 700, "amr": 1500}
+    assert train == {"wsj": 100, "ucca": 50, "amr": 20, "several": 90, "two": 30}
+    assert sorted(id for part in parts for id in ids(part)) == sorted(ids(release))
+
+
+def test_the_draw_does_not_depend_on_the_order(release):
+    assert split(release, APPENDIX_A)[1:] == split(release[::-1], APPENDIX_A)[1:]
+
+
+def test_more_data_in_other_frameworks_moves_no_validation_sentence():
+    examples = made_up("several", FRAMEWORKS, 40)
+    assert split(examples, SAMPLE)[1:] == split([*made_up("amr", ["amr"], 40), *examples], SAMPLE)[1:]
+
+
+def test_too_few_sentences_is_an_error():
+    with pytest.raises(UserError, match="needs 5 sentences in just amr, and there are 4"):
+        split(made_up("amr", ["amr"], 4), [HeldOut(("amr",), 2, 3)])
+
+
+def test_the_sample_holds_out_the_same_8_and_8_in_every_framework(sample):
+    train, stopping, tuning = split(sample, SAMPLE)
+    assert (len(train), len(stopping), len(tuning)) == (73, 8, 8)
+    assert len({*ids(train), *ids(stopping), *ids(tuning)}) == 89
+    assert all(set(example.graphs) == set(FRAMEWORKS) for example in stopping + tuning)
+
+
+def test_a_saved_corpus_is_read_back_unchanged(tmp_path):
+    corpus = Corpus(*map(demo_examples, ["train", "stopping", "tuning", "test"]), {"_nap_v_1": ["v:e-i"]})
+    corpus.save(tmp_path / "corpus.json")
+    assert repr(Corpus.load(tmp_path / "corpus.json")) == repr(corpus)  # == would take True for 1
