@@ -3,7 +3,7 @@
 There are no defaults here. The values live in `resources/paper/` and `resources/presets/`.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -55,6 +55,15 @@ class CommonSettings(Strict):
     epochs: PositiveInt
     patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
     min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_yes_for_a_number(cls, values: Any) -> Any:
+        """YAML reads yes and no as booleans, which pydantic would take for 1 and 0."""
+        for key, field in cls.model_fields.items() if isinstance(values, dict) else ():
+            if isinstance(values.get(key), bool) and field.annotation is not bool:
+                raise ValueError(f"{key}: it is not a switch, so it cannot be yes, no, true or false")
+        return values
 
 
 class BiaffineSettings(CommonSettings):

@@ -1,18 +1,26 @@
 """Tables 4 and 5 with overlays on them: the settings of every training run in an experiment."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import yaml
 from pydantic import PositiveInt, ValidationError
 
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import RESOURCES, read_resource, read_text
+from hitachi_mrp.files import RESOURCES, read_resource, read_yaml
+from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources, Settings, Strict, fixes_a_shape
 from hitachi_mrp.training import search
+
+_FEATURES = tuple(FeatureSources.model_fields)
+_SECTIONS = {  # each with the tasks that it reaches
+    "all": list(TASK_SETTINGS),
+    **{task: [task] for task in TASK_SETTINGS},
+    "fine_tuning": [task for task in TASK_SETTINGS if task != "multitask"],
+}
 
 
 class Overlay(Strict):
@@ -33,27 +41,37 @@ class Overlay(Strict):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        written = read_yaml(path)
         try:
-            overlay = cls.model_validate(yaml.safe_load(read_text(path)) or {})
-        except yaml.YAMLError as error:
-            raise UserError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+            overlay = cls._parse({} if written is None else written)
+            return overlay.model_copy(update=overlay._absolute_paths(path.parent.resolve()))
         except ValidationError as error:
             raise UserError(f"{path}: {first_problem(error)}") from None
-        for section in ("all", "fine_tuning", *TASK_SETTINGS):
-            known = _keys(section) if section in TASK_SETTINGS else set().union(*map(_keys, TASK_SETTINGS))
-            for key in getattr(overlay, section):
-                if key not in known:
-                    raise UserError(f"{path}: `{section}` has no setting `{key}`")
-                if section == "fine_tuning" and fixes_a_shape(key):
-                    raise UserError(f"{path}: fine-tuning takes `{key}` from `multitask`; set it there")
-        return overlay.model_copy(update=overlay._absolute_paths(path.parent))
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from None
+
+    @classmethod
+    def _parse(cls, written: Any) -> Self:
+        if not isinstance(written, dict):
+            raise UserError("settings are written as `key: value` lines")
+        for key in written:
+            if key not in cls.model_fields:
+                raise UserError(f"`{key}` is not one of the top-level keys: {', '.join(cls.model_fields)}")
+        # An empty section changes nothing, whereas an empty feature is turned off.
+        overlay = cls.model_validate(
+            {key: value for key, value in written.items() if value is not None or key in _FEATURES}
+        )
+        for section in _SECTIONS:
+            for key, value in getattr(overlay, section).items():
+                _check_entry(section, key, value)
+        return overlay
 
     def _absolute_paths(self, folder: Path) -> dict[str, str]:
         """Jobs run elsewhere, so paths are resolved now, from the file's own folder."""
         paths = {}
-        for name in FeatureSources.model_fields:
+        for name in _FEATURES:
             if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):
-                path = (folder / Path(value).expanduser()).absolute()
+                path = folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on an unknown user)
                 if path.exists():
                     paths[name] = str(path)
                 elif name != "bert" or value.startswith(("/", ".", "~")):  # else a name on the hub
@@ -86,28 +104,48 @@ class Recipe:
         trials: dict[str, int] = {}
         unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
         for overlay in (*unstated, *overlays):
-            top_level |= overlay.model_dump(
-                include={"seed", *FeatureSources.model_fields}, exclude_unset=True
-            )
+            top_level |= overlay.model_dump(include={"seed", *_FEATURES}, exclude_unset=True)
             trials |= {str(task): count for task, count in overlay.trials.items()}
             for task, space in spaces.items():
                 space |= _known_to(task, overlay.all) | getattr(overlay, task)
             for task, space in fine_tuning.items():
                 space |= _known_to(task, overlay.all | getattr(overlay, task) | overlay.fine_tuning)
-        shapes = {key: value for key, value in spaces["multitask"].items() if fixes_a_shape(key)}
+        multitask = search.chosen(spaces["multitask"], "multitask")
+        shapes = {key: value for key, value in multitask.items() if fixes_a_shape(key)}
         for task, space in fine_tuning.items():
             space |= _known_to(task, shapes)
-        return cls(top_level.pop("seed"), trials, FeatureSources(**top_level), spaces, fine_tuning)
+        recipe = cls(top_level.pop("seed"), trials, FeatureSources(**top_level), spaces, fine_tuning)
+        recipe._check_single_runs()
+        return recipe
 
     def trial(self, task: str, number: int) -> Settings:
         return _settings(task, search.draw, self.spaces[task], search.derive_seed(self.seed, task, number))
 
     def untuned(self, task: str, framework: str | None = None) -> Settings:
         """The settings of a single run, with the values that were chosen for `framework`."""
-        return _settings(task, search.chosen, self.spaces[task], framework)
+        return _settings(task, search.chosen, self.spaces[task], framework or task)
 
     def fine_tuning(self, task: str) -> Settings:
         return _settings(task, search.chosen, self.fine_tuning_spaces[task], task)
+
+    def _check_single_runs(self) -> None:
+        """So that a bad value is met now, whichever variants are then run."""
+        for name, framework in REGISTRY.items():
+            self.untuned(framework.task, name)
+            self.fine_tuning(framework.task)
+        self.untuned("multitask")
+
+
+def _check_entry(section: str, key: str, value: Any) -> None:
+    if not any(key in _keys(task) for task in _SECTIONS[section]):
+        raise UserError(f"`{section}` has no setting `{key}`")
+    if section == "fine_tuning" and fixes_a_shape(key):
+        raise UserError(f"fine-tuning takes `{key}` from `multitask`; set it there")
+    if isinstance(value, dict):
+        try:
+            search.Range.model_validate(value)
+        except ValidationError as error:
+            raise UserError(f"`{key}` in `{section}` is a bad range: {first_problem(error)}") from None
 
 
 def _keys(task: str) -> set[str]:

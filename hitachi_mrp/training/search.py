@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.settings import Strict
 
 
@@ -22,6 +23,8 @@ class Range(Strict):
     def _has_one_kind(self) -> Self:
         if sum(kind is not None for kind in (self.choices, self.uniform, self.log10_uniform)) != 1:
             raise ValueError("a range has exactly one of choices, uniform and log10_uniform")
+        if self.log10_uniform and max(self.log10_uniform) > 0:
+            raise ValueError("log10_uniform takes exponents of at most 0, such as [-3, -2]")
         return self
 
     def draw(self, generator: random.Random) -> Any:
@@ -44,12 +47,15 @@ def draw(space: Space, seed: int) -> dict[str, Any]:
     }
 
 
-def chosen(space: Space, framework: str | None = None) -> dict[str, Any]:
-    """The settings that the paper's search chose for a framework."""
+def chosen(space: Space, framework: str) -> dict[str, Any]:
+    """The settings that the paper's search chose for a framework, or for a task of several."""
     values = {
         key: Range(**value).chosen if isinstance(value, dict) else value for key, value in space.items()
     }
-    return {key: value.get(framework) if isinstance(value, dict) else value for key, value in values.items()}
+    for key, value in values.items():
+        if isinstance(value, dict) and framework not in value:
+            raise UserError(f"bad setting: {key}: `chosen` also needs a value for `{framework}`")
+    return {key: value[framework] if isinstance(value, dict) else value for key, value in values.items()}
 
 
 def derive_seed(*parts: object) -> int:
