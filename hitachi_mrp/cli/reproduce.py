@@ -64,7 +64,11 @@ def table3(
             typer.echo(f"{'run ' if name in pending else 'done'}  {name}")
         typer.echo(f"{run.folder}: {len(pending)} of {len(run.wanted)} jobs to run")
         return
-    table = run.complete(jobs or available_cores(), messages)
+    try:
+        table = run.complete(jobs or available_cores(), messages)
+    except KeyboardInterrupt:
+        messages.print("Stopped. The same command continues after the jobs that finished.")
+        raise
     if record:
         run.record(record)
     table.grid().print(Console())

@@ -36,9 +36,11 @@ class Grid:
             table.add_section()
         console.print(Text(self.title, "bold"))
         console.print(table)
+        wrapper = textwrap.TextWrapper(
+            min(console.width, 110), initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
+        )
         for note in self.notes:
-            lines = textwrap.fill(note, min(console.width, 110), initial_indent="- ", subsequent_indent="  ")
-            console.print(Text(lines))
+            console.print(Text(wrapper.fill(note)))
 
 
 def _escaped(text: str) -> str:

@@ -1,8 +1,6 @@
 """Hands a plan to Snakemake, which decides what is out of date and runs it in parallel."""
 
-import csv
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -10,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, cache_folder, read_text, write_json
@@ -31,15 +31,25 @@ class Workflow:
         """The jobs that have not run, or whose settings or inputs have changed since."""
         if not (self.folder / layout.CORPUS).exists():
             return list(self.plan.jobs)
+        options = ["--summary", "--dry-run"]  # a dry run writes no log
         with self._snakemake(
-            list(self.plan.jobs), ["--summary"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            list(self.plan.jobs), options, stdout=subprocess.PIPE, stderr=subprocess.PIPE
         ) as process:
             summary, errors = process.communicate()
         if process.returncode:
             raise UserError(f"Snakemake cannot read {self.folder}: {_last_line(errors + summary)}")
-        rows = csv.reader(summary.splitlines(), delimiter="\t")
-        pending = {row[0] for row in rows if row and row[-1] == "update pending"}
-        return [name for name in self.plan.jobs if str(layout.record(name)) in pending]
+        rows = (line.split("\t") for line in summary.splitlines() if line.count("\t") == 5)
+        # With no log on record, as when .snakemake is lost, it cannot tell whether the settings changed.
+        trusted = {
+            path
+            for path, _, _, log, status, verdict in rows
+            if verdict == "no update" and status != "missing" and log != "-"
+        }
+        outdated: list[str] = []
+        for job in self.plan.jobs.values():
+            if not trusted.issuperset(_outputs(job)) or any(name in outdated for name in job.needs):
+                outdated.append(job.name)
+        return outdated
 
     def run(self, names: Sequence[str], parallel: int, watch: Callable[[dict[str, float]], None]) -> None:
         """Run these outdated jobs. `watch` hears, now and then, what share of each started job is done."""
@@ -92,8 +102,8 @@ class Workflow:
                 try:
                     yield process
                 except BaseException:
-                    process.send_signal(signal.SIGINT)
-                    process.wait()
+                    if process.poll() is None:
+                        _kill_with_its_jobs(psutil.Process(process.pid))
                     raise
 
     def _rules(self) -> list[dict[str, Any]]:
@@ -114,6 +124,14 @@ class Workflow:
             }
             for job in self.plan.jobs.values()
         ]
+
+
+def _kill_with_its_jobs(snakemake: psutil.Process) -> None:
+    """If it were only signalled, Snakemake would let its running jobs finish, which can take hours."""
+    snakemake.suspend()
+    for process in (*snakemake.children(recursive=True), snakemake):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def _outputs(job: Job) -> list[str]:

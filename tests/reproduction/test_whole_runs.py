@@ -1,0 +1,121 @@
+"""Table 3 from start to end, with tiny random GloVe, ELMo and BERT."""
+
+import json
+from statistics import fmean
+
+import pytest
+from typer.testing import CliRunner
+
+from hitachi_mrp.cli.main import app
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.demo import demo_examples
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.reproduction.workflow import Workflow
+from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
+from tests.reproduction.users import User, printed_row
+
+pytestmark = pytest.mark.slow
+
+
+def user_with_features(home, hash_seed):
+    user = User(home)
+    write_tiny_glove(home / "my {weights}" / "glove.txt", ["the", "a", "."])
+    write_tiny_elmo(home / "my {weights}" / "elmo")
+    write_tiny_bert(home / "my {weights}" / "bert's")
+    user.environment["PYTHONHASHSEED"] = hash_seed
+    user.set(
+        glove="my {weights}/glove.txt",
+        elmo="my {weights}/elmo",
+        bert="my {weights}/bert's",
+        trials={"sdp": 2, "ucca": 2, "amr": 2},
+        # Just enough training for the cells to differ.
+        all={"epochs": 3, "min_updates": 0, "batch_size": 4, "learning_rate": 0.01, "encoder_layers": 1},
+    )
+    return user
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    user = user_with_features(tmp_path_factory.mktemp("whole"), hash_seed="1")
+    return user, user.run("--corpus demo").stdout
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_cell_is_the_score_of_the_saved_predictions(whole, tmp_path, variant):
+    user, printed = whole
+    gold = [graph for example in demo_examples("test") for graph in example.graphs.values()]
+    write_mrp(tmp_path / "gold.mrp", gold)
+    predictions = user.out / layout.predictions(variant)
+    assert sorted((g.id, g.framework) for g in read_mrp(predictions)) == sorted(
+        (g.id, g.framework) for g in gold
+    )
+
+    scores = json.loads(
+        CliRunner().invoke(app, ["score", str(tmp_path / "gold.mrp"), str(predictions), "--json"]).stdout
+    )
+    row = {name: scores[name]["all"]["f"] for name in FRAMEWORKS}
+    assert len(set(row.values())) == 5
+    table = user.read("table3.json")
+    assert table["rows"][variant] == row
+    assert table["averages"][variant] == pytest.approx(fmean(row.values()))
+    cells = printed_row(printed, VARIANTS[variant])
+    assert list(map(float, cells)) == pytest.approx([scores["macro"], *row.values()], abs=5.1e-5)
+    assert f"| {VARIANTS[variant]} | {' | '.join(cells)} |" in (user.out / "table3.md").read_text()
+
+
+@pytest.mark.parametrize("framework", ["dm", "psd", "ucca", "amr"])
+def test_sfl_is_the_best_trial_and_the_ensemble_starts_from_it(whole, framework):
+    jobs = whole[0].read("provenance.json")["jobs"]
+    single, ensemble = (jobs[f"parse.{variant}.{framework}"] for variant in ("sfl", "sfl-ensemble"))
+    assert len(single["candidates"]) == 2
+    assert (
+        single["members"]
+        == ensemble["members"][:1]
+        == [max(single["candidates"], key=single["candidates"].get)]
+    )
+    assert ensemble["validation_f1"] >= single["validation_f1"]
+
+
+def test_the_features_are_cached_where_the_user_said(whole):
+    user, printed = whole
+    assert any((user.home / "my {cache}").iterdir())
+    assert not (user.out / "my {cache}").exists()
+    assert "GloVe is read from glove.txt; ELMo is read from elmo" in " ".join(printed.split())
+
+
+def test_the_same_seed_gives_the_same_predictions_elsewhere(whole, tmp_path):
+    again = user_with_features(tmp_path, hash_seed="2")
+    again.run("--corpus demo --variant bert-mtl-ft")
+    path = layout.predictions("bert-mtl-ft")
+    assert (again.out / path).read_bytes() == (whole[0].out / path).read_bytes()
+
+
+def test_with_nothing_to_be_had_it_ends_with_a_table_that_says_so(tmp_path):
+    user = User(tmp_path)
+    user.set(bert="google-bert/bert-base-uncased")
+    result = user.run("--framework dm")
+    assert "Running the demo corpus" in result.stderr
+    table = user.read("table3.json")
+    assert (table["corpus"], list(table["rows"])) == ("demo", ["sfl", "sfl-ensemble"])
+    for text in (result.stdout, (user.out / "table3.md").read_text()):
+        text = " ".join(text.split())
+        assert "This is the demo corpus, because the sample could not be had: the mirror" in text
+        assert "not run: no BERT weights (cannot get google-bert/bert-base-uncased" in text
+        assert "ELMo is off" in text
+    for variant in ("bert-sfl", "bert-mtl", "bert-mtl-ft"):
+        assert " ".join(printed_row(result.stdout, VARIANTS[variant])) == " ".join(["not run"] * 6)
+        assert not (user.out / layout.predictions(variant)).exists()
+
+
+def test_jobs_find_a_mirror_given_by_a_relative_path(shared, tmp_path, monkeypatch):
+    (tmp_path / "mirror").symlink_to(shared / "corpora")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HITACHI_MRP_MIRROR", "mirror")
+    plan = Plan(Experiment.prepare("sample", "small", None, download=False))
+    Workflow(plan, tmp_path / "run").run(["corpus"], 1, lambda _: None)
+    corpus = Corpus.load(tmp_path / "run" / layout.CORPUS)
+    assert [len(part) for part in corpus.parts.values()] == [73, 8, 8, 100]
