@@ -1,5 +1,6 @@
 """The entry point."""
 
+import io
 import signal
 import sys
 
@@ -27,6 +28,8 @@ app.command()(draw)
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` stops the jobs too, as Ctrl-C does
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the user's script
     try:
         app(prog_name="hitachi-mrp")
     except (UserError, OSError) as error:

@@ -30,9 +30,9 @@ def score(
     from hitachi_mrp.errors import UserError
     from hitachi_mrp.graphs.mrp import read_mrp
     from hitachi_mrp.scoring.mrp import macro_f1, score_mrp
-    from hitachi_mrp.scoring.pairing import index_graphs
+    from hitachi_mrp.scoring.pairing import MAX_NODES, index_graphs
 
-    golds, answers = (index_graphs(read_mrp(path), str(path)) for path in (gold, system))
+    golds, answers = (index_graphs(read_mrp(path, MAX_NODES), str(path)) for path in (gold, system))
     if not golds:
         raise UserError(f"{gold} has no graphs")
     if frameworks:

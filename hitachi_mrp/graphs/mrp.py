@@ -1,6 +1,7 @@
 """The task's JSON Lines format. Reads versions 0.9, 1.0 and 1.1, and writes 1.0."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -45,6 +46,12 @@ class _Edge(_Record):
     values: list[Value] | None = None
 
 
+class _Heading(_Record):
+    model_config = ConfigDict(extra="ignore")
+
+    id: str
+
+
 class _Graph(_Record):
     id: str
     framework: str
@@ -78,7 +85,10 @@ def decode(line: str) -> Graph:
 
 
 def _decode(line: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
+    size = len(re.findall(r'"id"\s*:', line)) - 1  # counted first, as checking millions of nodes is slow
     try:
+        if size > max_nodes:
+            check_size(_Heading.model_validate_json(line).id, size, max_nodes)
         record = _Graph.model_validate_json(line)
     except ValidationError as error:
         cause = first_problem(error).replace("at line 1 column", "at column")  # the caller names the line
