@@ -51,7 +51,7 @@ class Conversion:
 
     def _add(self, graph: Graph, notes: list[str]) -> list[str]:
         if self.framework not in (None, graph.framework):
-            return [f"left out what is not {self.framework}"]
+            return [f"left out the {graph.framework} graphs"]
         if held := self.target.frameworks:
             first = self.written[0][0].framework if self.written else graph.framework
             if graph.framework not in held or graph.framework != first:

@@ -97,9 +97,11 @@ def _instances(graph_id: str, text: str) -> list[Branching]:
     """The nodes in the order of writing."""
     size = count_nodes(text)
     check_size(graph_id, size)
+    # Given one string, penman would also split it at U+2028, and would refuse a comment inside a graph.
+    lines = ["" if line.lstrip().startswith("#") else line for line in text.split("\n")]
     try:
         with _room_to_nest(size):
-            tree = next(penman.iterparse(text.split("\n")), None)  # penman would also split at U+2028
+            tree = next(penman.iterparse(lines), None)
     except penman.DecodeError as error:
         raise NotationError(f"graph {graph_id} is not PENMAN: {error.message}", error.lineno or 1) from None
     if tree is None:

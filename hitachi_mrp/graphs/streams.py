@@ -28,7 +28,9 @@ def write_output(path: Path, text: str) -> None:
     """A file is replaced whole or not at all. A pipe or device is written to, and a link is followed."""
     try:
         if path == STANDARD_STREAM:
-            sys.stdout.buffer.write(text.encode())
+            rest = memoryview(text.encode())
+            while rest:  # an unbuffered stream can take only a part
+                rest = rest[sys.stdout.buffer.write(rest) :]
             sys.stdout.buffer.flush()
         elif path.exists() and not path.is_file():
             path.write_bytes(text.encode())

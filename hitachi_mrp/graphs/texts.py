@@ -29,6 +29,8 @@ def read_texts(path: Path) -> dict[str, str]:
                     raise UserError(f"a second, different text for {sentence_id}")
         except UserError as error:
             raise UserError(one_line(f"{path}, line {number}: {error}")) from None
+    if not texts:
+        raise UserError(f"{path} has no sentences")
     return texts
 
 
@@ -36,7 +38,7 @@ def _plain_line(line: str) -> tuple[str, str]:
     sentence_id, tab, text = line.partition("\t")
     if not tab:
         raise UserError("expected an id, a tab and the text")
-    return sentence_id.strip(), text
+    return sentence_id.strip(), text.rstrip()
 
 
 def _mrp_line(line: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import zip_longest
+from unicodedata import normalize
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph, Span
@@ -41,7 +42,10 @@ def tokenise(graph: Graph, anchors: Iterable[Span]) -> list[tuple[Span, str]]:
 
 def with_text(graph: Graph, text: str) -> Graph:
     """The graph over `text`. If it has a text already, the anchors move to the same characters of the new."""
-    if graph.text in (None, text) or not any(node.anchors for node in graph.nodes):
+    ends = [end for node in graph.nodes for _, end in node.anchors]
+    if graph.text is None and max(ends, default=0) > len(text):
+        raise UserError(f"an anchor ends at {max(ends)}, but the text has {len(text)} characters")
+    if graph.text in (None, text) or not ends:
         return replace(graph, text=text)
     old, old_places = _letters(graph.text or "")
     new, new_places = _letters(text)
@@ -63,5 +67,6 @@ def with_text(graph: Graph, text: str) -> Graph:
 
 def _letters(text: str) -> tuple[str, list[int]]:
     """The text in plain spelling without white space, and the position that each character came from."""
-    pieces = [(_PLAIN.get(each, each), place) for place, each in enumerate(text) if not each.isspace()]
+    letters = ((each, place) for place, each in enumerate(text) if not each.isspace())
+    pieces = [(_PLAIN.get(each) or normalize("NFD", each), place) for each, place in letters]
     return "".join(piece for piece, _ in pieces), [place for piece, place in pieces for _ in piece]

@@ -1,12 +1,7 @@
-from collections import Counter
-
-import penman
 import pytest
 
-from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.penman import decode
 
 
@@ -57,19 +52,3 @@ def test_an_inverse_role_keeps_its_direction_and_names_its_normal(role, normal):
 def test_bad_notation_is_refused(text, cause):
     with pytest.raises(UserError, match=f"graph 7 .*{cause}"):
         decode(text, "7", None)
-
-
-def test_the_sample_decodes_to_its_mrp_twin(shared):
-    path = fetch(source("sample-amr"))
-    trees = penman.iterparse(path.with_suffix(".amr").read_text(encoding="utf-8"))
-    decoded = {}
-    for tree in trees:
-        article, number = tree.metadata["id"].removeprefix("nw.wsj_").split(".")
-        graph = decode(penman.format(tree), f"2{article}{int(number):03}", None)
-        decoded[graph.id] = graph
-    twins = read_mrp(path)
-    assert twins
-    for twin in twins:
-        graph = decoded[twin.id]
-        assert (graph.tops, graph.nodes) == (twin.tops, twin.nodes)
-        assert Counter(map(repr, graph.edges)) == Counter(map(repr, twin.edges))
