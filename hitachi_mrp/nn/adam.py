@@ -5,6 +5,7 @@ cache-sized block at a time.
 """
 
 import math
+from typing import Self
 
 import numpy as np
 
@@ -19,6 +20,12 @@ class ClippedAdam(chainer.Optimizer):
         self.learning_rate, self.betas, self.max_norm = learning_rate, betas, max_norm
         self.moments: dict[str, Array] = {}
 
+    def setup(self, link: chainer.Link) -> Self:
+        """Call it once the link is on its device."""
+        super().setup(link)
+        self.moments = {name: link.xp.zeros((2, p.size), p.dtype) for name, p in sorted(link.namedparams())}
+        return self
+
     def update(self) -> None:
         """Step along the gradients that the target's parameters hold. A missing one counts as zero."""
         xp = self.target.xp
@@ -31,8 +38,6 @@ class ClippedAdam(chainer.Optimizer):
         self.t += 1
         rate = self.learning_rate * math.sqrt(1 - self.betas[1] ** self.t) / (1 - self.betas[0] ** self.t)
         for (name, parameter), gradient in zip(parameters, gradients, strict=True):
-            if name not in self.moments:
-                self.moments[name] = xp.zeros((2, parameter.size), parameter.dtype)
             values, (mean, square) = parameter.array.reshape(-1), self.moments[name]
             block = _BLOCK if xp is np else parameter.size
             for start in range(0, parameter.size, block):

@@ -14,7 +14,7 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import Variable, chainer
+from hitachi_mrp.nn.backend import Array, Variable, chainer
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.losses import Term
 
@@ -64,6 +64,11 @@ class Network(chainer.Chain):
     def add_head(self, name: str, codec: Codec) -> None:
         self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
         self.add_link(name, self.heads[name])
+
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """All that training changes, by name. They are the parameters' own arrays, not copies."""
+        return {name: parameter.array for name, parameter in sorted(self.namedparams())}
 
     def instances(self, examples: Sequence[Example]) -> tuple[list[Instance], Counter[str]]:
         """The examples that can be learned from, and how many graphs were discarded for each reason."""

@@ -1,5 +1,6 @@
 """Appendix A.1: early stopping, apart for each framework, on validation set (i)."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -41,6 +42,8 @@ class Validation:
                 examples = [example for example in self.examples if name in example.graphs]
                 system = Ensemble(name, [self.network]).parse([example.sentence for example in examples])
                 values[name] = metric([example.graphs[name] for example in examples], system).f
+        if not all(map(math.isfinite, values.values())):
+            raise FloatingPointError("the validation loss is not finite")
         return values
 
     def _losses(self) -> dict[str, float]:

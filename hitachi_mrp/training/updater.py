@@ -1,5 +1,6 @@
 """Appendix A.1 and section 8: mini-batch updates over sentences that are shuffled each epoch."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from hitachi_mrp.nn.adam import ClippedAdam
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.device import seed_generators
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.losses import Term, objective, term_weights
 from hitachi_mrp.training.network import Instance, Network
+from hitachi_mrp.training.ranks import ALONE, Ranks
 from hitachi_mrp.training.search import derive_seed
 
 
@@ -36,25 +39,43 @@ class Epochs(chainer.dataset.Iterator):
 
 
 class Updater(chainer.training.StandardUpdater):
-    def __init__(self, network: Network, instances: Sequence[Instance], seed: int) -> None:
+    def __init__(
+        self, network: Network, instances: Sequence[Instance], seed: int, ranks: Ranks = ALONE
+    ) -> None:
         settings = network.settings
-        optimizer = ClippedAdam(settings.learning_rate, settings.adam_betas, settings.max_gradient_norm)
-        super().__init__(Epochs(instances, settings.batch_size, seed), optimizer.setup(network))
-        self.network, self.weights = network, term_weights(settings)
+        self.adam = ClippedAdam(settings.learning_rate, settings.adam_betas, settings.max_gradient_norm)
+        self.epochs = Epochs(instances, settings.batch_size, seed)
+        super().__init__(self.epochs, self.adam.setup(network))
+        self.network, self.ranks, self.weights = network, ranks, term_weights(settings)
         self.losses: list[float] = []
 
+    def skip_to(self, epoch: int, updates: int) -> None:
+        """Go on as after that many whole epochs. The caller restores the weights and Adam's moments."""
+        self.epochs.epoch = epoch
+        self.iteration = self.adam.t = updates
+
     def update_core(self) -> None:
-        self.losses.append(self.learn(next(self.get_iterator("main"))))
+        epoch, starts_epoch = self.epoch, self.epochs.position == 0
+        batch = next(self.epochs)
+        if starts_epoch and (self.ranks.rank or self.network.xp is not np):
+            # The order is drawn alike everywhere. Dropout differs by rank, and on a GPU is drawn there.
+            seed = derive_seed(self.epochs.seed, "dropout", epoch, self.ranks.rank)
+            seed_generators(seed, self.network.device)
+        self.losses.append(self.learn(batch))
 
     def learn(self, batch: Sequence[Instance]) -> float:
-        """One update. A batch over the token budget goes through in parts, whose gradients add up."""
+        """One update. The batch is shared out over the ranks, and a share over the token budget goes through
+        in parts. Each part is divided by the counts of the whole batch, so their gradients just add up."""
         counts = sum((instance.counts for instance in batch), Counter[Term]())
         self.network.cleargrads()
         total = 0.0
-        for part in within_budget(batch, lambda instance: instance.sentence):
+        for part in within_budget(self.ranks.own_share(batch), lambda instance: instance.sentence):
             loss = objective(self.weights, self.network(part), counts)
             loss.backward()
             total += float(loss.array)
             del loss  # frees this part's graph before the next is built
-        self.get_optimizer("main").update()
+        total = self.ranks.add_up(self.network, total)
+        if not math.isfinite(total):
+            raise FloatingPointError(f"the loss is {'NaN' if math.isnan(total) else 'infinite'}")
+        self.adam.update()
         return total

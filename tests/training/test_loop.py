@@ -131,9 +131,9 @@ def test_a_nan_stops_training_with_a_clear_error_and_no_model(tmp_path):
     network = tiny_network("sdp")
     network.encoder.lstm[0].b.array[0, 0, 0] = np.nan
     save_network(network, tmp_path / "start", ["dm", "psd"])
-    with pytest.raises(UserError, match=r"^training diverged in epoch 1: the gradient is not finite$"):
+    with pytest.raises(UserError, match=r"^training diverged in epoch 1: the loss is NaN$"):
         train(tmp_path / "run", network.settings, start_from=tmp_path / "start")
-    assert list((tmp_path / "run").iterdir()) == []
+    assert [path.name for path in tmp_path.iterdir()] == ["start"]
 
 
 def test_training_data_with_no_usable_graph_is_refused(tmp_path):

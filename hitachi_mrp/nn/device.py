@@ -1,0 +1,50 @@
+"""Choosing between the CPU and a GPU."""
+
+from typing import Any
+
+import numpy as np
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.nn.backend import chainer
+
+Device = Any
+"""A Chainer device."""
+
+_cuda = chainer.backends.cuda
+
+
+def select_device(gpu: int | None) -> Device:
+    """The CPU, or the GPU of that number, made current. A GPU that does not work is an error."""
+    if gpu is None:
+        return chainer.get_device("@numpy")
+    try:
+        return _working_gpu(gpu)
+    except Exception as error:  # the driver, the loader and the compiler share no narrower class
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise UserError(f"cannot use GPU {gpu}: {cause}") from None
+
+
+def _working_gpu(gpu: int) -> Device:
+    if gpu < 0:
+        raise ValueError("GPUs are numbered from 0")
+    if not _cuda.available:
+        error = _cuda._resolution_error
+        if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
+            raise ImportError("CuPy is not installed. Run: pip install 'cupy-cuda12x[ctk]>=14,<15'")
+        raise ImportError(f"CuPy does not load: {error}")
+    count = _cuda.cupy.cuda.runtime.getDeviceCount()
+    if gpu >= count:
+        raise ValueError(f"CUDA sees {count}, numbered from 0")
+    device = chainer.get_device(f"@cupy:{gpu}")
+    device.use()
+    # CuPy loads cuRAND, the compiler and cuBLAS on first use. A missing one should show now.
+    probe = device.xp.tanh(device.xp.random.RandomState(0).random_sample((2, 2)))
+    float((probe @ probe).sum())
+    return device
+
+
+def seed_generators(seed: int, device: Device) -> None:
+    """NumPy's, and CuPy's for a GPU that is current."""
+    np.random.seed(seed)
+    if device.xp is not np:
+        device.xp.random.seed(seed)
