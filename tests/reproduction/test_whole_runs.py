@@ -33,7 +33,7 @@ def user_with_features(home, hash_seed):
         bert="my {weights}/bert's",
         trials={"sdp": 2, "ucca": 2, "amr": 2},
         # Just enough training for the cells to differ.
-        all={"epochs": 3, "min_updates": 0, "batch_size": 4, "learning_rate": 0.01, "encoder_layers": 1},
+        all={"epochs": 8, "min_updates": 0, "batch_size": 4, "learning_rate": 0.01, "encoder_layers": 1},
     )
     return user
 
