@@ -1,7 +1,8 @@
 """Companion data from spaCy (section 3.1): PTB-style tokens, lemmas, tags and named entities."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import spacy
@@ -28,6 +29,25 @@ _INFIXES = [
 # spaCy reads these words as I'd and we'd.
 _WHOLE_WORDS = ("id", "wed")
 _FINAL_PERIOD = re.compile(r"""(?<=\w)\.["'’”)\]\s]*$""")
+BATCH = 64  # sentences
+
+
+@dataclass(frozen=True)
+class Word:
+    """A token before tagging. Another tool may have supplied some of its fields."""
+
+    form: str
+    span: Span
+    lemma: str | None = None
+    upos: str | None = None
+    xpos: str | None = None
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    id: str
+    text: str
+    words: Sequence[Word]
 
 
 def token_spans(text: str) -> list[Span]:
@@ -41,27 +61,42 @@ def token_spans(text: str) -> list[Span]:
     return spans
 
 
+def tokenise(sentence_id: str, text: str) -> Tokenised:
+    return Tokenised(
+        sentence_id, text, [Word(text[start:end], (start, end)) for start, end in token_spans(text)]
+    )
+
+
 def annotate(texts: Mapping[str, str]) -> list[Sentence]:
     """Tokenise and tag texts, given by id."""
-    tagger = _tagger()
-    sentences = []
-    for sentence_id, text in texts.items():
-        spans = token_spans(text)
-        forms = [text[start:end].translate(_PLAIN_PUNCTUATION) for start, end in spans]
-        tokens = tuple(
-            Token(
-                form=token.text,
-                lemma=token.lemma_ or token.text,
-                upos=token.pos_,
-                xpos=token.tag_,
-                start=start,
-                end=end,
-                entity=f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type_ else OUTSIDE,
-            )
-            for token, (start, end) in zip(tagger(Doc(tagger.vocab, words=forms)), spans, strict=True)
-        )
-        sentences.append(Sentence(sentence_id, text, tokens))
-    return sentences
+    return tag([tokenise(sentence_id, text) for sentence_id, text in texts.items()])
+
+
+def tag(sentences: Sequence[Tokenised]) -> list[Sentence]:
+    """Add the entities, and the lemmas and tags that the words lack."""
+    documents = _tagger().pipe(
+        (_document(w.form for w in each.words) for each in sentences), batch_size=BATCH
+    )
+    return [
+        Sentence(each.id, each.text, tuple(map(_token, each.words, document)))
+        for each, document in zip(sentences, documents, strict=True)
+    ]
+
+
+def _document(forms: Iterable[str]) -> Doc:
+    return Doc(_tagger().vocab, words=[form.translate(_PLAIN_PUNCTUATION) for form in forms])
+
+
+def _token(word: Word, tagged: spacy.tokens.Token) -> Token:
+    return Token(
+        form=tagged.text,
+        lemma=(word.lemma or "").translate(_PLAIN_PUNCTUATION) or tagged.lemma_ or tagged.text,
+        upos=word.upos or tagged.pos_,
+        xpos=word.xpos or tagged.tag_,
+        start=word.span[0],
+        end=word.span[1],
+        entity=f"{tagged.ent_iob_}-{tagged.ent_type_}" if tagged.ent_type_ else OUTSIDE,
+    )
 
 
 @cache

@@ -6,6 +6,7 @@ as plain arrays instead, which each job memory-maps.
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +15,12 @@ import numpy as np
 
 from hitachi_mrp.encoder.storage import fingerprint_of, made_once
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import cache_folder
+from hitachi_mrp.files import cache_folder, read_text
 
 # Part of the fingerprint: change it whenever the vectors or their layout change.
 METHOD = "word vectors 1: the surface, else its lower case, else <UNK> from seed 0"
 SPACY_FILES = ("vectors", "key2row", "strings.json")
+FINGERPRINT_FILE = "fingerprint.txt"  # marks a table that is already converted
 
 
 class _Table(NamedTuple):
@@ -26,19 +28,35 @@ class _Table(NamedTuple):
     rows: np.ndarray  # for each hash; words may share a row
     vectors: np.ndarray
 
+    def is_sound(self) -> bool:
+        kinds = [(array.dtype, array.ndim) for array in self]
+        return (
+            kinds == [(np.uint64, 1), (np.int32, 1), (np.float32, 2)]
+            and len(self.hashes) == len(self.rows) > 0
+            and 0 <= self.rows.min() <= self.rows.max() < len(self.vectors)
+        )
+
 
 class WordVectors:
-    """From a GloVe or word2vec text file, or the folder of a spaCy model."""
+    """From a GloVe or word2vec text file, the folder of a spaCy model, or a folder of `files()`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._files = [path / "vocab" / name for name in SPACY_FILES] if path.is_dir() else [path]
-        if missing := [file for file in self._files if not file.is_file()]:
+        self._is_converted = (path / FINGERPRINT_FILE).is_file()
+        if not self._is_converted and (missing := [file for file in self._files if not file.is_file()]):
             raise UnavailableError(f"cannot read word vectors: there is no {missing[0]}")
 
     @cached_property
     def fingerprint(self) -> str:
+        if self._is_converted:
+            return read_text(self._path / FINGERPRINT_FILE).strip()
         return fingerprint_of(METHOD, self._files)
+
+    def files(self) -> dict[str, Path | str]:
+        """What a folder needs to stand in for these vectors: by name, a file or a text."""
+        arrays = {f"{name}.npy": self._folder / f"{name}.npy" for name in _Table._fields}
+        return {**arrays, FINGERPRINT_FILE: self.fingerprint + "\n"}
 
     @property
     def dimension(self) -> int:
@@ -65,12 +83,21 @@ class WordVectors:
         return np.random.RandomState(0).normal(scale=self.dimension**-0.5, size=self.dimension)
 
     @cached_property
+    def _folder(self) -> Path:
+        if self._is_converted:
+            return self._path
+        return made_once(cache_folder() / "vectors" / self.fingerprint, self._convert)
+
+    @cached_property
     def _table(self) -> _Table:
-        folder = made_once(cache_folder() / "vectors" / self.fingerprint, self._convert)
-        try:
-            return _Table(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in _Table._fields))
-        except (OSError, ValueError, EOFError):
-            raise UserError(f"the word vector cache {folder} is damaged. Delete it and run again.") from None
+        paths = [self._folder / f"{name}.npy" for name in _Table._fields]
+        with suppress(OSError, ValueError, EOFError):
+            table = _Table(*(np.asarray(np.lib.format.open_memmap(path, "r")) for path in paths))
+            if table.is_sound():
+                return table
+        if self._is_converted:
+            raise UserError(f"the word vectors in {self._folder} are damaged")
+        raise UserError(f"the word vector cache {self._folder} is damaged. Delete it and run again.")
 
     def _convert(self, folder: Path) -> None:
         from hitachi_mrp.encoder import glove_formats  # gensim takes a second to import

@@ -1,6 +1,6 @@
 """Section 3.1: the frozen features (GloVe, ELMo, BERT) that a model reads, opened together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.encoder.bert import Bert
+from hitachi_mrp.encoder.bert_files import NAMES, find_bert
 from hitachi_mrp.encoder.cache import Extractor, FeatureStore, cached_features
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
@@ -40,6 +41,15 @@ class Pretrained:
     def fingerprints(self) -> dict[str, str]:
         contextual = {name: extractor.fingerprint for name, extractor in self.extractors.items()}
         return ({"glove": self.glove.fingerprint} if self.glove else {}) | contextual
+
+    def files(self, name: str) -> Mapping[str, Path | str]:
+        """What a folder needs to be the source of one feature: by name, a file or a text."""
+        if name == "glove" and self.glove:
+            return self.glove.files()
+        if name == "bert":
+            return dict(zip(NAMES, find_bert(self.sources.bert or ""), strict=True))
+        folder = Path(self.sources.elmo or "")
+        return {f"elmo_{end}": next(folder.glob(f"*{end}")) for end in ("weights.hdf5", "options.json")}
 
     def cache(self, sentences: Sequence[Sentence]) -> None:
         """From now on read these sentences' features from disk, computing them first if need be."""

@@ -1,7 +1,6 @@
 """The kinds of work that a job can do. A step's fields are all that its result depends on, besides its
 input files, so a job runs again exactly when one of them changes."""
 
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,7 +10,7 @@ from pydantic import Field
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
-from hitachi_mrp.files import replacing, write_json
+from hitachi_mrp.files import write_json
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
@@ -21,6 +20,7 @@ from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble, greedy_ensemble
 from hitachi_mrp.training.loop import Training
+from hitachi_mrp.training.model_folder import save_model
 from hitachi_mrp.training.parser import Parser
 
 Report = Callable[[float], None]
@@ -92,11 +92,9 @@ class FillCell(Strict):
         corpus = Corpus.load(layout.CORPUS)
         pretrained = _open_features(self.features, corpus)
         model = layout.model(self.variant)
-        with replacing(model / self.framework) as draft:
-            selection = self._select(corpus, pretrained)
-            for rank, name in enumerate(selection.members, start=1):
-                shutil.copytree(layout.training(name) / self.framework, draft / f"{rank:02}")
-            write_json(draft / "selection.json", selection.model_dump())
+        selection = self._select(corpus, pretrained)
+        checkpoints = [layout.training(name) / self.framework for name in selection.members]
+        save_model(model, self.framework, checkpoints, pretrained, selection.model_dump())
         # Parsing with the saved folder shows that it is whole.
         parser = Parser.load(model, [self.framework], lambda _: pretrained)
         graphs = parser.parse(

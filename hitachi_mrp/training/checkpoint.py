@@ -61,7 +61,7 @@ def load_network(
     """The saved network. To train it further, give the new settings and the heads to keep."""
     description = read_description(folder)
     pretrained = pretrained or Pretrained(description.features)
-    _check_features(folder, description, pretrained)
+    check_features(folder, description, pretrained)
     try:
         codecs = {
             name: REGISTRY[name].codec.model_validate(fields)
@@ -82,7 +82,7 @@ def load_network(
     return network
 
 
-def _check_features(folder: Path, description: Description, pretrained: Pretrained) -> None:
+def check_features(folder: Path, description: Description, pretrained: Pretrained) -> None:
     for name, source in pretrained.sources:
         trained, given = description.fingerprints.get(name), pretrained.fingerprints.get(name)
         if trained is None and given is not None:

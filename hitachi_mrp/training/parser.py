@@ -11,8 +11,9 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import FeatureSources
-from hitachi_mrp.training.checkpoint import load_network, read_description
+from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble
+from hitachi_mrp.training.model_folder import bundled_features, check_model, members
 
 
 class Parser:
@@ -27,15 +28,13 @@ class Parser:
         open_features: Callable[[FeatureSources], Pretrained] = Pretrained,
     ) -> Self:
         """Load `frameworks`, and those that they build on."""
+        check_model(folder, with_foundations(frameworks))
         open_once = cache(open_features)
         ensembles = {}
         for name in with_foundations(frameworks):
-            members = sorted(path.parent for path in (folder / name).glob("*/network.json"))
-            if not members:
+            if not (found := members(folder, name)):
                 raise UserError(f"{folder} holds no {name} model")
-            networks = [
-                load_network(member, open_once(read_description(member).features)) for member in members
-            ]
+            networks = [load_network(member, open_once(bundled_features(folder, member))) for member in found]
             ensembles[name] = Ensemble(name, networks)
         return cls(ensembles)
 

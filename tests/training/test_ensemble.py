@@ -2,15 +2,10 @@ from math import log
 
 import pytest
 
-from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.training.checkpoint import save_network
 from hitachi_mrp.training.ensemble import Ensemble, greedy_ensemble
-from hitachi_mrp.training.parser import Parser
 from tests.builders import sentence
-from tests.networks import NO_FEATURES, demo_corpus, network_for, same_weights, tiny_network, zeroed
+from tests.networks import network_for, zeroed
 
-SENTENCES = [example.sentence for example in demo_corpus().test[:2]]
 ALONE = {"c": 0.5, "a": 0.7, "d": 0.4, "b": 0.6}
 
 
@@ -59,36 +54,3 @@ def test_ucca_votes_on_the_pointers_and_averages_only_the_winners(second, has_ed
     [graph] = Ensemble("ucca", members).parse([sentence("Owls hunt")])
     assert sum(not node.anchors for node in graph.nodes) == (2 if has_edges else 0)
     assert bool(graph.edges) == has_edges
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    """DM has two members."""
-    folder = tmp_path_factory.mktemp("model")
-    for name in FRAMEWORKS:
-        save_network(network_for(name), folder / name / "01", [name])
-    save_network(tiny_network("sdp", seed=1), folder / "dm" / "02", ["dm"])
-    return folder
-
-
-def test_a_parser_gives_every_framework_and_opens_the_features_once(model):
-    opened = []
-    parser = Parser.load(model, FRAMEWORKS, lambda sources: opened.append(sources) or NO_FEATURES)
-    found = {name: [(g.framework, g.id) for g in graphs] for name, graphs in parser.parse(SENTENCES).items()}
-    assert found == {name: [(name, one.id) for one in SENTENCES] for name in FRAMEWORKS}
-    assert len(opened) == 1
-    assert same_weights(parser.ensembles["dm"].members[0].dm, tiny_network("sdp").dm)
-
-
-def test_eds_starts_from_the_graphs_of_the_dm_ensemble(model):
-    dm = Ensemble("dm", [tiny_network("sdp"), tiny_network("sdp", seed=1)]).parse(SENTENCES)
-    eds = Ensemble("eds", [tiny_network("eds")]).parse(SENTENCES, {"dm": dm})
-    assert dm != Ensemble("dm", [tiny_network("sdp")]).parse(SENTENCES)
-    assert Parser.load(model, ["eds"]).parse(SENTENCES) == {"dm": dm, "eds": eds}
-
-
-def test_a_folder_without_the_framework_or_its_foundation_is_refused(tmp_path):
-    save_network(tiny_network("eds"), tmp_path / "eds" / "01", ["eds"])
-    for wanted, missing in [("amr", "amr"), ("eds", "dm")]:
-        with pytest.raises(UserError, match=f"holds no {missing} model"):
-            Parser.load(tmp_path, [wanted])

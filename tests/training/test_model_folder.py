@@ -1,0 +1,174 @@
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import h5py
+import numpy as np
+import pytest
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.training.checkpoint import save_network
+from hitachi_mrp.training.ensemble import Ensemble
+from hitachi_mrp.training.model_folder import held_frameworks, save_model
+from hitachi_mrp.training.parser import Parser
+from tests.models import add_to_model, tiny_model
+from tests.networks import NO_FEATURES, demo_corpus, network_for, same_weights, tiny_network, tiny_pretrained
+
+SENTENCES = [example.sentence for example in demo_corpus().test[:2]]
+
+
+@pytest.fixture
+def pretrained(tmp_path, monkeypatch):
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "sources" / "cache"))
+    return tiny_pretrained(tmp_path / "sources")
+
+
+@pytest.fixture
+def model(tmp_path, pretrained):
+    return tiny_model(tmp_path / "model", ["dm"], pretrained)
+
+
+def bundles(model):
+    return sorted(path.name.split("-")[0] for path in (model / "features").iterdir())
+
+
+def in_bundle(model, pattern):
+    (path,) = model.glob(f"features/{pattern}")
+    return path
+
+
+def test_a_parser_gives_every_framework_and_opens_the_features_once(tmp_path):
+    opened = []
+    model = tiny_model(tmp_path / "model")
+    parser = Parser.load(model, FRAMEWORKS, lambda sources: opened.append(sources) or NO_FEATURES)
+    found = {name: [(g.framework, g.id) for g in graphs] for name, graphs in parser.parse(SENTENCES).items()}
+    assert found == {name: [(name, one.id) for one in SENTENCES] for name in FRAMEWORKS}
+    assert len(opened) == 1
+    assert same_weights(parser.ensembles["dm"].members[0].dm, tiny_network("sdp").dm)
+
+
+def test_eds_starts_from_the_graphs_of_the_dm_ensemble(tmp_path):
+    members = [tiny_network("sdp"), tiny_network("sdp", seed=1)]
+    model = add_to_model(tiny_model(tmp_path / "model", ["eds"]), "dm", members, {"members": ["a", "b"]})
+    dm = Ensemble("dm", members).parse(SENTENCES)
+    eds = Ensemble("eds", [tiny_network("eds")]).parse(SENTENCES, {"dm": dm})
+    assert dm != Ensemble("dm", members[:1]).parse(SENTENCES)
+    assert Parser.load(model, ["eds"]).parse(SENTENCES) == {"dm": dm, "eds": eds}
+    assert read_json(model / "dm" / "selection.json") == {"members": ["a", "b"]}
+
+
+def test_a_folder_without_the_framework_or_its_foundation_is_refused(tmp_path):
+    model = tiny_model(tmp_path / "model", ["eds"])
+    for wanted, missing in [("amr", "amr"), ("eds", "dm")]:
+        with pytest.raises(UserError, match=f"holds no {missing} model"):
+            Parser.load(model, [wanted])
+    with pytest.raises(UserError, match=r"not a model folder.*Try .*model"):
+        Parser.load(tmp_path, ["dm"])
+
+
+def test_a_copy_parses_the_same_without_the_sources_or_the_cache(model, pretrained, tmp_path):
+    expected = Ensemble("dm", [network_for("dm", pretrained=pretrained)]).parse(SENTENCES)
+    copy = shutil.copytree(model, tmp_path / "else where")
+    shutil.rmtree(model), shutil.rmtree(tmp_path / "sources")
+    assert Parser.load(copy, ["dm"]).parse(SENTENCES) == {"dm": expected}
+    files = [path for path in copy.rglob("*") if path.is_file()]
+    assert [path for path in files if str(tmp_path).encode() in path.read_bytes()] == []
+    assert {path.suffix for path in files} <= {"", ".json", ".txt", ".h5", ".hdf5", ".npy", ".safetensors"}
+
+
+def test_files_are_linked_where_they_can_be_and_else_copied(model, pretrained, tmp_path, monkeypatch):
+    source = tmp_path / "sources" / "bert" / "model.safetensors"
+    assert in_bundle(model, "*/model.safetensors").samefile(source)
+
+    def another_disk(*_, **__):
+        raise OSError("Invalid cross-device link")
+
+    monkeypatch.setattr("hitachi_mrp.training.model_folder.link", another_disk)
+    copied = in_bundle(tiny_model(tmp_path / "other", ["dm"], pretrained), "*/model.safetensors")
+    assert not copied.samefile(source) and copied.read_bytes() == source.read_bytes()
+
+
+def test_jobs_that_save_at_once_share_one_bundle(pretrained, tmp_path):
+    for name in FRAMEWORKS:
+        save_network(network_for(name, pretrained=pretrained), tmp_path / name, [name])
+    model = tmp_path / "model"
+    with ThreadPoolExecutor(5) as pool:
+        list(pool.map(lambda name: save_model(model, name, [tmp_path / name], pretrained, {}), FRAMEWORKS))
+    assert held_frameworks(model) == list(FRAMEWORKS) and bundles(model) == ["bert", "elmo", "glove"]
+
+
+def test_features_stay_only_while_a_framework_uses_them(model, pretrained):
+    tiny_model(model, ["psd"], pretrained)
+    assert bundles(tiny_model(model, ["dm"])) == ["bert", "elmo", "glove"]
+    assert bundles(tiny_model(model, ["psd"])) == []
+
+
+def test_a_failed_save_leaves_the_old_model(model, pretrained, tmp_path):
+    save_network(tiny_network("sdp", pretrained, seed=1), tmp_path / "new", ["dm"])
+    before = Parser.load(model, ["dm"]).parse(SENTENCES)
+    with pytest.raises(TypeError):
+        save_model(model, "dm", [tmp_path / "new"], pretrained, {"not JSON": object()})
+    assert Parser.load(model, ["dm"]).parse(SENTENCES) == before
+
+
+def test_a_newer_format_asks_for_an_upgrade(model):
+    write_json(model / "model.json", {"format": 2})
+    with pytest.raises(UserError, match=r"format 2.*Upgrade"):
+        Parser.load(model, ["dm"])
+
+
+def test_paths_in_the_description_are_not_followed(model):
+    path, before = model / "dm" / "01" / "network.json", Parser.load(model, ["dm"]).parse(SENTENCES)
+    write_json(path, read_json(path) | {"features": {"glove": str(model.parent / "absent")}})
+    assert Parser.load(model, ["dm"]).parse(SENTENCES) == before
+    write_json(path, read_json(path) | {"fingerprints": {"bert": "/../../sources"}})
+    with pytest.raises(UserError, match="damaged fingerprint"):
+        Parser.load(model, ["dm"])
+
+
+@pytest.mark.parametrize("part", ["model.json", "dm", "dm/01/weights.h5", "features", "features/*/rows.npy"])
+def test_a_symbolic_link_is_refused(model, tmp_path, part):
+    (path,) = model.glob(part)
+    path.symlink_to(path.rename(tmp_path / "outside"))
+    with pytest.raises(UserError, match="symbolic link"):
+        Parser.load(model, ["dm"])
+
+
+@pytest.mark.parametrize("part", ["dm/01/weights.h5", "features/*/elmo_weights.hdf5"])
+@pytest.mark.parametrize("way", ["link", "storage", "virtual"])
+def test_hdf5_that_points_at_another_file_is_refused(model, tmp_path, part, way):
+    (path,), outside = model.glob(part), str(tmp_path / "outside")
+    with h5py.File(path, "a") as file:
+        if way == "link":
+            file["group/x"] = h5py.ExternalLink(outside, "x")
+        elif way == "storage":
+            file.create_dataset("group/x", (1,), "f4", external=[(outside, 0, 4)])
+        else:
+            layout = h5py.VirtualLayout((1,), "f4")
+            layout[:] = h5py.VirtualSource(outside, "x", (1,))
+            file.create_virtual_dataset("group/x", layout)
+    with pytest.raises(UserError, match="'group/x' from elsewhere"):
+        Parser.load(model, ["dm"])
+
+
+def test_a_pickled_array_is_not_unpickled(model, tmp_path):
+    class MakesFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    np.save(in_bundle(model, "*/rows.npy"), np.array([MakesFolder()]))
+    with pytest.raises(UserError, match=r"word vectors in .* are damaged"):
+        Parser.load(model, ["dm"])
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_missing_or_changed_feature_is_named(model):
+    tokenizer = in_bundle(model, "*/tokenizer.json")
+    tokenizer.write_text(tokenizer.read_text() + " ")
+    with pytest.raises(UserError, match="other bert weights"):
+        Parser.load(model, ["dm"])
+    shutil.rmtree(tokenizer.parent)
+    with pytest.raises(UserError, match="incomplete: it has no features/bert-"):
+        Parser.load(model, ["dm"])
