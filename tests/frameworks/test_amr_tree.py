@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hitachi_mrp.frameworks.amr.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, to_tree
+from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Edge, Graph
 from tests.frameworks.amr_builders import amr, content
 

@@ -13,9 +13,9 @@ from hitachi_mrp.frameworks.amr.copying import token_labels
 from hitachi_mrp.frameworks.amr.entities import Mention, anonymise, restore_entities
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.amr.senses import restore_senses, strip_senses, usual_senses
-from hitachi_mrp.frameworks.amr.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant, to_tree
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
+from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
 
 EMPTY_CONCEPT = "amr-empty"  # AMR's own concept for a sentence that says nothing

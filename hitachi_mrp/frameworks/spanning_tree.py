@@ -1,4 +1,4 @@
-"""The Chu-Liu-Edmonds algorithm (section 7.3), on a dense matrix.
+"""The Chu-Liu-Edmonds algorithm on a dense matrix, for AMR (section 7.3) and well-formed UCCA.
 
 It is written out here because networkx's version would take longer than the network that it follows.
 """
