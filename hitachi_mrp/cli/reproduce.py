@@ -44,8 +44,8 @@ def table3(
     from rich.console import Console
 
     from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.machine import available_cores
     from hitachi_mrp.reproduction.run import Run
-    from hitachi_mrp.reproduction.workflow import available_cores
 
     messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
     if not dry_run:

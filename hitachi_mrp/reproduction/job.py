@@ -1,6 +1,5 @@
 """The program that Snakemake starts for each job, inside the run folder: `python -m ... NAME STEP`."""
 
-import resource
 import sys
 import time
 from datetime import UTC, datetime
@@ -10,7 +9,7 @@ from pydantic import TypeAdapter
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.provenance import commit
+from hitachi_mrp.reproduction.machine import commit, peak_megabytes
 from hitachi_mrp.reproduction.steps import Step
 
 
@@ -18,12 +17,11 @@ def run(name: str, step: Step) -> None:
     started, source = time.monotonic(), commit()
     write_text(layout.progress(name), "0")
     step.run(lambda share: write_text(layout.progress(name), str(share)))
-    kilobyte = 1024 if sys.platform == "darwin" else 1
     record = {
         "commit": source,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
-        "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // kilobyte // 1024,
+        "peak_megabytes": peak_megabytes(),
     }
     write_json(layout.record(name), record)
 

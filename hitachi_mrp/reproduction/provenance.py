@@ -1,43 +1,20 @@
 """Where a run's numbers came from: the code, settings, data, versions, hardware and time."""
 
 import platform
-import shutil
-import subprocess
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.files import PACKAGE, read_json
+from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.plan import Job
 from hitachi_mrp.reproduction.steps import ComputeFeatures, FillCell, Train
-from hitachi_mrp.reproduction.workflow import available_cores
 
 _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy", "h5py", "snakemake")
-
-
-def commit() -> str | None:
-    """The checkout's commit, marked if the package differs from it. None for an installed copy."""
-    if not (PACKAGE.parent / ".git").exists() or not shutil.which("git"):
-        return None
-
-    def git(*arguments: str) -> str:
-        return subprocess.run(["git", *arguments], cwd=PACKAGE, capture_output=True, text=True).stdout.strip()
-
-    return git("rev-parse", "HEAD") + ("-modified" if git("status", "--porcelain", ".") else "")
-
-
-def hardware() -> dict[str, Any]:
-    described = Path("/proc/cpuinfo").read_text().splitlines() if Path("/proc/cpuinfo").exists() else []
-    names = [line.partition(":")[2].strip() for line in described if line.startswith("model name")]
-    return {
-        "processor": names[0] if names else platform.processor(),
-        "cores": available_cores(),
-        "system": platform.system(),
-    }
 
 
 def provenance(experiment: Experiment, jobs: Sequence[Job], folder: Path, seconds: float) -> dict[str, Any]:

@@ -19,10 +19,6 @@ from hitachi_mrp.reproduction.plan import Job, Plan
 _POLL_SECONDS = 0.5
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workflow:
     def __init__(self, plan: Plan, folder: Path) -> None:
         self.plan, self.folder = plan, folder
