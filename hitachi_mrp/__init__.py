@@ -1,1 +1,18 @@
 """A reproduction of "Hitachi at MRP 2019" (Koreeda et al., 2019). Section numbers are that paper's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hitachi_mrp.training.text_parser import TextParser
+
+
+def load(
+    model: str | Path, frameworks: str | Sequence[str] | None = None, gpu: int | None = None
+) -> "TextParser":
+    """A parser for the frameworks of a model folder, or for some of them: `load(folder).parse(sentence)`."""
+    from hitachi_mrp.training.text_parser import TextParser  # Chainer and spaCy take seconds to import
+
+    names = [frameworks] if isinstance(frameworks, str) else frameworks
+    return TextParser.load(Path(model).expanduser(), names, gpu)

@@ -7,9 +7,12 @@ import sys
 import typer
 
 from hitachi_mrp.cli import reproduce
+from hitachi_mrp.cli.benchmark import benchmark
 from hitachi_mrp.cli.convert import convert
 from hitachi_mrp.cli.draw import draw
+from hitachi_mrp.cli.parse import parse
 from hitachi_mrp.cli.score import score
+from hitachi_mrp.cli.train import train
 from hitachi_mrp.cli.validate import validate
 from hitachi_mrp.errors import UserError
 
@@ -20,10 +23,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(reproduce.app, name="reproduce")
+app.command()(parse)
+app.command()(train)
 app.command()(score)
 app.command()(validate)
 app.command()(convert)
 app.command()(draw)
+app.command()(benchmark)
 
 
 def main() -> None:

@@ -7,8 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby, pairwise
-from typing import TypeVar
+from itertools import chain, groupby, pairwise
 from unicodedata import category, normalize
 
 from hitachi_mrp.errors import UserError
@@ -18,7 +17,6 @@ BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{"
 _BRACKET = re.compile("|".join(BRACKETS))
 _PLAIN = dict.fromkeys("‘’‚`´", "'") | dict.fromkeys('"“”„«»', "''") | dict.fromkeys("‐‑‒–—―−", "-")
 
-Item = TypeVar("Item")
 Character = tuple[str, int]
 """A character in plain spelling, with its place in the text or the number of its token."""
 
@@ -34,7 +32,8 @@ def anchor(text: str, forms: Sequence[str], given: Sequence[Span | None] = ()) -
     try:
         return _search(text, forms)
     except UserError:
-        if agreeing > len(forms) / 2:  # the tool respelled a word, and said where it is
+        # The tool may have respelled a word, and said where it is.
+        if agreeing > len(forms) / 2 and _letters(text) == "".join(_letters(text[a:b]) for a, b in spans):
             return spans
         raise
 
@@ -74,23 +73,26 @@ def _match_punctuation(ours: Sequence[Character], theirs: Sequence[Character]) -
     if not ours or not theirs:
         return
     if [mark for mark, _ in ours] == [mark for mark, _ in theirs]:
-        yield from ((token, place) for (_, token), (_, place) in zip(theirs, ours, strict=True))
+        yield from _stretched(ours, theirs)
         return
     our_runs, their_runs = _runs(ours), _runs(theirs)
     matcher = SequenceMatcher(None, [run[0][0] for run in our_runs], [run[0][0] for run in their_runs])
-    for _, start, end, first, last in matcher.get_opcodes():
-        for our_run, their_run in _stretched(our_runs[start:end], their_runs[first:last]):
-            yield from ((token, place) for (_, place), (_, token) in _stretched(our_run, their_run))
+    for kind, start, end, first, last in matcher.get_opcodes():
+        here, there = our_runs[start:end], their_runs[first:last]
+        if kind != "equal":
+            here, there = [list(chain(*here))], [list(chain(*there))]
+        for our_run, their_run in zip(here, there, strict=True):
+            yield from _stretched(our_run, their_run)
 
 
 def _runs(characters: Sequence[Character]) -> list[list[Character]]:
     return [list(run) for _, run in groupby(characters, key=lambda character: character[0])]
 
 
-def _stretched(first: Sequence[Item], second: Sequence[Item]) -> list[tuple[Item, Item]]:
-    """Pair the items in order, repeating those of the shorter list."""
-    size = max(len(first), len(second)) if first and second else 0
-    return [(first[i * len(first) // size], second[i * len(second) // size]) for i in range(size)]
+def _stretched(ours: Sequence[Character], theirs: Sequence[Character]) -> list[tuple[int, int]]:
+    """Pair the tokens and places in order, repeating those of the shorter list."""
+    size = max(len(ours), len(theirs)) if ours and theirs else 0
+    return [(theirs[i * len(theirs) // size][1], ours[i * len(ours) // size][1]) for i in range(size)]
 
 
 def _characters(pieces: Iterable[tuple[int, str]]) -> Iterator[Character]:

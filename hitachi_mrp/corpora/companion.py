@@ -83,8 +83,16 @@ def tag(sentences: Sequence[Tokenised]) -> list[Sentence]:
     ]
 
 
-def _document(forms: Iterable[str]) -> Doc:
-    return Doc(_tagger().vocab, words=[form.translate(_PLAIN_PUNCTUATION) for form in forms])
+def sentence_spans(text: str) -> list[Span]:
+    """Where the sentences of running text lie."""
+    spans = token_spans(text)
+    spaces = [text[end : end + 1].isspace() for _, end in spans]
+    document = _tagger().get_pipe("senter")(_document((text[start:end] for start, end in spans), spaces))
+    return [(spans[sentence.start][0], spans[sentence.end - 1][1]) for sentence in document.sents]
+
+
+def _document(forms: Iterable[str], spaces: list[bool] | None = None) -> Doc:
+    return Doc(_tagger().vocab, [form.translate(_PLAIN_PUNCTUATION) for form in forms], spaces)
 
 
 def _token(word: Word, tagged: spacy.tokens.Token) -> Token:

@@ -1,6 +1,7 @@
 """Section 3.1: the frozen features (GloVe, ELMo, BERT) that a model reads, opened together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from hitachi_mrp.encoder.bert_files import NAMES, find_bert
 from hitachi_mrp.encoder.cache import Extractor, FeatureStore, cached_features
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
+from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
 
 TAGGER_VECTORS = "spacy"
@@ -23,7 +25,8 @@ def surfaces(sentence: Sentence) -> tuple[str, ...]:
 
 
 class Pretrained:
-    def __init__(self, sources: FeatureSources) -> None:
+    def __init__(self, sources: FeatureSources, device: Device = "@numpy") -> None:
+        """ELMo and BERT run on `device`. Their features come back as NumPy arrays."""
         self.sources = sources
         self.glove = None
         if sources.glove:
@@ -32,10 +35,11 @@ class Pretrained:
             )
         self.extractors: dict[str, Extractor] = {}
         if sources.elmo:
-            self.extractors["elmo"] = Elmo(Path(sources.elmo))
+            self.extractors["elmo"] = Elmo(Path(sources.elmo), device)
         if sources.bert:
-            self.extractors["bert"] = Bert(sources.bert)
+            self.extractors["bert"] = Bert(sources.bert, device)
         self._stores: dict[tuple[str, ...], dict[str, FeatureStore]] = {}
+        self._remembered: dict[str, dict[tuple[str, ...], np.ndarray]] | None = None
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -59,9 +63,21 @@ class Pretrained:
         stores = {name: cached_features(extractor, words) for name, extractor in self.extractors.items()}
         self._stores |= dict.fromkeys(words, stores)
 
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Inside it, several networks that read the same sentences cost one pass of ELMo and BERT."""
+        self._remembered = {name: {} for name in self.extractors}
+        try:
+            yield
+        finally:
+            self._remembered = None
+
     def contextual(self, name: str, sentences: Sequence[Sentence]) -> np.ndarray:
         """The ELMo or BERT features of a packed batch."""
         words = [surfaces(sentence) for sentence in sentences]
         if all(key in self._stores for key in words):
             return np.concatenate([self._stores[key][name][key] for key in words])
-        return np.concatenate(self.extractors[name].embed(words))
+        known = self._remembered[name] if self._remembered else {}
+        if missing := [key for key in words if key not in known]:
+            known.update(zip(missing, self.extractors[name].embed(missing), strict=True))
+        return np.concatenate([known[key] for key in words])

@@ -36,7 +36,10 @@ class Head(chainer.Chain, ABC):
 
     def decode(self, sentence: Sentence, members: Sequence[Any]) -> Graph:
         """The graph that the members of an ensemble, often just one, predict together."""
-        return self.codec.decode(sentence, members[0] if len(members) == 1 else self.codec.combine(members))
+        return self.codec.decode(sentence, self.combined(members))
+
+    def combined(self, members: Sequence[Any]) -> Any:
+        return members[0] if len(members) == 1 else self.codec.combine(members)
 
 
 def cross_entropy(scores: Variable, classes: np.ndarray) -> Variable:

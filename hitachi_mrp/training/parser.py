@@ -1,7 +1,8 @@
-"""A model folder, `<framework>/<member>/`, loaded to parse with."""
+"""The networks of a model folder, loaded to parse tagged sentences with."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -10,7 +11,9 @@ from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.model_folder import bundled_features, check_model, members
@@ -25,27 +28,57 @@ class Parser:
         cls,
         folder: Path,
         frameworks: Sequence[str],
-        open_features: Callable[[FeatureSources], Pretrained] = Pretrained,
+        open_features: Callable[[FeatureSources], Pretrained] | None = None,
+        device: Device = "@numpy",
+        well_formed: bool = False,
     ) -> Self:
-        """Load `frameworks`, and those that they build on."""
+        """Load `frameworks`, and those that they build on. `Ensemble` explains `well_formed`."""
         check_model(folder, with_foundations(frameworks))
-        open_once = cache(open_features)
+        open_once = cache(open_features or partial(Pretrained, device=device))
         ensembles = {}
         for name in with_foundations(frameworks):
-            if not (found := members(folder, name)):
+            networks = []
+            for member in members(folder, name):
+                network = load_network(member, open_once(bundled_features(folder, member)))
+                if name not in network.heads:
+                    raise UserError(f"{member} was not trained on {name}")
+                networks.append(network.to_device(device))
+            if not networks:
                 raise UserError(f"{folder} holds no {name} model")
-            networks = [load_network(member, open_once(bundled_features(folder, member))) for member in found]
-            ensembles[name] = Ensemble(name, networks)
+            if len(networks) > 1 and not REGISTRY[name].ensembles:
+                raise UserError(f"{folder / name} holds {len(networks)} networks, but {name} has no ensemble")
+            ensembles[name] = Ensemble(name, networks, well_formed)
         return cls(ensembles)
 
     def parse(self, sentences: Sequence[Sentence]) -> dict[str, list[Graph]]:
         """The sentences' graphs, by framework."""
-        parsed: dict[str, list[Graph]] = {}
-        for name, ensemble in self.ensembles.items():
-            parsed[name] = ensemble.parse(sentences, parsed)
-        return parsed
+        parsed = [
+            graphs
+            for batch in within_budget(sentences, lambda sentence: sentence)
+            for graphs in self.parse_each(batch, [self.ensembles.keys()] * len(batch))
+        ]
+        return {name: [graphs[name] for graphs in parsed] for name in self.ensembles}
+
+    def parse_each(
+        self, batch: Sequence[Sentence], wanted: Sequence[Collection[str]]
+    ) -> list[dict[str, Graph]]:
+        """Each sentence's graphs in the frameworks that are wanted for it."""
+        parsed: list[dict[str, Graph]] = [{} for _ in batch]
+        needed = [with_foundations(names) for names in wanted]
+        with ExitStack() as stack:
+            networks = (member for ensemble in self.ensembles.values() for member in ensemble.members)
+            for pretrained in dict.fromkeys(network.pretrained for network in networks):
+                stack.enter_context(pretrained.remembering())
+            for name, ensemble in self.ensembles.items():
+                chosen = [index for index, names in enumerate(needed) if name in names]
+                base = REGISTRY[name].builds_on
+                earlier = {base: [parsed[index][base] for index in chosen]} if base else {}
+                graphs = ensemble.parse([batch[index] for index in chosen], earlier)
+                for index, graph in zip(chosen, graphs, strict=True):
+                    parsed[index][name] = graph
+        return [{name: graphs[name] for name in names} for graphs, names in zip(parsed, wanted, strict=True)]
 
 
-def with_foundations(frameworks: Sequence[str]) -> list[str]:
+def with_foundations(frameworks: Collection[str]) -> list[str]:
     needed = {*frameworks, *(REGISTRY[name].builds_on for name in frameworks)}
     return [name for name in REGISTRY if name in needed]

@@ -56,8 +56,8 @@ class UccaCodec(Codec[UccaTargets]):
             sentence,
             sequence,
             primary.tops,
-            self._labelled(primary, scores.primary, mergeable=tokens),
-            self._labelled(remote, scores.remote, mergeable=set()),
+            self.labelled(primary, scores.primary, mergeable=tokens),
+            self.labelled(remote, scores.remote, mergeable=set()),
         )
 
     def combine(self, members: Sequence[UccaScores]) -> UccaScores:
@@ -80,7 +80,7 @@ class UccaCodec(Codec[UccaTargets]):
         primary, remote = ArcScores.certain(targets.primary, count), ArcScores.certain(targets.remote, count)
         return UccaScores(targets.pointers, primary, remote)
 
-    def _labelled(self, arcs: Arcs, scores: ArcScores, mergeable: set[int]) -> list[LabelledArc]:
+    def labelled(self, arcs: Arcs, scores: ArcScores, mergeable: set[int]) -> list[LabelledArc]:
         """CT has a meaning only between `mergeable` places. Elsewhere the next likeliest label is taken."""
         labelled = []
         for source, target, label in arcs.edges(self.edge_labels):

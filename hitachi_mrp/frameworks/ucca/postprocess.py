@@ -1,6 +1,6 @@
 """Builds a UCCA graph from predicted arcs (section 6.3), undoing the serialisation of section 6.1.
 
-Like the paper, this adopts each arc on its own, so the primary edges need not form a tree.
+The paper adopts each arc on its own, so the primary edges need not form a tree. `tree` chooses ones that do.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ def build_graph(
     remote: Sequence[LabelledArc],
 ) -> Graph:
     """Merge the tokens that CT joins, and discard the non-terminals that are not tops and have no edge."""
-    unit_of = _units(len(sequence), primary)
+    unit_of = units(len(sequence), primary)
     top_units = sorted({unit_of[top] for top in tops})
     edges = [*_edges(primary, unit_of, remote=False), *_edges(remote, unit_of, remote=True)]
 
@@ -40,7 +40,7 @@ def build_graph(
     return Graph(sentence.id, "ucca", sentence.text, [ids[top] for top in top_units], nodes, edges)
 
 
-def _units(size: int, primary: Iterable[LabelledArc]) -> dict[int, int]:
+def units(size: int, primary: Iterable[LabelledArc]) -> dict[int, int]:
     """For each place, the leftmost one that CT edges connect it to."""
     compounds = UnionFind(range(size))
     for source, target, label in primary:

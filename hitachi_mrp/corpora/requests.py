@@ -1,0 +1,153 @@
+"""What a user's file asks to have parsed: its sentences, tokenised, one at a time."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from hitachi_mrp.corpora.analyses import Analysis, conllu_id, read_conllu, read_udpipe
+from hitachi_mrp.corpora.companion import Tokenised, tokenise
+from hitachi_mrp.corpora.companion_file import CompanionFile
+from hitachi_mrp.corpora.limits import check_text, check_tokens
+from hitachi_mrp.corpora.lines import Line, LineError, blocks, check_lines, read_lines
+from hitachi_mrp.corpora.running_text import Passage, split_sentences
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.graphs.entries import one_line
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
+
+FORMATS = ("lines", "text", "conllu", "mrp")
+_SUFFIXES = {".conllu": "conllu", ".mrp": "mrp"}
+_MOST_COMMENTS = 100  # before the line that shows a file's format
+
+
+@dataclass(frozen=True)
+class Request:
+    line: int
+    sentence: Tokenised | None = None
+    problem: str | None = None  # why there is no sentence
+    targets: tuple[str, ...] | None = None  # None leaves the frameworks open
+    notes: tuple[str, ...] = ()  # what the reader left out
+
+
+class _Input(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+    input: str
+    targets: tuple[str, ...] | None = None
+    framework: str | None = None
+
+
+def read_requests(path: Path, kind: str | None = None, companion: Path | None = None) -> Iterator[Request]:
+    """A sentence that cannot be read becomes a request with a problem, and reading goes on."""
+    if kind not in (None, *FORMATS):
+        raise UserError(f"the input format `{kind}` is none of {', '.join(FORMATS)}")
+    if path == companion == STANDARD_STREAM:
+        raise UserError("the input and the companion data cannot both come from standard input")
+    lines = read_lines(path)
+    if not (kind := kind or _SUFFIXES.get(path.suffix.lower())):
+        kind, lines = _recognised(lines)
+    if companion and kind != "mrp":
+        raise UserError(f"companion data goes with the task's MRP input, which {input_name(path)} is not")
+    filled = (line for line in lines if not line.is_blank)
+    if kind == "lines":
+        yield from (line_request(line) for line in filled)
+    elif kind == "text":
+        yield from (_attempt(each.line, partial(_from_passage, each)) for each in split_sentences(lines))
+    elif kind == "conllu":
+        yield from (_attempt(block[0].number, partial(_from_conllu, block)) for block in blocks(lines))
+    else:
+        with closing(CompanionFile(companion)) if companion else nullcontext() as file:
+            yield from (_attempt(line.number, partial(_from_mrp, line, file)) for line in filled)
+
+
+def line_request(line: Line, sentence_id: str | None = None) -> Request:
+    def read() -> Request:
+        check_lines([line])
+        return Request(line.number, _tokenised(sentence_id or str(line.number), line.text))
+
+    return _attempt(line.number, read)
+
+
+def _recognised(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:
+    """The format that the first lines show, so that piped MRP or CoNLL-U is not parsed as English."""
+    seen: list[Line] = []
+    for line in lines:
+        seen += [] if line.is_blank else [line]
+        if not (line.is_blank or line.text.startswith("#")) or len(seen) > _MOST_COMMENTS:
+            break
+    first = seen[-1].text if seen else ""
+    kind = "mrp" if re.match(r'\s*\{\s*"\w+"\s*:', first) else "lines"
+    if re.match(r"[01][-.0-9]*(\t[^\t]*){9}", first):
+        kind = "conllu"
+    return kind, chain(seen, lines)
+
+
+def _attempt(line: int, read: Callable[[], Request]) -> Request:
+    try:
+        return read()
+    except UserError as error:
+        return Request(error.number if isinstance(error, LineError) else line, problem=one_line(str(error)))
+
+
+def _from_passage(passage: Passage) -> Request:
+    if passage.problem:
+        raise UserError(passage.problem)
+    return Request(passage.line, _tokenised(f"{passage.line}:{passage.column}", passage.text))
+
+
+def _from_conllu(block: list[Line]) -> Request:
+    analysis, line = read_conllu(block), block[0].number
+    if not analysis.surfaces and not analysis.text:
+        return Request(line, notes=("left out comments that belong to no sentence",))
+    if not analysis.surfaces:
+        raise UserError("a sentence without tokens")
+    sentence = _analysed(conllu_id(block) or str(line), analysis.own_text(), analysis)
+    return Request(line, sentence, notes=_notes(analysis))
+
+
+def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
+    check_lines([line])
+    try:
+        record = _Input.model_validate_json(line.text)
+    except ValidationError as error:
+        cause = first_problem(error).replace("at line 1 column", "at column")
+        raise UserError(f"not the task's input ({cause})") from None
+    targets = record.targets
+    if targets is None and record.framework in FRAMEWORKS:  # a gold graph asks for its like
+        targets = (record.framework,)
+    if companion:
+        analysis, place = companion.analysis(record.id)
+    elif record.framework == "conllu":
+        analysis, place = read_udpipe(line), "this line"
+    else:
+        return Request(line.number, _tokenised(record.id, record.input), targets=targets)
+    try:
+        sentence = _analysed(record.id, record.input, analysis)
+    except UserError as error:
+        raise UserError(f"{error} (tokens from {place})") from None
+    return Request(line.number, sentence, targets=targets, notes=_notes(analysis))
+
+
+def _tokenised(sentence_id: str, text: str) -> Tokenised:
+    check_text(text)
+    sentence = tokenise(sentence_id, text)
+    check_tokens(len(sentence.words))
+    return sentence
+
+
+def _analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
+    check_tokens(sum(len(surface.words) for surface in analysis.surfaces))
+    check_text(text)
+    check_text(" ".join(word.form for surface in analysis.surfaces for word in surface.words))
+    return Tokenised(sentence_id, text, analysis.words_in(text))
+
+
+def _notes(analysis: Analysis) -> tuple[str, ...]:
+    return ("left out empty nodes, which have no text",) if analysis.empty_nodes else ()

@@ -1,0 +1,127 @@
+"""From a user's text to well-formed graphs: tagging and parsing, in order, a bounded chunk at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from hitachi_mrp.corpora.companion import tag
+from hitachi_mrp.corpora.lines import line_of
+from hitachi_mrp.corpora.requests import Request, line_request, read_requests
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs.entries import one_line
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.training.batches import TOKEN_BUDGET
+from hitachi_mrp.training.model_folder import check_model, held_frameworks
+from hitachi_mrp.training.parser import Parser
+
+PAIR_BUDGET = 150_000  # of tokens within sentences; every pair gets a score for each label
+
+
+@dataclass
+class Result:
+    """What became of one sentence of a file."""
+
+    line: int
+    graphs: dict[str, Graph] = field(default_factory=dict)  # by framework
+    problems: list[str] = field(default_factory=list)  # why graphs are missing
+    notes: list[str] = field(default_factory=list)  # what was left out on purpose
+
+
+class TextParser:
+    def __init__(self, parser: Parser, frameworks: Sequence[str], chosen: bool = False) -> None:
+        """If the user has `chosen` the frameworks, a target outside them is no mistake."""
+        self.frameworks = [name for name in FRAMEWORKS if name in frameworks]
+        self._parser, self._chosen = parser, chosen
+
+    @classmethod
+    def load(cls, folder: Path, frameworks: Sequence[str] | None = None, gpu: int | None = None) -> Self:
+        if unknown := [name for name in frameworks or () if name not in FRAMEWORKS]:
+            raise UserError(f"the framework `{unknown[0]}` is none of {', '.join(FRAMEWORKS)}")
+        device = select_device(gpu)
+        check_model(folder, [])
+        if not (names := frameworks or held_frameworks(folder)):
+            raise UserError(f"{folder} holds no model")
+        return cls(Parser.load(folder, names, device=device, well_formed=True), names, bool(frameworks))
+
+    def parse(self, sentence: str, id: str = "1") -> dict[str, Graph]:
+        """One sentence's graphs, by framework."""
+        if not isinstance(sentence, str):
+            raise TypeError("parse takes one sentence as a string; parse_many takes several")
+        [result] = self.results([line_request(line_of(1, sentence), id)])
+        if result.problems:
+            raise UserError(result.problems[0])
+        return result.graphs
+
+    def parse_many(self, sentences: Iterable[str]) -> Iterator[Result]:
+        """A result for each sentence. Their ids count from 1."""
+        if isinstance(sentences, str):
+            raise TypeError("parse_many takes several sentences; parse takes one")
+        return self.results(line_request(line_of(*each)) for each in enumerate(sentences, start=1))
+
+    def parse_file(
+        self, path: str | Path, format: str | None = None, companion: str | Path | None = None
+    ) -> Iterator[Result]:
+        return self.results(read_requests(Path(path), format, Path(companion) if companion else None))
+
+    def results(self, requests: Iterable[Request]) -> Iterator[Result]:
+        for chunk in _chunks(requests):
+            results = [Result(each.line, notes=list(each.notes)) for each in chunk]
+            jobs = [_Job(*pair, self._wanted(*pair)) for pair in zip(chunk, results, strict=True)]
+            self._run([job for job in jobs if job.frameworks])
+            yield from results
+
+    def _wanted(self, request: Request, result: Result) -> list[str]:
+        if request.sentence is None:
+            result.problems += [request.problem] if request.problem else []
+            return []
+        if request.targets is None:
+            return self.frameworks
+        for target in dict.fromkeys(request.targets):
+            if target not in FRAMEWORKS:
+                result.problems.append(one_line(f"the target `{target}` is none of {', '.join(FRAMEWORKS)}"))
+            elif target not in self.frameworks and not self._chosen:
+                result.problems.append(f"the model has no {target}, which is a target")
+        wanted = [name for name in self.frameworks if name in request.targets]
+        if not wanted and not result.problems:
+            result.notes.append(f"left out sentences with no target among {', '.join(self.frameworks)}")
+        return wanted
+
+    def _run(self, jobs: Sequence["_Job"]) -> None:
+        """If parsing fails, try the sentences one by one, so that only the culprit is lost."""
+        try:
+            sentences = tag([job.request.sentence for job in jobs if job.request.sentence])
+            parsed = self._parser.parse_each(sentences, [job.frameworks for job in jobs])
+        except (UserError, OSError):
+            raise  # the model's or the tagger's fault, which no sentence would escape
+        except Exception as error:
+            if len(jobs) == 1:
+                jobs[0].result.problems.append(one_line(f"the parser failed on this sentence: {error!r}"))
+                return
+        else:
+            for job, graphs in zip(jobs, parsed, strict=True):
+                job.result.graphs = graphs
+            return
+        for job in jobs:
+            self._run([job])
+
+
+class _Job(NamedTuple):
+    request: Request
+    result: Result
+    frameworks: list[str]
+
+
+def _chunks(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    chunk: list[Request] = []
+    tokens = pairs = 0
+    for request in requests:
+        size = 1 + (len(request.sentence.words) if request.sentence else 0)
+        if chunk and (tokens + size > TOKEN_BUDGET or pairs + size**2 > PAIR_BUDGET):
+            yield chunk
+            chunk, tokens, pairs = [], 0, 0
+        chunk.append(request)
+        tokens, pairs = tokens + size, pairs + size**2
+    if chunk:
+        yield chunk

@@ -1,0 +1,154 @@
+"""`hitachi_mrp.load` and `hitachi-mrp parse`, with tiny random networks."""
+
+import json
+import os
+import subprocess
+import sys
+from itertools import islice, repeat
+
+import pytest
+from typer.testing import CliRunner
+
+import hitachi_mrp
+from hitachi_mrp.cli.main import app
+from hitachi_mrp.encoder.bert import Bert
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.frameworks.sdp.codec import DmCodec
+from hitachi_mrp.graphs import mrp, penman
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.training.parser import Parser
+from tests.models import blank_tagger, tiny_model
+from tests.networks import demo_corpus, tiny_pretrained
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("parsing")
+    with blank_tagger(folder / "cache"):
+        yield tiny_model(folder / "my model", pretrained=tiny_pretrained(folder))
+
+
+@pytest.fixture(scope="module")
+def parser(model):
+    return hitachi_mrp.load(str(model))
+
+
+def run(model, path, *options):
+    return CliRunner().invoke(app, ["parse", "--model", str(model), str(path), *map(str, options)])
+
+
+def headings(output):
+    return [(graph.id, graph.framework) for graph in map(mrp.decode, output.splitlines())]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '  “Wait…” Ann said—a "big"-ish owl.',
+        "<ROOT> <UNK> <NUM> [SEP] [CLS] CT PERSON.0 amr-empty unknown",
+        "a \u200b \u0301 b",
+        "雪が降る Сова بومة 🦉",
+        "q" * 600,
+        "?!",
+        "",
+        pytest.param("owls hunt , " * 143, marks=pytest.mark.slow),
+    ],
+    ids=["respelled", "reserved", "no pieces", "scripts", "600 pieces", "marks", "empty", "429 tokens"],
+)
+def test_every_framework_gives_a_valid_graph_over_the_original_text(parser, text):
+    graphs = parser.parse(text)
+    assert [(name, g.framework, g.text, problems(g)) for name, g in graphs.items()] == [
+        (name, name, text, []) for name in FRAMEWORKS
+    ]
+    spans = sorted(span for node in graphs["ucca"].nodes for span in node.anchors)
+    assert "".join(text[start:end] for start, end in spans) == text.replace(" ", "")
+    assert len(penman.decode(penman.encode(graphs["amr"]), "1", text).nodes) == len(graphs["amr"].nodes)
+
+
+def test_the_tables_decode_as_the_paper_does_unless_the_switch_is_on(model):
+    sentences = [example.sentence for example in demo_corpus().test[:3]]
+    assert any(map(problems, Parser.load(model, ["ucca"]).parse(sentences)["ucca"]))
+    assert not any(map(problems, Parser.load(model, ["ucca"], well_formed=True).parse(sentences)["ucca"]))
+
+
+def test_bert_runs_once_for_all_frameworks(parser, monkeypatch):
+    calls, embed = [], Bert.embed
+    monkeypatch.setattr(Bert, "embed", lambda self, words: calls.append(words) or embed(self, words))
+    parser.parse("Owls hunt")
+    assert calls == [[("<ROOT>", "Owls", "hunt")]]
+
+
+def test_an_endless_input_is_parsed_in_order_a_chunk_at_a_time(model, monkeypatch):
+    monkeypatch.setattr("hitachi_mrp.training.text_parser.TOKEN_BUDGET", 7)
+    results = hitachi_mrp.load(model, "psd").parse_many(repeat("Owls hunt"))
+    assert [result.graphs["psd"].id for result in islice(results, 5)] == ["1", "2", "3", "4", "5"]
+
+
+def test_a_failure_inside_the_parser_costs_one_sentence(model, monkeypatch):
+    decode = DmCodec.decode
+    monkeypatch.setattr(
+        DmCodec, "decode", lambda self, s, scores: decode(self, s, scores) if s.id != "2" else 1 / 0
+    )
+    first, second, third = hitachi_mrp.load(model, ["eds"]).parse_many(["Owls hunt", "Mice hide", "Go"])
+    assert list(first.graphs) == list(third.graphs) == ["eds"]
+    assert second.graphs == {} and "ZeroDivisionError" in second.problems[0]
+
+
+def test_mistakes_in_python_are_named(parser, model):
+    with pytest.raises(UserError, match="601 tokens"):
+        parser.parse("a " * 601)
+    with pytest.raises(UserError, match="`drg` is none of"):
+        hitachi_mrp.load(model, ["drg"])
+    with pytest.raises(UserError, match="cannot use GPU 99"):
+        hitachi_mrp.load(model, gpu=99)
+    with pytest.raises(TypeError, match="parse_many takes several"):
+        parser.parse(["Owls hunt"])
+
+
+def test_each_sentence_gets_its_targets(model, tmp_path):
+    targets = {"a": ["amr", "eds"], "b": ["psd"], "c": ["drg", "eds"]}
+    path = tmp_path / "input.mrp"
+    path.write_text(
+        "".join(json.dumps({"id": i, "input": "Go", "targets": t}) + "\n" for i, t in targets.items())
+    )
+    result = run(model, path)
+    assert headings(result.stdout) == [("a", "eds"), ("a", "amr"), ("b", "psd"), ("c", "eds")]
+    assert result.exit_code == 1 and "input.mrp, line 3: the target `drg`" in result.stderr
+    result = run(model, path, "--framework", "amr")
+    assert headings(result.stdout) == [("a", "amr")] and "line 2: left out" in result.stderr
+
+
+def test_a_target_that_the_model_lacks_is_an_error(model, tmp_path):
+    (tmp_path / "input.mrp").write_text('{"id": "a", "input": "Go", "targets": ["psd", "amr"]}')
+    result = run(tiny_model(tmp_path / "model", ["psd"]), tmp_path / "input.mrp")
+    assert (result.exit_code, headings(result.stdout)) == (1, [("a", "psd")]) and "no amr" in result.stderr
+
+
+def test_the_output_file_has_the_good_sentences_or_stays_as_it_was(model, tmp_path):
+    path, output = tmp_path / "my text.txt", tmp_path / "out.mrp"
+    path.write_bytes(b"Go\ncaf\xe9\nStay\n")
+    result = run(model, path, "--framework", "dm", "--output", output)
+    assert (result.exit_code, result.stdout) == (1, "") and "my text.txt, line 2: not UTF-8" in result.stderr
+    assert "would be overwritten" in str(run(model, path, "--output", path).exception)
+    for content, cause in [(b"\n", "has no sentences"), (b"\xe9", "no sentence of")]:
+        path.write_bytes(content)
+        assert cause in str(run(model, path, "--framework", "dm", "--output", output).exception)
+    assert headings(output.read_text()) == [("1", "dm"), ("3", "dm")]
+
+
+@pytest.mark.slow
+def test_pipes_work_in_any_locale_and_a_closed_one_is_quiet(model):
+    command = [sys.executable, "-m", "hitachi_mrp", "parse", "--model", model, "-", "--framework", "dm"]
+    options = {"env": os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}, "input": "Сова спит\r\n".encode()}
+    result = subprocess.run(command, capture_output=True, check=True, **options)
+    assert mrp.decode(result.stdout.decode()).text == "Сова спит"
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        assert subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, **options).stderr == b""
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    program = "import sys, hitachi_mrp; print(sorted({'numpy', 'chainer', 'spacy'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
