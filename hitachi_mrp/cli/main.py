@@ -12,6 +12,7 @@ from hitachi_mrp.cli.convert import convert
 from hitachi_mrp.cli.draw import draw
 from hitachi_mrp.cli.parse import parse
 from hitachi_mrp.cli.score import score
+from hitachi_mrp.cli.setup import setup
 from hitachi_mrp.cli.train import train
 from hitachi_mrp.cli.validate import validate
 from hitachi_mrp.errors import UserError
@@ -30,6 +31,7 @@ app.command()(validate)
 app.command()(convert)
 app.command()(draw)
 app.command()(benchmark)
+app.command()(setup)
 
 
 def main() -> None:

@@ -12,9 +12,7 @@ import numpy as np
 from hitachi_mrp.errors import UnavailableError
 
 if importlib.util.find_spec("chainer") is None:
-    raise UnavailableError(
-        "Chainer is not installed. In the repository, run: pip install -r requirements.txt"
-    )
+    raise UnavailableError("Chainer is not installed. Run: hitachi-mrp setup")
 
 os.environ.setdefault("CHAINER_CUDNN", "0")  # CuPy 14 has no cuDNN
 
