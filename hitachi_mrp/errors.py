@@ -1,6 +1,10 @@
 """Failures that a user can mend. The command line prints them as one line, without a traceback."""
 
-from pydantic import ValidationError
+import errno
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError  # slow to import, and `--help` imports this module
 
 
 class UserError(Exception):
@@ -11,9 +15,18 @@ class UnavailableError(UserError):
     """Data, weights or a tool that could not be had."""
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: "ValidationError") -> str:
     """Pydantic's report, cut to one line that names the key and the cause."""
     problem = error.errors()[0]
     key = ".".join(str(part) for part in problem["loc"])
     cause = problem["msg"].removeprefix("Value error, ")
     return f"{key}: {cause}" if key else cause
+
+
+def lack_of_room(error: BaseException | None) -> int | None:
+    """The number of the full-disk error that this is, or that it followed from."""
+    while error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return error.errno
+        error = error.__context__
+    return None

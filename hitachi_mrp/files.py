@@ -6,17 +6,20 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 import yaml
+from filelock import FileLock
 
-from hitachi_mrp.errors import UserError
+from hitachi_mrp.errors import UserError, lack_of_room
 
 PACKAGE = Path(__file__).absolute().parent
 RESOURCES = PACKAGE / "resources"
+
+_LOCK, _SET_ASIDE = "lock", "old"
 
 
 def cache_folder() -> Path:
@@ -72,14 +75,54 @@ def read_json(path: Path) -> Any:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-        draft = Path(scratch) / path.name
-        yield draft
-        if draft.is_dir() and path.is_dir():
-            shutil.rmtree(path)
-        draft.replace(path)
+    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block succeeds.
+
+    Writers of one path take turns, and each clears away what a killed one left.
+    """
+    scratch = path.with_name(f".{path.name}.draft")
+    try:
+        with _holding(scratch):
+            _tidy(scratch, path)
+            try:
+                # A new name each time, as a program that a killed writer started may still be at work.
+                draft = Path(tempfile.mkdtemp(dir=scratch), path.name)
+                yield draft
+                if draft.is_dir() and path.is_dir():
+                    path.rename(scratch / _SET_ASIDE)  # deleting it in place could leave half of it
+                draft.replace(path)
+            finally:
+                _tidy(scratch, path)
+    except (OSError, RuntimeError) as error:  # h5py follows a failed write with a RuntimeError
+        if number := lack_of_room(error):
+            raise OSError(number, os.strerror(number), str(path)) from None
+        raise
+
+
+@contextmanager
+def _holding(scratch: Path) -> Iterator[None]:
+    """Make and lock a folder, and then remove it. The lock dies with the process."""
+    lock = FileLock(scratch / _LOCK)
+    while not lock.is_locked:
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            scratch.mkdir()
+        with suppress(FileNotFoundError):  # the previous holder has just removed the folder
+            lock.acquire()
+    try:
+        yield
+    finally:
+        (scratch / _LOCK).unlink(missing_ok=True)
+        lock.release()
+        with suppress(OSError):  # the next holder is in it already
+            scratch.rmdir()
+
+
+def _tidy(scratch: Path, path: Path) -> None:
+    if (old := scratch / _SET_ASIDE).exists():
+        old.rename(Path(tempfile.mkdtemp(dir=scratch), _SET_ASIDE) if path.exists() else path)
+    for folder in scratch.iterdir():
+        if folder.name != _LOCK:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -30,7 +30,17 @@ def table3(
         list[Variant] | None, typer.Option("--variant", help="Only this row. Repeatable.")
     ] = None,
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Jobs at once. By default one a core.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Jobs at once. By default what the machine can hold."),
+    ] = None,
+    gpu: Annotated[
+        int | None, typer.Option(min=0, metavar="ID", help="Compute on this GPU. On a cluster, 0.")
+    ] = None,
+    executor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Snakemake executor. By default local.")
+    ] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="DIR|slurm", help="A Snakemake profile, or the one for Slurm.")
     ] = None,
     record: Annotated[
         Path | None,
@@ -43,12 +53,14 @@ def table3(
     """Train the five variants, parse the test set, and print Table 3."""
     from rich.console import Console
 
+    from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.experiment import Experiment
-    from hitachi_mrp.reproduction.machine import available_cores
     from hitachi_mrp.reproduction.run import Run
 
     messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    execution = Execution.choose(size, jobs, gpu, executor, profile)
     if not dry_run:
+        execution.check()
         messages.print("Checking the data, the tagger and BERT. The first run downloads them.")
     experiment = Experiment.prepare(corpus, size, settings, download=not dry_run)
     if experiment.why_demo:
@@ -65,9 +77,9 @@ def table3(
         typer.echo(f"{run.folder}: {len(pending)} of {len(run.wanted)} jobs to run")
         return
     try:
-        table = run.complete(jobs or available_cores(), messages)
+        table = run.complete(execution, messages)
     except KeyboardInterrupt:
-        messages.print("Stopped. The same command continues after the jobs that finished.")
+        messages.print("Stopped. The same command continues from the last epoch.")
         raise
     if record:
         run.record(record)

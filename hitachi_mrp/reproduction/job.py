@@ -1,33 +1,50 @@
-"""The program that Snakemake starts for each job, inside the run folder: `python -m ... NAME STEP`."""
+"""The program that Snakemake starts for each job, in the run folder: `python -m ... LEASE NAME STEP GPU`."""
 
 import sys
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
+from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.machine import commit, peak_megabytes
+from hitachi_mrp.reproduction import lease as leases
+from hitachi_mrp.reproduction.failure import ERROR
+from hitachi_mrp.reproduction.machine import commit, hardware, peak_megabytes
 from hitachi_mrp.reproduction.steps import Step
 
 
-def run(name: str, step: Step) -> None:
+def run(name: str, step: Step, gpu: int | None) -> None:
     started, source = time.monotonic(), commit()
+    gpu = gpu if step.uses_gpu else None
     write_text(layout.progress(name), "0")
-    step.run(lambda share: write_text(layout.progress(name), str(share)))
+    step.run(lambda share: write_text(layout.progress(name), str(share)), gpu)
     record = {
         "commit": source,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
         "peak_megabytes": peak_megabytes(),
+        "processor": hardware()["processor"],
+        "gpu": None if gpu is None else _gpu_model(gpu),
     }
     write_json(layout.record(name), record)
 
 
-if __name__ == "__main__":
+def _gpu_model(gpu: int) -> str:
+    return chainer.backends.cuda.cupy.cuda.runtime.getDeviceProperties(gpu)["name"].decode()
+
+
+def main(lease: str, name: str, step: str, gpu: str) -> None:
     try:
-        run(sys.argv[1], TypeAdapter(Step).validate_json(sys.argv[2]))
+        with leases.held(Path(lease), name):
+            leases.exit_with(Path(lease))
+            run(name, TypeAdapter(Step).validate_json(step), None if gpu == "none" else int(gpu))
     except (UserError, OSError) as error:
-        sys.exit(str(error))
+        sys.exit(ERROR + " ".join(str(error).split()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -8,6 +8,8 @@ BASELINE = WORK / "baseline.mrp"
 CEILINGS = WORK / "ceilings.json"
 BASELINE_ROW = "baseline"  # its name among the variants in `predictions/`
 WORKFLOW_LOG = WORK / "logs" / "snakemake.log"
+PLAN = WORK / "plan.json"
+LEASES = WORK / "leases"
 
 
 def features(name: str) -> Path:
@@ -16,6 +18,11 @@ def features(name: str) -> Path:
 
 def training(name: str) -> Path:
     return WORK / "trainings" / name
+
+
+def training_state(name: str) -> Path:
+    """The last epoch of a training that has not finished."""
+    return WORK / "unfinished" / name
 
 
 def cell(variant: str, framework: str) -> Path:

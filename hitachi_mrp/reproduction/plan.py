@@ -43,7 +43,7 @@ class Plan:
     """Every job of an experiment, each after those that it needs."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.recipe = experiment.recipe
+        self.recipe, self.size = experiment.recipe, experiment.size
         self.jobs: dict[str, Job] = {}
         corpus = BuildCorpus(corpus=experiment.corpus, digests=CORPORA[experiment.corpus].digests())
         self._add(Job("corpus", corpus, [], [layout.CORPUS]))

@@ -9,6 +9,7 @@ from typing import Any
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.plan import Job
@@ -17,8 +18,10 @@ from hitachi_mrp.reproduction.steps import ComputeFeatures, FillCell, Train
 _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy", "h5py", "snakemake")
 
 
-def provenance(experiment: Experiment, jobs: Sequence[Job], folder: Path, seconds: float) -> dict[str, Any]:
-    """Each finished job names its own commit, since a run can be continued by a later one."""
+def provenance(
+    experiment: Experiment, execution: Execution, jobs: Sequence[Job], folder: Path, seconds: float
+) -> dict[str, Any]:
+    """Each finished job names its own commit and GPU, since a run can be continued by a later one."""
     return {
         "commit": commit(),
         "corpus": experiment.corpus,
@@ -27,6 +30,7 @@ def provenance(experiment: Experiment, jobs: Sequence[Job], folder: Path, second
         "data": CORPORA[experiment.corpus].digests(),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "hardware": hardware(),
+        "execution_of_last_command": execution.described(),
         "seconds_of_last_command": round(seconds),
         "jobs": {
             job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs

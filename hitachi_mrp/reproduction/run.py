@@ -13,7 +13,8 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction import layout, lease
+from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
 from hitachi_mrp.reproduction.plan import Plan, cell_name
 from hitachi_mrp.reproduction.progress import watching
@@ -51,7 +52,7 @@ class Run:
         outdated = self.workflow.outdated()
         return [name for name in self.wanted if name in outdated]
 
-    def complete(self, parallel: int, console: Console) -> Table3:
+    def complete(self, execution: Execution, console: Console) -> Table3:
         started = time.monotonic()
         with self._lock():
             outdated = self.workflow.outdated()
@@ -59,14 +60,14 @@ class Run:
             console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
             if pending:
                 with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
-                    self.workflow.run(pending, parallel, watch)
+                    self.workflow.run(pending, execution, watch)
             # Cells of earlier commands stay in the table for as long as they are up to date.
             current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
             self._gather_predictions({job.name for job in current})
             table = Table3.score(self.experiment, self.folder)
             write_text(self.folder / "table3.md", table.grid().markdown())
             write_json(self.folder / "table3.json", table.model_dump())
-            record = provenance(self.experiment, current, self.folder, time.monotonic() - started)
+            record = provenance(self.experiment, execution, current, self.folder, time.monotonic() - started)
             write_json(self.folder / "provenance.json", record)
         return table
 
@@ -99,6 +100,7 @@ class Run:
         (self.folder / layout.WORK).mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.folder / layout.WORK / "lock", timeout=0):
+                lease.revoke(self.folder)
                 yield
         except Timeout:
             raise UserError(f"another run is using {self.folder}") from None

@@ -3,7 +3,7 @@ input files, so a job runs again exactly when one of them changes."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from hitachi_mrp.files import write_json
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.reproduction import layout, references
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
@@ -31,8 +32,9 @@ class BuildCorpus(Strict):
     kind: Literal["corpus"] = "corpus"
     corpus: str
     digests: dict[str, str]
+    uses_gpu: ClassVar = False
 
-    def run(self, report: Report) -> None:
+    def run(self, report: Report, gpu: int | None) -> None:
         CORPORA[self.corpus].build().save(layout.CORPUS)
 
 
@@ -44,15 +46,20 @@ class ComputeFeatures(Strict):
     sources: FeatureSources
     files: list[tuple[str, int, int]]  # the name, size and time of each local weight file
 
-    def run(self, report: Report) -> None:
-        pretrained = _open_features(self.sources, Corpus.load(layout.CORPUS))
+    @property
+    def uses_gpu(self) -> bool:
+        return bool(self.sources.elmo or self.sources.bert)
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        pretrained = _open_features(self.sources, Corpus.load(layout.CORPUS), select_device(gpu))
         write_json(layout.features(self.name), pretrained.fingerprints)
 
 
 class ComputeReferences(Strict):
     kind: Literal["references"] = "references"
+    uses_gpu: ClassVar = False
 
-    def run(self, report: Report) -> None:
+    def run(self, report: Report, gpu: int | None) -> None:
         corpus = Corpus.load(layout.CORPUS)
         write_mrp(layout.BASELINE, references.baseline(corpus))
         examples, lexicons = corpus.train + corpus.stopping + corpus.tuning, Lexicons(corpus.semi)
@@ -68,13 +75,17 @@ class Train(Strict):
     seed: int
     features: FeatureSources
     start_from: Path | None = None
+    uses_gpu: ClassVar = True
 
-    def run(self, report: Report) -> None:
+    def run(self, report: Report, gpu: int | None) -> None:
         corpus = Corpus.load(layout.CORPUS)
-        pretrained = _open_features(self.features, corpus)
+        pretrained = _open_features(self.features, corpus, select_device(gpu))
         corpus.test = []  # training never sees it
+        # Snakemake repeats a job whose end it did not see. Finding this folder, training keeps its result.
+        state = layout.training_state(self.name)
+        state.mkdir(parents=True, exist_ok=True)
         Training(self.settings, self.seed, self.start_from).run(
-            corpus, pretrained, layout.training(self.name), report
+            corpus, pretrained, layout.training(self.name), report, gpu=gpu, state=state
         )
 
 
@@ -87,28 +98,33 @@ class FillCell(Strict):
     candidates: list[str]  # names of training runs
     features: FeatureSources
     ensemble: bool = False
+    uses_gpu: ClassVar = True
 
-    def run(self, report: Report) -> None:
+    def run(self, report: Report, gpu: int | None) -> None:
         corpus = Corpus.load(layout.CORPUS)
-        pretrained = _open_features(self.features, corpus)
+        device = select_device(gpu)
+        pretrained = _open_features(self.features, corpus, device)
         model = layout.model(self.variant)
-        selection = self._select(corpus, pretrained)
+        selection = self._select(corpus, pretrained, device)
         checkpoints = [layout.training(name) / self.framework for name in selection.members]
         save_model(model, self.framework, checkpoints, pretrained, selection.model_dump())
         # Parsing with the saved folder shows that it is whole.
-        parser = Parser.load(model, [self.framework], lambda _: pretrained)
+        parser = Parser.load(model, [self.framework], lambda _: pretrained, device)
         graphs = parser.parse(
             [example.sentence for example in corpus.test if self.framework in example.graphs]
         )
         write_mrp(layout.cell(self.variant, self.framework), graphs[self.framework])
 
-    def _select(self, corpus: Corpus, pretrained: Pretrained) -> "Selection":
+    def _select(self, corpus: Corpus, pretrained: Pretrained, device: Device) -> "Selection":
         if len(self.candidates) == 1:
             return Selection(members=self.candidates)
         examples = [example for example in corpus.tuning if self.framework in example.graphs]
 
         def score(names: list[str]) -> float:
-            networks = [load_network(layout.training(name) / self.framework, pretrained) for name in names]
+            networks = [
+                load_network(layout.training(name) / self.framework, pretrained).to_device(device)
+                for name in names
+            ]
             graphs = Ensemble(self.framework, networks).parse([example.sentence for example in examples])
             return score_mrp([example.graphs[self.framework] for example in examples], graphs)[
                 self.framework
@@ -130,7 +146,7 @@ Step = Annotated[
 ]
 
 
-def _open_features(sources: FeatureSources, corpus: Corpus) -> Pretrained:
-    pretrained = Pretrained(sources)
+def _open_features(sources: FeatureSources, corpus: Corpus, device: Device) -> Pretrained:
+    pretrained = Pretrained(sources, device)
     pretrained.cache([example.sentence for part in corpus.parts.values() for example in part])
     return pretrained

@@ -1,6 +1,7 @@
 """Hands a plan to Snakemake, which decides what is out of date and runs it in parallel."""
 
 import os
+import site
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,9 @@ import psutil
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, cache_folder, read_text, write_json
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction import layout, lease
+from hitachi_mrp.reproduction.execution import Execution, demands
+from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
 from hitachi_mrp.reproduction.plan import Job, Plan
 
 _POLL_SECONDS = 0.5
@@ -27,14 +30,19 @@ class Workflow:
         """The jobs that have not run, or whose settings or inputs have changed since."""
         if not (self.folder / layout.CORPUS).exists():
             return list(self.plan.jobs)
-        options = ["--summary", "--dry-run"]  # a dry run writes no log
-        with self._snakemake(
-            list(self.plan.jobs), options, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        ) as process:
-            summary, errors = process.communicate()
-        if process.returncode:
-            raise UserError(f"Snakemake cannot read {self.folder}: {_last_line(errors + summary)}")
-        rows = (line.split("\t") for line in summary.splitlines() if line.count("\t") == 5)
+        with tempfile.TemporaryDirectory() as scratch:
+            write_json(file := Path(scratch, "plan.json"), self.configuration(None) | {"lease": ""})
+            options = [*self._options(list(self.plan.jobs), file), "--summary", "--dry-run"]  # writes no log
+            result = subprocess.run(
+                [sys.executable, "-P", "-m", "snakemake", *options],
+                env=_environment(),
+                capture_output=True,
+                text=True,
+            )
+        if result.returncode:
+            cause = snakemakes_cause(result.stderr + result.stdout)
+            raise UserError(f"Snakemake cannot read {self.folder}: {cause}")
+        rows = (line.split("\t") for line in result.stdout.splitlines() if line.count("\t") == 5)
         # With no log on record, as when .snakemake is lost, it cannot tell whether the settings changed.
         trusted = {
             path
@@ -43,25 +51,26 @@ class Workflow:
         }
         outdated: list[str] = []
         for job in self.plan.jobs.values():
-            if not trusted.issuperset(_outputs(job)) or any(name in outdated for name in job.needs):
+            whole = trusted.issuperset(_outputs(job)) and all((self.folder / f).is_dir() for f in job.folders)
+            if not whole or any(name in outdated for name in job.needs):
                 outdated.append(job.name)
         return outdated
 
-    def run(self, names: Sequence[str], parallel: int, watch: Callable[[dict[str, float]], None]) -> None:
+    def run(
+        self, names: Sequence[str], execution: Execution, watch: Callable[[dict[str, float]], None]
+    ) -> None:
         """Run these outdated jobs. `watch` hears, now and then, what share of each started job is done."""
-        for name in names:
-            for stale in (layout.record(name), layout.progress(name), layout.log(name)):
-                (self.folder / stale).unlink(missing_ok=True)
-        log = self.folder / layout.WORKFLOW_LOG
-        log.parent.mkdir(parents=True, exist_ok=True)
-        options = ["--cores", str(parallel), "--scheduler", "greedy"]
-        with log.open("w") as file, self._snakemake(names, options, stdout=file, stderr=file) as process:
-            while process.returncode is None:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(_POLL_SECONDS)
-                watch(self._shares(names))
+        with lease.granted(self.folder, self.configuration(execution.gpu)) as file:
+            for name in names:
+                for stale in (layout.record(name), layout.progress(name), layout.log(name)):
+                    (self.folder / stale).unlink(missing_ok=True)
+            with self._engine(names, execution, file) as process:
+                while process.returncode is None:
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(_POLL_SECONDS)
+                    watch(self._shares(names))
         if process.returncode:
-            raise UserError(self._failure(names))
+            raise UserError(explain(self.folder, names, process.returncode))
 
     def _shares(self, names: Sequence[str]) -> dict[str, float]:
         shares = {}
@@ -72,54 +81,62 @@ class Workflow:
                 shares[name] = min(float(read_text(path)), 0.99)
         return shares
 
-    def _failure(self, names: Sequence[str]) -> str:
-        for name in names:
-            log = self.folder / layout.log(name)
-            if log.exists() and not (self.folder / layout.record(name)).exists():
-                return f"{name} failed: {_last_line(read_text(log)) or 'it was killed'} (see {log})"
-        return f"Snakemake failed (see {self.folder / layout.WORKFLOW_LOG})"
-
     @contextmanager
-    def _snakemake(
-        self, targets: Sequence[str], options: list[str], **streams: Any
-    ) -> Iterator[subprocess.Popen]:
-        with tempfile.TemporaryDirectory() as scratch:
-            configuration = Path(scratch, "plan.json")
-            write_json(configuration, {"jobs": self._rules()})
-            command = [
-                *(sys.executable, "-m", "snakemake", *(str(layout.record(name)) for name in targets)),
-                *("--snakefile", str(Path(__file__).with_name("Snakefile"))),
-                *("--directory", str(self.folder), "--configfile", str(configuration)),
-                # The caller holds a lock that dies with it, where Snakemake's would be left behind.
-                *("--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime", "params", "input"),
-                *options,
-            ]
-            with subprocess.Popen(command, env=_environment(), text=True, **streams) as process:
-                try:
-                    yield process
-                except BaseException:
-                    if process.poll() is None:
-                        _kill_with_its_jobs(psutil.Process(process.pid))
-                    raise
+    def _engine(self, names: Sequence[str], execution: Execution, file: Path) -> Iterator[subprocess.Popen]:
+        command = [
+            *(sys.executable, "-P", "-m", "hitachi_mrp.reproduction.engine"),
+            *(str(file), "local" if execution.is_local else "cluster"),
+            *self._options(names, file),
+            *execution.options(),
+        ]
+        path = self.folder / layout.WORKFLOW_LOG
+        path.parent.mkdir(exist_ok=True)
+        with (
+            path.open("w") as log,
+            subprocess.Popen(
+                command, env=_environment(), stdin=subprocess.PIPE, stdout=log, stderr=log
+            ) as process,
+        ):
+            try:
+                yield process
+            finally:
+                if execution.is_local and process.poll() is None:
+                    _kill_with_its_jobs(psutil.Process(process.pid))
 
-    def _rules(self) -> list[dict[str, Any]]:
+    def _options(self, targets: Sequence[str], configuration: Path) -> list[str]:
+        return [
+            *(str(layout.record(name)) for name in targets),
+            *("--snakefile", str(Path(__file__).with_name("Snakefile")), "--workflow-profile", "none"),
+            *("--directory", str(self.folder.absolute()), "--configfile", str(configuration)),
+            # The caller holds a lock that dies with it, where Snakemake's would be left behind.
+            *("--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime", "params", "input"),
+            # Or a job that an earlier run left on a cluster would delete this run's files as it ends.
+            "--keep-incomplete",
+        ]
+
+    def configuration(self, gpu: int | None) -> dict[str, Any]:
+        """What the Snakefile reads."""
         # The job with the longest chain of work behind it starts first.
         chain = {name: job.cost for name, job in self.plan.jobs.items()}
         for job in reversed(self.plan.jobs.values()):
             for name in job.needs:
                 chain[name] = max(chain[name], self.plan.jobs[name].cost + chain[job.name])
-        return [
+        by_kind = demands(self.plan.size)
+        jobs = [
             {
                 "name": job.name,
                 "inputs": [path for name in job.needs for path in _outputs(self.plan.jobs[name])],
-                "files": [str(path) for path in (layout.record(job.name), *job.files)],
-                "folders": [str(path) for path in job.folders],
+                "outputs": _outputs(job),
                 "log": str(layout.log(job.name)),
                 "priority": round(chain[job.name]),
                 "step": job.step.model_dump_json(),
+                "kind": job.step.kind,
+                "gpus": int(gpu is not None and job.step.uses_gpu),
+                **by_kind[job.step.kind],
             }
             for job in self.plan.jobs.values()
         ]
+        return {"python": sys.executable, "gpu": "none" if gpu is None else str(gpu), "jobs": jobs}
 
 
 def _kill_with_its_jobs(snakemake: psutil.Process) -> None:
@@ -131,22 +148,18 @@ def _kill_with_its_jobs(snakemake: psutil.Process) -> None:
 
 
 def _outputs(job: Job) -> list[str]:
-    return [str(path) for path in (layout.record(job.name), *job.files, *job.folders)]
+    """Not its folders: Snakemake would delete them in place, and with them a finished training."""
+    return [str(path) for path in (layout.record(job.name), *job.files)]
 
 
 def _environment() -> dict[str, str]:
     """Jobs run in another folder, with this very package, and on one BLAS thread (Snakemake's default)."""
-    environment = os.environ | {
-        "HITACHI_MRP_PYTHON": sys.executable,
-        "HITACHI_MRP_CACHE": str(cache_folder()),
-    }
-    environment["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-    )
+    environment = os.environ | {"HITACHI_MRP_CACHE": str(cache_folder())}
+    environment.pop("SNAKEMAKE_PROFILE", None)  # only --profile chooses one
+    # On PYTHONPATH, site-packages would come before the standard library.
+    if PACKAGE.parent not in map(Path, (*site.getsitepackages(), site.getusersitepackages())):
+        paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
+        environment["PYTHONPATH"] = os.pathsep.join(paths)
     if (mirror := os.environ.get("HITACHI_MRP_MIRROR")) and Path(mirror).expanduser().is_dir():
         environment["HITACHI_MRP_MIRROR"] = str(Path(mirror).expanduser().absolute())
     return environment
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]

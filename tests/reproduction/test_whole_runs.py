@@ -12,6 +12,7 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.workflow import Workflow
@@ -116,6 +117,6 @@ def test_jobs_find_a_mirror_given_by_a_relative_path(shared, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HITACHI_MRP_MIRROR", "mirror")
     plan = Plan(Experiment.prepare("sample", "small", None, download=False))
-    Workflow(plan, tmp_path / "run").run(["corpus"], 1, lambda _: None)
+    Workflow(plan, tmp_path / "run").run(["corpus"], Execution(), lambda _: None)
     corpus = Corpus.load(tmp_path / "run" / layout.CORPUS)
     assert [len(part) for part in corpus.parts.values()] == [73, 8, 8, 100]

@@ -1,0 +1,95 @@
+"""Where and how jobs run. None of it changes what they compute, so none of it makes one run again."""
+
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import RESOURCES, read_resource, read_yaml
+from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.reproduction.machine import available_cores
+
+LOCAL = "local"
+_JOBS_ON_ONE_GPU = 2  # one can decode on the CPU while the other computes
+_JOBS_ON_A_CLUSTER = 50
+
+
+def demands(size: str) -> dict[str, dict[str, int]]:
+    """By kind of job, its memory in megabytes (`mem_mb`) and its time in minutes (`runtime`)."""
+    return read_resource("demands.yaml")[size]
+
+
+@dataclass(frozen=True)
+class Execution:
+    jobs: int = 1  # at once
+    gpu: int | None = None
+    executor: str = LOCAL
+    profile: Path | None = None  # its YAML file
+
+    @classmethod
+    def choose(
+        cls,
+        size: str,
+        jobs: int | None = None,
+        gpu: int | None = None,
+        executor: str | None = None,
+        profile: str | None = None,
+    ) -> Self:
+        """An option wins over the profile, and the profile over the default."""
+        file = _profile_file(profile) if profile else None
+        preset = read_yaml(file) if file else {}
+        if not isinstance(preset, dict):
+            raise UserError(f"{file} is not a Snakemake profile: it must map options to values")
+        executor = executor or str(preset.get("executor", LOCAL))
+        jobs = jobs or preset.get("jobs") or _default_jobs(size, gpu, executor)
+        if not isinstance(jobs, int) or jobs < 1:
+            raise UserError(f"{file}: jobs must be a positive number")
+        return cls(jobs, gpu, executor, file)
+
+    @property
+    def is_local(self) -> bool:
+        return self.executor == LOCAL
+
+    def check(self) -> None:
+        """Refuse now what would fail in the first job. A cluster's GPUs cannot be seen from here."""
+        if self.is_local:
+            select_device(self.gpu)
+            return
+        if self.gpu:
+            raise UserError("on a cluster each job is given a GPU of its own, as number 0. Use --gpu 0.")
+        if shlex.quote(sys.executable) != sys.executable:
+            raise UserError(
+                f"Snakemake cannot start {sys.executable} on a cluster. "
+                "Install in a path without spaces or other special characters."
+            )
+        if self.executor == "slurm" and not shutil.which("sbatch"):
+            raise UserError("Slurm's sbatch is not on the PATH. Run this on the cluster's login node.")
+
+    def options(self) -> list[str]:
+        """For Snakemake."""
+        profile = ["--profile", str(self.profile)] if self.profile else []
+        limit = "--cores" if self.is_local else "--jobs"
+        return [*profile, "--executor", self.executor, limit, str(self.jobs), "--scheduler", "greedy"]
+
+    def described(self) -> dict[str, Any]:
+        return {"executor": self.executor, "jobs": self.jobs, "gpu": self.gpu}
+
+
+def _default_jobs(size: str, gpu: int | None, executor: str) -> int:
+    if executor != LOCAL:
+        return _JOBS_ON_A_CLUSTER
+    fitting = psutil.virtual_memory().total // 2**20 // demands(size)["train"]["mem_mb"]
+    return max(1, min(available_cores(), fitting if gpu is None else min(fitting, _JOBS_ON_ONE_GPU)))
+
+
+def _profile_file(profile: str) -> Path:
+    folder = RESOURCES / "profiles" / profile if profile == "slurm" else Path(profile).expanduser()
+    files = sorted([*folder.glob("config*.yaml"), *folder.glob("profile*.yaml")])
+    if len(files) != 1:
+        raise UserError(f"{folder} is not a Snakemake profile, which is a folder with one config.yaml")
+    return files[0].absolute()

@@ -1,0 +1,14 @@
+# What each kind of job asks a scheduler for, by --size: megabytes and minutes. They are generous
+# estimates. provenance.json has what each job really used.
+small:
+  corpus: {mem_mb: 2000, runtime: 30}
+  references: {mem_mb: 2000, runtime: 30}
+  features: {mem_mb: 4000, runtime: 60}
+  train: {mem_mb: 2000, runtime: 120}
+  cell: {mem_mb: 3000, runtime: 30}
+paper:
+  corpus: {mem_mb: 8000, runtime: 240}
+  references: {mem_mb: 8000, runtime: 240}
+  features: {mem_mb: 12000, runtime: 1440}
+  train: {mem_mb: 10000, runtime: 1440}
+  cell: {mem_mb: 16000, runtime: 720}  # an ensemble holds all its members at once
