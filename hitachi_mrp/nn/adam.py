@@ -1,7 +1,7 @@
 """Adam with gradient clipping (Appendix A.1).
 
-It makes the update of Chainer's `Adam` under a `GradientClipping` hook, in place and a
-cache-sized block at a time.
+It makes the update of Chainer's `Adam` under a `GradientClipping` hook, in place: a cache-sized
+block at a time on the CPU, and in one kernel a parameter on a GPU.
 """
 
 import math
@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from hitachi_mrp.nn import kernels
 from hitachi_mrp.nn.backend import Array, chainer
 
 _BLOCK = 1 << 15
@@ -39,15 +40,17 @@ class ClippedAdam(chainer.Optimizer):
         rate = self.learning_rate * math.sqrt(1 - self.betas[1] ** self.t) / (1 - self.betas[0] ** self.t)
         for (name, parameter), gradient in zip(parameters, gradients, strict=True):
             values, (mean, square) = parameter.array.reshape(-1), self.moments[name]
-            block = _BLOCK if xp is np else parameter.size
-            for start in range(0, parameter.size, block):
-                part = slice(start, start + block)
+            if xp is not np:
+                shares = (1.0 - beta for beta in self.betas)
+                kernels.ADAM_STEP(gradient, scale, rate, *shares, _EPSILON, values, mean, square)
+                continue
+            for start in range(0, parameter.size, _BLOCK):
+                part = slice(start, start + _BLOCK)
                 self._step(values[part], gradient[part], mean[part], square[part], scale, rate)
 
     def _step(
         self, values: Array, gradient: Array, mean: Array, square: Array, scale: float, rate: float
     ) -> None:
-        xp = chainer.backend.get_array_module(values)
         first, second = self.betas
         scratch = gradient * (scale * (1 - first))
         mean *= first
@@ -56,8 +59,8 @@ class ClippedAdam(chainer.Optimizer):
         scratch *= (1 - second) / (1 - first) ** 2
         square *= second
         square += scratch
-        xp.sqrt(square, out=scratch)
+        np.sqrt(square, out=scratch)
         scratch += _EPSILON
-        xp.divide(mean, scratch, out=scratch)
+        np.divide(mean, scratch, out=scratch)
         scratch *= rate
         values -= scratch

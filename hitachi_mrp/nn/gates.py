@@ -5,6 +5,7 @@ The last axis of `gates` holds four blocks of H: input, forget, output, and the 
 
 import numpy as np
 
+from hitachi_mrp.nn import kernels
 from hitachi_mrp.nn.backend import Array, chainer
 
 
@@ -18,16 +19,20 @@ def initial_bias(*shape: int) -> np.ndarray:
 def open_gates(gates: Array, previous_cell: Array) -> tuple[Array, Array]:
     """Activate `gates` in place, and return the new hidden state and cell."""
     xp = chainer.backend.get_array_module(gates)
+    if xp is not np:
+        hidden, cell = (xp.empty(previous_cell.shape, gates.dtype) for _ in range(2))
+        kernels.OPEN_GATES(previous_cell, *_blocks(gates), hidden, cell)
+        return hidden, cell
     # sigmoid(x) = (tanh(x / 2) + 1) / 2, so one tanh serves all four blocks.
     sigmoids = gates[..., : 3 * previous_cell.shape[-1]]
     sigmoids *= 0.5
-    xp.tanh(gates, out=gates)
+    np.tanh(gates, out=gates)
     sigmoids *= 0.5
     sigmoids += 0.5
     admit, keep, emit, candidate = _blocks(gates)
     cell = keep * previous_cell
     cell += admit * candidate
-    hidden = xp.tanh(cell)
+    hidden = np.tanh(cell)
     hidden *= emit
     return hidden, cell
 
@@ -37,16 +42,22 @@ def gate_gradients(
 ) -> Array:
     """Undo `open_gates`: fill `d_gates`, and return the previous cell's gradient."""
     xp = chainer.backend.get_array_module(gates)
+    if xp is not np:
+        d_previous = xp.empty(cell.shape, cell.dtype)
+        kernels.GATE_GRADIENTS(
+            *_blocks(gates), previous_cell, cell, d_hidden, d_cell, *_blocks(d_gates), d_previous
+        )
+        return d_previous
     admit, keep, emit, candidate = _blocks(gates)
     d_admit, d_keep, d_emit, d_candidate = _blocks(d_gates)
-    squashed = xp.tanh(cell)
+    squashed = np.tanh(cell)
     d_cell = d_cell + d_hidden * emit * (1 - squashed * squashed)
-    xp.subtract(1, gates, out=d_gates)
+    np.subtract(1, gates, out=d_gates)
     d_gates *= gates  # the sigmoid's slope; the candidate's block is overwritten below
     d_admit *= d_cell * candidate
     d_keep *= d_cell * previous_cell
     d_emit *= d_hidden * squashed
-    xp.multiply(d_cell * admit, 1 - candidate * candidate, out=d_candidate)
+    np.multiply(d_cell * admit, 1 - candidate * candidate, out=d_candidate)
     return d_cell * keep
 
 

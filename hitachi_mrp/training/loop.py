@@ -22,7 +22,14 @@ from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.checkpoint import load_network, save_network
-from hitachi_mrp.training.folders import beside, check_replaceable, claimed, discard_drafts, publishing
+from hitachi_mrp.training.folders import (
+    beside,
+    check_replaceable,
+    claimed,
+    discard_drafts,
+    publishing,
+    require_room,
+)
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.state import Progress, SavedState
@@ -32,6 +39,7 @@ from hitachi_mrp.training.updater import Updater
 LOG = "training.json"
 # Part of the digest of a run's inputs: change it whenever an older state could not be continued.
 METHOD = "training 1"
+DESCRIPTION_BYTES = 1 << 26  # room that is asked for a network's vocabularies and codecs
 
 Report = Callable[[float], None]
 
@@ -41,6 +49,7 @@ class Training:
     settings: Settings
     seed: int
     start_from: Path | None = None  # a checkpoint to fine-tune, or whose encoder to transfer
+    frameworks: tuple[str, ...] = ()  # by default all of the task's
 
     def run(
         self,
@@ -62,7 +71,7 @@ class Training:
         state, drafts = (state or beside(folder, "state")).resolve(), beside(folder, "draft")
         with ranks.failing_together(), ExitStack() as held:
             device = select_device(ranks.own_gpu(gpu))
-            saved, interrupted = SavedState(state), state.exists()
+            saved = SavedState(state)
             if ranks.leads:
                 self._check_folders(folder, state)
                 held.enter_context(claimed(state, state))
@@ -72,8 +81,8 @@ class Training:
             inputs = digest_of(self._inputs(corpus, pretrained))
             if ranks.leaders(inputs) != inputs:
                 raise UserError(f"rank {ranks.rank} has other settings, data or weights than rank 0")
-            # A run that was killed while tidying up has nothing left to learn.
-            if not ranks.leaders(ranks.leads and interrupted and _made_from(folder) == inputs):
+            # A finished run is not made again.
+            if not ranks.leaders(ranks.leads and _made_from(folder) == inputs):
                 instances, discarded = network.instances(corpus.train)
                 if not instances:
                     raise UserError(f"no training graph is usable: {dict(discarded)}")
@@ -135,7 +144,7 @@ class Training:
 
     def _network(self, corpus: Corpus, pretrained: Pretrained) -> Network:
         np.random.seed(self.seed)
-        frameworks, lexicons = frameworks_of(self.settings.task), Lexicons(corpus.semi)
+        frameworks, lexicons = self.frameworks or frameworks_of(self.settings.task), Lexicons(corpus.semi)
         if self.start_from is None:
             return Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
         network = load_network(self.start_from, pretrained, self.settings, frameworks)
@@ -149,7 +158,7 @@ class Training:
         yield from (METHOD, self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]
-        yield from (corpus.semi, len(corpus.train))
+        yield from (self.frameworks, corpus.semi, len(corpus.train))
         yield from map(to_jsonable_python, chain(corpus.train, corpus.stopping))
 
     def _check_folders(self, folder: Path, state: Path) -> None:
@@ -171,6 +180,7 @@ class Training:
 def _save_best(network: Network, progress: Progress, saved: SavedState, folder: Path) -> None:
     for criterion, best in progress.best.items():
         saved.load_weights(best.epoch, network.arrays)
+        require_room(folder, sum(array.nbytes for array in network.arrays.values()) + DESCRIPTION_BYTES)
         save_network(network, folder / criterion, list(network.heads) if criterion == JOINT else [criterion])
 
 

@@ -61,12 +61,13 @@ class MpiRanks(Ranks):
         self.rank_on_machine = communicator.intra_rank
 
     def leaders(self, value: Item) -> Item:
-        return self.communicator.bcast_obj(value)
+        return self.communicator.mpi_comm.bcast(value)
 
     def copy_from_leader(self, arrays: Sequence[Array]) -> None:
         for array in arrays:
-            received = self.communicator.bcast(np.ascontiguousarray(_to_host(array)))
-            chainer.backend.copyto(array, received)
+            buffer = np.ascontiguousarray(_to_host(array))
+            self.communicator.mpi_comm.Bcast(buffer)
+            chainer.backend.copyto(array, buffer)
 
     def add_up(self, link: chainer.Link, loss: float) -> float:
         xp, parameters = link.xp, [parameter for _, parameter in sorted(link.namedparams())]

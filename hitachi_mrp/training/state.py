@@ -5,13 +5,16 @@ them. The best networks cost nothing more: the weights of their epochs are just 
 """
 
 import io
+import json
 import os
 import re
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import h5py
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from hitachi_mrp.errors import UserError
@@ -23,6 +26,9 @@ Arrays = Mapping[str, Array]
 
 _PROGRESS = "progress.json"
 _OWN_FILE = re.compile(r"(weights|adam)-\d+\.h5|progress\.json(\.draft)?")
+# Seconds. A longer epoch is forced onto the disk, to outlast the machine as well as the process.
+# After a shorter one, the wait would be a good part of the run.
+_WORTH_A_SYNC = 10
 
 
 class Progress(BaseModel):
@@ -37,7 +43,7 @@ class SavedState:
     """In a folder that the caller has claimed."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._last_save = folder, time.monotonic()
 
     def open(self, inputs: str) -> Progress:
         """How far a run on these inputs has come. What any other run left is deleted."""
@@ -55,12 +61,14 @@ class SavedState:
 
     def save(self, progress: Progress, weights: Arrays, moments: Arrays) -> None:
         draft = self.folder / f"{_PROGRESS}.draft"
+        sync = time.monotonic() - self._last_save > _WORTH_A_SYNC
         with writing(self.folder):
-            _write(self.folder / f"weights-{progress.epoch}.h5", _hdf5(weights))
-            _write(self.folder / f"adam-{progress.epoch}.h5", _hdf5(moments))
-            _write(draft, progress.model_dump_json().encode())
+            _write(self.folder / f"weights-{progress.epoch}.h5", _hdf5(weights), sync)
+            _write(self.folder / f"adam-{progress.epoch}.h5", _hdf5(moments), sync)
+            _write(draft, progress.model_dump_json().encode(), sync)
             draft.replace(self.folder / _PROGRESS)
         self._keep_only(_files(progress))
+        self._last_save = time.monotonic()
 
     def load_weights(self, epoch: int, into: Arrays) -> None:
         self._load(f"weights-{epoch}.h5", into)
@@ -76,10 +84,14 @@ class SavedState:
     def _load(self, name: str, into: Arrays) -> None:
         try:
             with h5py.File(self.folder / name, "r", locking=False) as file:
-                for key, array in into.items():
-                    chainer.backend.copyto(array, file[_dataset(key)][...].reshape(array.shape))
-        except (OSError, KeyError, ValueError):
+                layout, values = file["layout"][()], file["values"][...]
+        except (OSError, KeyError):
             raise self._damaged(name) from None
+        if layout != _layout(into):
+            raise self._damaged(name)
+        ends = np.cumsum([array.size for array in into.values()])
+        for array, part in zip(into.values(), np.split(values, ends[:-1]), strict=True):
+            chainer.backend.copyto(array, part.reshape(array.shape))
 
     def _keep_only(self, names: set[str]) -> None:
         with writing(self.folder):
@@ -96,22 +108,23 @@ def _files(progress: Progress) -> set[str]:
     return {_PROGRESS, f"adam-{progress.epoch}.h5", *(f"weights-{epoch}.h5" for epoch in epochs)}
 
 
-def _dataset(key: str) -> str:
-    """Flat, since a group for each link would take as long as the arrays."""
-    return key.strip("/").replace("/", ".")
+def _layout(arrays: Arrays) -> bytes:
+    return json.dumps({name: array.shape for name, array in arrays.items()}).encode()
 
 
 def _hdf5(arrays: Arrays) -> memoryview:
     """Built in memory: HDF5 does not survive a write that fails."""
     image = io.BytesIO()
     with h5py.File(image, "w") as file:
-        for key, array in arrays.items():
-            file[_dataset(key)] = chainer.backends.cuda.to_cpu(array)
+        # End to end, since making a dataset for each array takes longer than writing it.
+        file["layout"] = _layout(arrays)
+        file["values"] = np.concatenate([chainer.backends.cuda.to_cpu(a).ravel() for a in arrays.values()])
     return image.getbuffer()
 
 
-def _write(path: Path, content: bytes | memoryview) -> None:
+def _write(path: Path, content: bytes | memoryview, sync: bool) -> None:
     with path.open("wb") as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())  # a machine that goes down must not keep the name without the content
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())

@@ -136,6 +136,12 @@ def test_a_nan_stops_training_with_a_clear_error_and_no_model(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["start"]
 
 
+def test_a_validation_loss_that_is_nan_is_never_kept_as_the_best(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop.Validation, "_losses", lambda _: {"amr": np.nan})
+    with pytest.raises(UserError, match=r"^training diverged in epoch 1: the validation loss is not finite$"):
+        train(tmp_path / "run", tiny_settings("amr"))
+
+
 def test_training_data_with_no_usable_graph_is_refused(tmp_path):
     corpus = replace(CORPUS, train=[only(example, "eds") for example in CORPUS.train])
     with pytest.raises(UserError, match=r"no training graph is usable.*no DM graph"):

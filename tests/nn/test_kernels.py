@@ -1,0 +1,76 @@
+"""The CUDA kernels' arithmetic, built as C++ and compared with the NumPy code that they stand for."""
+
+import ctypes
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from hitachi_mrp.nn import kernels
+from hitachi_mrp.nn.adam import ClippedAdam
+from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.gates import gate_gradients, open_gates
+
+KERNELS = [value for value in vars(kernels).values() if isinstance(value, kernels.Kernel)]
+SHAPE = (3, 5)
+
+
+def loop_over(kernel):
+    """Argument k of element i is at `table[k * size + i]`. As in CuPy, only outputs can be assigned to."""
+    names = [*(f"const T &{name}" for name in kernel.inputs), *(f"T &{name}" for name in kernel.outputs)]
+    bound = "".join(f"{name} = table[{k} * size + i];" for k, name in enumerate(names))
+    loop = f"for (int i = 0; i < size; i++) {{ {bound}{kernel.body} }}"
+    return f"void {kernel.name}(T *table, int size) {{ {loop} }}"
+
+
+@pytest.fixture(scope="module")
+def launch(tmp_path_factory):
+    if not shutil.which("c++"):
+        pytest.skip("needs a C++ compiler")
+    path = tmp_path_factory.mktemp("kernels") / "kernels.so"
+    source = f'#include <math.h>\ntypedef double T;\nextern "C" {{ {"".join(map(loop_over, KERNELS))} }}'
+    subprocess.run(
+        ["c++", "-shared", "-fPIC", "-x", "c++", "-", "-o", path], input=source.encode(), check=True
+    )
+    library = ctypes.CDLL(str(path))
+
+    def launch(kernel, *arguments):
+        """Gives the outputs. Those that are left out start as NaN."""
+        missing = [np.nan] * (len(kernel.inputs) + len(kernel.outputs) - len(arguments))
+        table = np.array(np.broadcast_arrays(*arguments, *missing), np.float64, order="C")
+        library[kernel.name](ctypes.c_void_p(table.ctypes.data), table[0].size)
+        return table[len(kernel.inputs) :]
+
+    return launch
+
+
+def blocks(gates):
+    return np.split(gates, 4, axis=-1)
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_the_gates(launch, scale):
+    random = np.random.default_rng(0)
+    gates = scale * random.standard_normal((SHAPE[0], 4 * SHAPE[1]))
+    previous, d_hidden, d_cell = random.standard_normal((3, *SHAPE))
+    got = launch(kernels.OPEN_GATES, previous, *blocks(gates))
+    hidden, cell = open_gates(gates, previous)
+    np.testing.assert_allclose(got, [*blocks(gates), hidden, cell], atol=1e-12)
+
+    got, d_gates = launch(kernels.GATE_GRADIENTS, *blocks(gates), previous, cell, d_hidden, d_cell), 0 * gates
+    d_previous = gate_gradients(gates, previous, cell, d_hidden, d_cell, d_gates)
+    np.testing.assert_allclose(got, [*blocks(d_gates), d_previous], atol=1e-12)
+
+
+def test_the_adam_step(launch):
+    random, link = np.random.default_rng(0), chainer.Link()
+    with link.init_scope():
+        link.w = chainer.Parameter(random.standard_normal(SHAPE))
+    adam, state = ClippedAdam(0.01, (0.9, 0.99), max_norm=2).setup(link), (link.w.array.copy(), 0, 0)
+    for step, size in enumerate([1, 1e-8, 10], start=1):
+        gradient = link.w.grad = size * random.standard_normal(SHAPE)
+        scale, rate = min(1, 2 / np.linalg.norm(gradient)), 0.01 * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        state = launch(kernels.ADAM_STEP, gradient, scale, rate, 0.1, 0.01, 1e-8, *state)
+        adam.update()
+        np.testing.assert_allclose(state, [link.w.array, *adam.moments["/w"].reshape(2, *SHAPE)], rtol=1e-10)
