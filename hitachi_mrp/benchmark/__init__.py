@@ -1,0 +1,1 @@
+"""Speed and memory at the paper's size, beside stock Chainer, SuPar and transformers."""

@@ -1,0 +1,65 @@
+"""The sentences, sizes and network that every contender is timed on."""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.settings import FeatureSources, Settings
+from hitachi_mrp.training.network import Network
+from hitachi_mrp.training.recipe import Recipe
+
+DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cost grows with them
+_LENGTH_QUANTILES = (1 / 6, 1 / 2, 5 / 6)
+_DISTINCT_IN_BATCH = 8
+
+
+@dataclass(frozen=True)
+class Workload:
+    corpus: Corpus
+    recipe: Recipe
+    bert: str = "google-bert/bert-base-uncased"
+    batch_size: int = 64
+    rounds: int = 3
+    gpu: int | None = None
+
+    @property
+    def torch_device(self) -> str:
+        return "cpu" if self.gpu is None else f"cuda:{self.gpu}"
+
+    @property
+    def batches(self) -> list[list[Example]]:
+        """A short, a middling and a long batch. Each repeats a few sentences of nearly one length, as
+        bucketing a large corpus would, so that the contenders that pad lose next to nothing by it."""
+        examples = [example for example in self.corpus.train if len(example.graphs) == len(REGISTRY)]
+        examples.sort(key=lambda example: len(example.sentence.tokens))
+        starts = [
+            max(round(share * len(examples)) - _DISTINCT_IN_BATCH // 2, 0) for share in _LENGTH_QUANTILES
+        ]
+        return [
+            list(islice(cycle(examples[start:][:_DISTINCT_IN_BATCH]), self.batch_size)) for start in starts
+        ]
+
+    @property
+    def sentences(self) -> int:
+        return len(_LENGTH_QUANTILES) * self.batch_size
+
+    def settings(self, framework: str) -> Settings:
+        return self.recipe.untuned(REGISTRY[framework].task, framework)
+
+    def network(self, framework: str) -> Network:
+        """Untrained, with word vectors but without ELMo or BERT, whose features are read from a cache."""
+        np.random.seed(0)
+        pretrained = Pretrained(FeatureSources(glove=self.recipe.features.glove))
+        settings, lexicons = self.settings(framework), Lexicons(self.corpus.semi)
+        network = Network.untrained(settings, [framework], self.corpus.train, lexicons, pretrained)
+        if framework != "dm":
+            return network
+        codec = network.heads["dm"].codec
+        codec.edge_labels += [f"unused{n}" for n in range(len(codec.edge_labels), DM_LABELS)]
+        return Network(settings, network.vocabularies, {"dm": codec}, pretrained)

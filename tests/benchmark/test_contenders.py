@@ -1,0 +1,98 @@
+"""The contenders do the work that they are timed on. Nothing here looks at a clock."""
+
+import numpy as np
+import pytest
+
+from hitachi_mrp.benchmark import timing
+from hitachi_mrp.benchmark.padded import FIELDS, Padded
+from hitachi_mrp.benchmark.stock import StockDm
+from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
+from hitachi_mrp.training.losses import objective, term_weights
+from hitachi_mrp.training.recipe import Overlay, Recipe
+from tests.networks import NO_DROPOUT, SIZES, demo_corpus, predicting, randomised
+from tests.pretrained import write_tiny_glove
+
+
+@pytest.fixture
+def workload(tmp_path, monkeypatch):
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path))
+    glove = write_tiny_glove(tmp_path / "glove.txt", ["the", "owl"])
+    recipe = Recipe.resolve([Overlay(glove=str(glove), all=SIZES | NO_DROPOUT)])
+    return Workload(demo_corpus(), recipe, batch_size=10, rounds=1)
+
+
+def test_batches_are_full_and_go_from_short_to_long(workload):
+    lengths = [[len(example.sentence.tokens) for example in batch] for batch in workload.batches]
+    assert [len(batch) for batch in lengths] == [10, 10, 10]
+    assert workload.sentences == 30
+    assert max(lengths[0]) <= min(lengths[1]) <= max(lengths[1]) <= min(lengths[2])
+    assert len(workload.network("dm")["dm"].codec.edge_labels) == DM_LABELS
+
+
+def test_the_stock_network_computes_the_same_loss_from_the_same_weights(workload):
+    network = randomised(workload.network("dm"))
+    instances, _ = network.instances(demo_corpus().train[:5])
+    stock, head, features = StockDm(network), network["dm"], network.encoder.features
+    for embedding, field in zip(stock.embeddings, FIELDS, strict=True):
+        embedding.W.array = features[field].W.array
+    twins = {
+        "glove": features.glove.linear,
+        "edge_source": head.edges.source.linear,
+        "edge_target": head.edges.target.linear,
+        "edge_form": head.edges.biaffine.affine,
+        "label_source": head.labels.source.linear,
+        "label_target": head.labels.target.linear,
+        "type_mlp": head.type_mlp.linear,
+        "type_output": head.type_output,
+        "argument_mlp": head.argument_mlp.linear,
+        "argument_output": head.argument_output,
+    }
+    for name, twin in twins.items():
+        stock[name].copyparams(twin)
+    stock.label_form.W.array = head.labels.biaffine.U.array.T.copy()
+    stock.label_form.b.array = head.labels.biaffine.W.array.ravel()
+    for depth, layer in enumerate(network.encoder.lstm):
+        for direction in range(2):
+            link = vars(stock.lstm[2 * depth + direction])
+            for gate, block in enumerate([0, 1, 3, 2]):  # Chainer has the candidate before the output gate
+                link[f"w{gate}"].array = np.split(layer.W_input.array[direction].T, 4)[block].copy()
+                link[f"w{gate + 4}"].array = np.split(layer.W_hidden.array[direction].T, 4)[block].copy()
+                link[f"b{gate}"].array = np.split(layer.b.array[direction, 0], 4)[block].copy()
+
+    counts = {term: sum(each.counts[term] for each in instances) for term in instances[0].counts}
+    with predicting():
+        fused = objective(term_weights(network.settings), network(instances), counts).item()
+        assert stock(Padded.of(instances, network)).item() == pytest.approx(fused, rel=1e-4)
+
+
+def test_contenders_take_turns_and_the_median_counts(monkeypatch):
+    now, calls = [0.0], []
+    monkeypatch.setattr(timing.time, "perf_counter", lambda: now[0])
+
+    def contender(name, durations):
+        def work(batch):
+            calls.append(name)
+            now[0] += durations.pop(0)
+
+        return work, ["batch"]
+
+    contenders = {"a": contender("a", [99, 1, 50, 3]), "b": contender("b", [99, 4, 4, 6])}
+    assert timing.median_seconds(contenders, 3, wait=lambda: None) == {"a": 3, "b": 4}
+    assert calls == ["a", "b"] * 4
+
+
+@pytest.mark.oracle
+def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch):
+    from dataclasses import replace
+
+    from hitachi_mrp.benchmark.run import grids, run_benchmark
+    from tests.pretrained import write_tiny_bert
+
+    monkeypatch.setenv("MKL_NUM_THREADS", "1")  # so that it is restored
+    result = run_benchmark(replace(workload, bert=str(write_tiny_bert(tmp_path / "bert"))), 1, print)
+    speeds = result["sentences_per_second"]
+    assert result["train_vs_stock"] == speeds["train"] / speeds["stock_train"]
+    assert result["train_vs_supar"] == speeds["train"] / speeds["supar_train"]
+    assert result["parse_vs_supar"] == speeds["parse"] / speeds["supar_parse"]
+    assert result["bert_vs_torch"] == speeds["bert"] / speeds["torch_bert"]
+    assert [row[0] for row in grids(result)[1].sections[0]] == ["DM", "PSD", "EDS", "UCCA", "AMR"]
