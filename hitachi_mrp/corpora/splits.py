@@ -1,6 +1,7 @@
 """Appendix A: training data, validation set (i) for early stopping, and (ii) for tuning and ensembles."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,3 +48,21 @@ def split(
         tuning += eligible[group.stopping : wanted]
     held_out = {example.sentence.id for example in stopping + tuning}
     return [example for example in examples if example.sentence.id not in held_out], stopping, tuning
+
+
+def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Training and early-stopping data from any corpus: a tenth of each framework, and at most 500.
+
+    Copies of one text stay together.
+    """
+    held: set[str] = set()
+    drawn = sorted(examples, key=lambda example: hashlib.sha256(example.sentence.text.encode()).digest())
+    for name in FRAMEWORKS:
+        texts = list(dict.fromkeys(example.sentence.text for example in drawn if name in example.graphs))
+        if len(texts) == 1:
+            raise UserError(f"one {name} sentence cannot serve for both training and validation")
+        held.update(texts[: min(math.ceil(len(texts) / 10), 500)])
+    return (
+        [example for example in examples if example.sentence.text not in held],
+        [example for example in examples if example.sentence.text in held],
+    )

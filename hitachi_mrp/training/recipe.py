@@ -43,8 +43,7 @@ class Overlay(Strict):
     def read(cls, path: Path) -> Self:
         written = read_yaml(path)
         try:
-            overlay = cls._parse({} if written is None else written)
-            return overlay.model_copy(update=overlay._absolute_paths(path.parent.resolve()))
+            return cls._parse({} if written is None else written).located(path.parent.resolve())
         except ValidationError as error:
             raise UserError(f"{path}: {first_problem(error)}") from None
         except UserError as error:
@@ -66,8 +65,8 @@ class Overlay(Strict):
                 _check_entry(section, key, value)
         return overlay
 
-    def _absolute_paths(self, folder: Path) -> dict[str, str]:
-        """Jobs run elsewhere, so paths are resolved now, from the file's own folder."""
+    def located(self, folder: Path) -> Self:
+        """With its paths resolved from `folder`, since jobs run elsewhere."""
         paths = {}
         for name in _FEATURES:
             if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):
@@ -76,7 +75,7 @@ class Overlay(Strict):
                     paths[name] = str(path)
                 elif name != "bert" or value.startswith(("/", ".", "~")):  # else a name on the hub
                     raise UserError(f"`{name}` names {path}, which does not exist")
-        return paths
+        return self.model_copy(update=paths)
 
 
 def presets(size: str, corpus: str) -> list[Overlay]:

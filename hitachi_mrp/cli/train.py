@@ -1,0 +1,159 @@
+"""`hitachi-mrp train`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from hitachi_mrp.cli.choices import Framework
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from hitachi_mrp.corpora.corpus import Corpus
+    from hitachi_mrp.training.own_model import OwnModel
+    from hitachi_mrp.training.recipe import Recipe
+
+OFF = "off"
+
+
+def train(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Gold graphs with their text, in MRP.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The new model folder.")],
+    framework: Annotated[
+        list[Framework] | None, typer.Option(help="Repeat it for several. Default: all that the files have.")
+    ] = None,
+    validation: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Graphs for early stopping. Repeatable. Default: a tenth, held out."
+        ),
+    ] = None,
+    companion: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Tokens and tags: the task's udpipe.mrp or CoNLL-U.")
+    ] = None,
+    glove: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A GloVe text file, or off. Default: spaCy's vectors.")
+    ] = None,
+    elmo: Annotated[
+        str | None, typer.Option(metavar="DIR", help="ELMo's weights and options. Default: off.")
+    ] = None,
+    bert: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A folder, or a name on the Hugging Face hub. Default: off."),
+    ] = None,
+    size: Annotated[Literal["small", "paper"], typer.Option(help="The layers and the schedule.")] = "small",
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A YAML overlay on the settings.")
+    ] = None,
+    gpu: Annotated[int | None, typer.Option(metavar="ID", help="Train on this GPU.")] = None,
+) -> None:
+    """Train a parser on your own graphs. If it is stopped, the same command continues."""
+    from rich.console import Console
+
+    from hitachi_mrp.encoder.pretrained import Pretrained
+    from hitachi_mrp.nn.device import select_device
+    from hitachi_mrp.training.own_model import OwnModel, check_free
+    from hitachi_mrp.training.ranks import current_ranks
+
+    ranks = current_ranks()
+    console = Console(
+        stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True, quiet=not ranks.leads
+    )
+    with ranks.failing_together():
+        check_free(out)
+        select_device(ranks.own_gpu(gpu))
+        recipe = _recipe(size, settings, {"glove": glove, "elmo": elmo, "bert": bert})
+        Pretrained(recipe.features)  # a wrong file shows before the corpus is tagged
+        console.print("Features: " + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features))
+        model = OwnModel(_corpus(files, validation or [], framework or [], companion, console), recipe)
+        logs = _train_watched(model, out, gpu, console)
+    _summarise(logs, console)
+    console.print(f"Saved the model and its learning curves (curves.png) in {out}")
+
+
+def _recipe(size: str, settings: Path | None, features: dict[str, str | None]) -> "Recipe":
+    from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+    from hitachi_mrp.training.recipe import Overlay, Recipe, presets
+
+    given = {name: None if value == OFF else value for name, value in features.items() if value is not None}
+    return Recipe.resolve(
+        [
+            *presets(size, "own"),
+            Overlay(glove=TAGGER_VECTORS, bert=None),
+            *([Overlay.read(settings)] if settings else []),
+            Overlay.model_validate(given).located(Path.cwd()),
+        ]
+    )
+
+
+def _corpus(
+    files: list[Path],
+    validation: list[Path],
+    frameworks: Sequence[str],
+    companion: Path | None,
+    console: "Console",
+) -> "Corpus":
+    from hitachi_mrp.corpora.corpus import Corpus
+    from hitachi_mrp.corpora.own import Discards, own_examples
+    from hitachi_mrp.corpora.semi import load_semi
+    from hitachi_mrp.corpora.splits import hold_out
+    from hitachi_mrp.errors import UnavailableError, UserError
+    from hitachi_mrp.training.parser import with_foundations
+
+    wanted, discards = with_foundations(frameworks), Discards()
+    examples = own_examples(files, wanted, companion, discards)
+    present = {name for example in examples for name in example.graphs}
+    held = own_examples(validation, present, companion, discards) if validation and present else []
+    for line in discards.lines():
+        console.print(line)
+    if absent := [name for name in wanted if name not in present]:
+        raise UserError(f"the files have no usable {absent[0]} graph")
+    corpus = Corpus(*((examples, held) if validation else hold_out(examples)), tuning=[], test=[])
+    console.print(f"Sentences: {len(corpus.train):,} for training, {len(corpus.stopping):,} for validation")
+    if "dm" in present:
+        try:
+            corpus.semi = load_semi()
+        except UnavailableError as error:
+            console.print(f"Without the SEM-I, so frames come from the training graphs alone: {error}")
+    return corpus
+
+
+def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Console") -> dict[str, Any]:
+    from rich.progress import Progress
+
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+
+        def reporter(task: str) -> Callable[[float], None]:
+            names = " and ".join(model.tasks[task]).upper()
+            epochs = model.recipe.untuned(task, model.tasks[task][0]).epochs
+            for finished in bars.task_ids:
+                bars.remove_task(finished)
+            bar = bars.add_task(names, total=1)
+
+            def report(share: float) -> None:
+                epoch = round(share * epochs)
+                status = f"{names}: epoch {epoch} of at most {epochs}"
+                bars.update(bar, completed=share, description=status)
+                if not console.is_terminal and (epoch == 1 or epoch % 10 == 0):
+                    console.print(status)
+
+            return report
+
+        return model.train(out, gpu, reporter)
+
+
+def _summarise(logs: dict[str, Any], console: "Console") -> None:
+    from hitachi_mrp.training.curves import validation_figure
+
+    for log in logs.values():
+        for reason, count in log["discarded"].items():
+            console.print(f"Discarded {count:,}: {reason}")
+        for name, best in log["best"].items():
+            measure, value = validation_figure(name, best["value"])
+            console.print(
+                f"{name.upper()}: kept epoch {best['epoch']}, with validation {measure} {value:.3f}"
+            )

@@ -1,0 +1,32 @@
+"""Learning curves, from the logs of training runs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from hitachi_mrp.frameworks.registry import REGISTRY
+
+
+def validation_figure(framework: str, value: float) -> tuple[str, float]:
+    """The name and value of a single-framework run's criterion. The log has a loss as its negative."""
+    return ("labelled F1", value) if REGISTRY[framework].stopping_metric else ("loss", -value)
+
+
+def draw_curves(logs: Mapping[str, Any], path: Path) -> None:
+    """A column for each task: the training loss, and under it validation with the kept epoch marked."""
+    figure = Figure(figsize=(3.6 * len(logs) + 0.4, 5.4), layout="constrained")
+    columns = figure.subplots(2, len(logs), sharex="col", squeeze=False).T
+    for (above, below), log in zip(columns, logs.values(), strict=True):
+        epochs = [point["epoch"] for point in log["curve"]]
+        above.plot(epochs, [point["loss"] for point in log["curve"]], color="0.3")
+        above.set(title=" and ".join(log["best"]).upper(), ylabel="training loss")
+        for name, best in log["best"].items():
+            measure, kept = validation_figure(name, best["value"])
+            values = [validation_figure(name, point["validation"][name])[1] for point in log["curve"]]
+            [line] = below.plot(epochs, values, label=f"{name.upper()}, kept epoch {best['epoch']}")
+            below.plot(best["epoch"], kept, "o", color=line.get_color())
+            below.set(xlabel="epoch", ylabel=f"validation {measure}")
+        below.legend(frameon=False)
+    figure.savefig(path, dpi=120)

@@ -1,0 +1,144 @@
+"""`hitachi-mrp train`, on the demo corpus written out as a user's files."""
+
+from dataclasses import replace
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+import hitachi_mrp
+from hitachi_mrp.cli.main import app
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.splits import hold_out
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.training import loop
+from tests.builders import sentence
+from tests.models import blank_tagger
+from tests.networks import SCHEDULE, SIZES, demo_corpus
+from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HITACHI_MRP_MIRROR", str(tmp_path / "no mirror"))
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump({"glove": None, "all": SIZES | SCHEDULE}))
+    with blank_tagger(tmp_path / "cache"):
+        yield
+
+
+def graphs(*frameworks, count=10):
+    return [example.graphs[name] for example in demo_corpus().train[:count] for name in frameworks]
+
+
+def train(folder, gold, *options, out="my model"):
+    write_mrp(folder / "gold.mrp", gold)
+    arguments = ["train", "gold.mrp", "--out", out, "--settings", "tiny.yaml", *options]
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def test_the_model_parses_every_framework_of_the_files(tmp_path):
+    result = train(tmp_path, graphs(*FRAMEWORKS))
+    assert "Sentences: 9 for training, 1 for validation" in result.stderr
+    assert "UCCA: epoch 1 of at most 2" in result.stderr
+    assert "Without the SEM-I" in result.stderr
+    parsed = hitachi_mrp.load(tmp_path / "my model").parse("Ann sees an owl.")
+    assert {name: problems(graph) for name, graph in parsed.items()} == {name: [] for name in FRAMEWORKS}
+    logs = read_json(tmp_path / "my model" / "training.json")
+    assert {task: len(log["curve"]) for task, log in logs.items()} == {
+        "sdp": 2,
+        "eds": 2,
+        "ucca": 2,
+        "amr": 2,
+    }
+    assert (tmp_path / "my model" / "curves.png").read_bytes().startswith(b"\x89PNG")
+    assert not (tmp_path / "my model.partial").exists()
+
+
+def test_one_framework_trains_alone_with_the_named_features(tmp_path):
+    write_tiny_glove(tmp_path / "glove.txt", ["the"])
+    write_tiny_elmo(tmp_path / "elmo")
+    write_tiny_bert(tmp_path / "bert")
+    options = "--framework", "psd", "--glove", "glove.txt", "--elmo", "elmo", "--bert", "bert"
+    train(tmp_path, graphs("dm", "psd", "amr"), *options)
+    assert list(hitachi_mrp.load(tmp_path / "my model").parse("Owls hunt.")) == ["psd"]
+    bundles = sorted(path.name.partition("-")[0] for path in (tmp_path / "my model" / "features").iterdir())
+    assert bundles == ["bert", "elmo", "glove"]
+
+
+def test_a_validation_file_takes_the_place_of_the_held_out_tenth(tmp_path):
+    write_mrp(tmp_path / "dev.mrp", [example.graphs["dm"] for example in demo_corpus().stopping])
+    result = train(tmp_path, graphs("dm"), "--validation", "dev.mrp")
+    assert "Sentences: 10 for training, 4 for validation" in result.stderr
+
+
+def test_discarded_graphs_are_counted_with_the_reason(tmp_path):
+    gold = graphs("amr")
+    gold[2], gold[4] = replace(gold[2], tops=[]), replace(gold[4], tops=[])
+    gold[5] = replace(gold[5], text=" ")
+    result = train(tmp_path, gold)
+    assert "Discarded 2: amr: ill-formed (the first: gold.mrp, line 3: no top" in result.stderr
+    assert "Discarded 1: amr: the text is blank (the first: gold.mrp, line 6)" in result.stderr
+    assert "Sentences: 6 for training, 1 for validation" in result.stderr
+
+
+def test_the_same_command_continues_to_the_weights_of_an_unbroken_run(tmp_path, monkeypatch):
+    train(tmp_path, graphs("dm", "amr"), out="unbroken")
+    save, saved = loop.SavedState.save, []
+
+    def stop_in_the_second_task(self, progress, *arrays):
+        save(self, progress, *arrays)
+        saved.append(progress.epoch)
+        if len(saved) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop.SavedState, "save", stop_in_the_second_task)
+    assert train(tmp_path, graphs("dm", "amr")).exit_code != 0
+    assert not (tmp_path / "my model").exists()
+    train(tmp_path, graphs("dm", "amr"))
+    assert saved == [1, 2, 1, 2]
+    for path in ("dm/01/weights.h5", "amr/01/weights.h5"):
+        assert (tmp_path / "my model" / path).read_bytes() == (tmp_path / "unbroken" / path).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("gold", "options", "message"),
+    [
+        (lambda: [], [], "no graph to train on"),
+        (lambda: graphs("eds"), [], "eds needs training sentences with graphs in dm and eds"),
+        (lambda: graphs("dm"), ["--framework", "amr"], "no usable amr graph"),
+        (lambda: graphs("dm", count=1), [], "one dm sentence cannot serve for both"),
+        (lambda: graphs("dm", count=2) * 2, [], "line 3: .* the second dm graph with that id"),
+        (lambda: [replace(graphs("dm")[0], text=None)], [], "line 1: .* no `input`"),
+        (lambda: [replace(graphs("amr")[0], text="a " * 601)], [], "line 1: .* 601 tokens; the limit is 600"),
+        (lambda: [graphs("dm")[0], replace(graphs("amr")[0], text="Hi")], [], "line 2: .* another sentence"),
+        (lambda: graphs("dm"), ["--glove", "missing.txt"], "missing.txt, which does not exist"),
+    ],
+)
+def test_a_mistake_is_named_before_any_training(tmp_path, gold, options, message):
+    with pytest.raises(UserError, match=message):
+        train(tmp_path, gold(), *options)
+    assert not list(tmp_path.glob("my model*"))
+
+
+def test_an_existing_folder_is_never_replaced(tmp_path):
+    (tmp_path / "my model").mkdir()
+    (tmp_path / "my model" / "notes.txt").write_text("mine")
+    with pytest.raises(UserError, match="never replaces"):
+        train(tmp_path, graphs("dm"))
+    assert (tmp_path / "my model" / "notes.txt").read_text() == "mine"
+
+
+def test_a_tenth_of_each_framework_is_held_out_and_copies_stay_together():
+    examples = [
+        Example(sentence(f"dm{n}", id=f"{n}{copy}"), {"dm": None}) for n in range(30) for copy in "ab"
+    ]
+    examples += [Example(sentence(f"amr{n}", id=str(n)), {"amr": None}) for n in range(5)]
+    training, held = hold_out(examples)
+    assert sorted(name for example in held for name in example.graphs) == ["amr"] + ["dm"] * 6
+    assert len(training) == 58
+    assert not {e.sentence.text for e in training} & {e.sentence.text for e in held}
