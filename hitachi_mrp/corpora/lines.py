@@ -11,7 +11,7 @@ from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
 
 MAX_LINE = 1_000_000  # characters; also in one sentence of CoNLL-U
 NOT_UTF8 = "not UTF-8 text. Save it as UTF-8."
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # bytes that are not UTF-8 are read as surrogates
+_NOT_TEXT = re.compile("[\ud800-\udfff]")  # bytes that are not UTF-8 are read as surrogates
 
 
 class Line(NamedTuple):
@@ -38,7 +38,7 @@ def read_lines(path: Path) -> Iterator[Line]:
         source = sys.stdin.fileno() if piped else path
         with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
             for number, text in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), start=1):
-                if number == 1 and "\0" in text:  # no line of such a file is any use
+                if number == 1 and "\0" in text and _NOT_TEXT.search(text):  # binary, or UTF-16
                     raise UserError(f"{input_name(path)}: {NOT_UTF8}")
                 if len(text) > MAX_LINE and not text.endswith("\n"):
                     yield Line(number, "", f"the line has more than {MAX_LINE:,} characters, the limit")
@@ -52,6 +52,8 @@ def read_lines(path: Path) -> Iterator[Line]:
 
 
 def line_of(number: int, text: str) -> Line:
+    if "\0" in text:
+        return Line(number, "", f"it has a NUL character, so it is {NOT_UTF8}")
     return Line(number, "", NOT_UTF8) if _NOT_TEXT.search(text) else Line(number, text)
 
 

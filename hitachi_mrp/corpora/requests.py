@@ -22,7 +22,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
 
 FORMATS = ("lines", "text", "conllu", "mrp")
-_SUFFIXES = {".conllu": "conllu", ".mrp": "mrp"}
+_SUFFIXES = {".conllu": "conllu", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp"}
 _MOST_COMMENTS = 100  # before the line that shows a file's format
 
 
@@ -32,7 +32,7 @@ class Request:
     sentence: Tokenised | None = None
     problem: str | None = None  # why there is no sentence
     targets: tuple[str, ...] | None = None  # None leaves the frameworks open
-    notes: tuple[str, ...] = ()  # what the reader left out
+    notes: tuple[str, ...] = ()  # what the reader left out or supplied
 
 
 class _Input(BaseModel):
@@ -150,4 +150,7 @@ def _analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
 
 
 def _notes(analysis: Analysis) -> tuple[str, ...]:
-    return ("left out empty nodes, which have no text",) if analysis.empty_nodes else ()
+    notes = ["left out empty nodes, which have no text"] if analysis.empty_nodes else []
+    if not all(word.lemma and word.upos and word.xpos for each in analysis.surfaces for word in each.words):
+        notes.append("the tagger supplied the lemmas or tags that were missing")
+    return tuple(notes)

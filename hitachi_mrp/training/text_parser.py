@@ -26,7 +26,7 @@ class Result:
     line: int
     graphs: dict[str, Graph] = field(default_factory=dict)  # by framework
     problems: list[str] = field(default_factory=list)  # why graphs are missing
-    notes: list[str] = field(default_factory=list)  # what was left out on purpose
+    notes: list[str] = field(default_factory=list)  # what was left out on purpose, or supplied
 
 
 class TextParser:

@@ -61,6 +61,7 @@ def test_lines_with_a_byte_order_mark_blank_lines_and_any_script(write, newline)
     ("line", "cause"),
     [
         ("café".encode("latin-1"), "not UTF-8"),
+        (b"a\0", "a NUL character"),
         (b"ab " * 601, "601 tokens; the limit is 600"),
         (b"(" * 1001, "1,001 characters without a space"),
         (b"a" * 2_500_000, "more than 1,000,000 characters"),
@@ -105,7 +106,8 @@ def test_conllu_with_multiword_tokens_and_an_empty_node(write):
     ]
     path = write("# sent_id = a\n# text = Don’t  del…\n" + "".join(row(*each) for each in rows))
     assert read(path) == [("a", "Do|n’t|del|del|…")]
-    assert "empty nodes" in next(read_requests(path)).notes[0]
+    left_out, supplied = next(read_requests(path)).notes
+    assert "empty nodes" in left_out and "the tagger supplied" in supplied
 
 
 def test_conllu_without_a_text_is_spaced_as_it_says(write):
