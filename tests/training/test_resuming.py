@@ -83,10 +83,6 @@ def die():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def fill_disk():
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
 def at_file_operation(number, act, chosen=lambda event, arguments: event in FILE_EVENTS):
     count = itertools.count()
     return lambda: sys.addaudithook(lambda *event: chosen(*event) and next(count) == number and act())
@@ -161,12 +157,19 @@ def test_a_full_disk_at_each_write_is_one_line_and_loses_nothing(unbroken, tmp_p
     def takes_room(event, arguments):
         return event in {"os.mkdir", "os.rename"} or (event == "open" and arguments[2] & os.O_CREAT)
 
-    for number in range(40):
+    failed = FORK.RawValue("i")
+
+    def fill_disk():
+        failed.value += 1
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    for number in itertools.count():
         code, done = in_child(tmp_path / str(number), at_file_operation(number, fill_disk, takes_room))
-        if code:  # else no such write came, or it was only to make a folder that was there
-            assert code == errno.ENOSPC
-            assert_continues(tmp_path / str(number), done, unbroken)
-    assert code == 0
+        if failed.value == number:
+            break
+        assert code in (errno.ENOSPC, 0)  # making a folder that is already there may fail unnoticed
+        assert_continues(tmp_path / str(number), done, unbroken)
+    assert number > 3 * EPOCHS
 
 
 def test_a_state_that_is_cut_short_is_one_line_and_loses_only_its_epoch(unbroken, tmp_path):
@@ -234,7 +237,7 @@ def test_a_second_run_is_refused_while_the_first_goes_on(unbroken, tmp_path):
 
 def test_a_new_result_replaces_an_old_one_but_nothing_else(unbroken, tmp_path):
     train(tmp_path, training("ucca", epochs=1))
-    train(tmp_path)
+    assert (train(tmp_path), train(tmp_path)) == (EPOCHS, 0)
     assert contents(tmp_path) == unbroken
     (tmp_path / "run" / "notes.txt").touch()
     with pytest.raises(UserError, match=r"which holds notes\.txt"):
