@@ -14,6 +14,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction.machine import peak_megabytes
+from hitachi_mrp.reproduction.references import round_trips
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.updater import Updater
@@ -50,7 +51,7 @@ def bert_beside_transformers(workload: Workload) -> dict[str, float]:
 
 
 def framework_alone(workload: Workload, name: str) -> dict[str, float]:
-    """It parses before it has learned when to stop, so the UCCA and AMR decoders do near their most work."""
+    """It parses untrained, so the UCCA and AMR decoders often run on to their limits."""
     network = _network(workload, name)
     parse = _parser(network, name)
     speeds = _speeds({"parse": (parse, workload.batches)}, workload.sentences, workload)
@@ -67,7 +68,15 @@ def _network(workload: Workload, framework: str) -> Network:
 
 def _parser(network: Network, framework: str) -> Callable[[list[Example]], list[Graph]]:
     ensemble = Ensemble(framework, [network])
-    return lambda batch: ensemble.parse([e.sentence for e in batch], {"dm": [e.graphs["dm"] for e in batch]})
+
+    def parse(batch: list[Example]) -> list[Graph]:
+        graphs = ensemble.parse([e.sentence for e in batch], {"dm": [e.graphs["dm"] for e in batch]})
+        if network.settings.task == "sdp":
+            # Untrained, it finds no edges and so builds no nodes. Building the gold graphs stands in.
+            return round_trips(network.heads[framework].codec, batch)
+        return graphs
+
+    return parse
 
 
 def _speeds(contenders: Mapping[str, Contender], sentences: int, workload: Workload) -> dict[str, float]:

@@ -80,7 +80,8 @@ def grids(result: dict[str, Any]) -> list[Grid]:
     where = result["hardware"]["processor"] if result["gpu"] is None else f"GPU {result['gpu']}"
     method = (
         f"Medians of {result['rounds']} rounds on {where}; threads: {result['threads']}; "
-        f"batches of {result['batch_size']} sentences, with {result['mean_tokens']:.0f} tokens on average."
+        f"batches of {result['batch_size']} sentences, with {result['mean_tokens']:.0f} tokens on average. "
+        "The networks are untrained, so the UCCA and AMR decoders often run on to their limits."
     )
     header = ["Framework", "Parameters (M)", "Training", "Parsing", "Peak memory (MB)"]
     return [

@@ -1,5 +1,6 @@
 """A network on disk: `network.json` for its shape and vocabularies, and `weights.h5`. Neither is a pickle."""
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -35,14 +36,15 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
         vocabularies=network.vocabularies,
         codecs={name: network.heads[name].codec.model_dump(mode="json") for name in frameworks},
     )
+    weights = io.BytesIO()  # built in memory: HDF5 does not survive a full disk
+    with h5py.File(weights, "w") as file:
+        for name in ("encoder", *frameworks):
+            serializer = chainer.serializers.HDF5Serializer(file.create_group(name), compression=None)
+            serializer.save(network[name])
     with replacing(folder) as draft:
         draft.mkdir()
         (draft / "network.json").write_text(description.model_dump_json(), encoding="utf-8")
-        with h5py.File(draft / "weights.h5", "w") as file:
-            for name in ("encoder", *frameworks):
-                chainer.serializers.HDF5Serializer(file.create_group(name), compression=None).save(
-                    network[name]
-                )
+        (draft / "weights.h5").write_bytes(weights.getbuffer())
 
 
 def read_description(folder: Path) -> Description:

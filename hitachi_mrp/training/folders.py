@@ -1,6 +1,5 @@
 """The folders that a training run writes: one run at a time in each, and a result that appears whole."""
 
-import errno
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -68,12 +67,6 @@ def publishing(folder: Path, drafts: Path) -> Iterator[Path]:
             new.rename(folder)
     finally:
         discard_drafts(drafts)
-
-
-def require_room(folder: Path, size: int) -> None:
-    """For what HDF5 is about to write itself: on a full disk it takes the process down."""
-    if shutil.disk_usage(folder).free < size:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def discard_drafts(drafts: Path) -> None:

@@ -22,14 +22,7 @@ from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.checkpoint import load_network, save_network
-from hitachi_mrp.training.folders import (
-    beside,
-    check_replaceable,
-    claimed,
-    discard_drafts,
-    publishing,
-    require_room,
-)
+from hitachi_mrp.training.folders import beside, check_replaceable, claimed, discard_drafts, publishing
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.state import Progress, SavedState
@@ -39,7 +32,6 @@ from hitachi_mrp.training.updater import Updater
 LOG = "training.json"
 # Part of the digest of a run's inputs: change it whenever an older state could not be continued.
 METHOD = "training 1"
-DESCRIPTION_BYTES = 1 << 26  # room that is asked for a network's vocabularies and codecs
 
 Report = Callable[[float], None]
 
@@ -180,7 +172,6 @@ class Training:
 def _save_best(network: Network, progress: Progress, saved: SavedState, folder: Path) -> None:
     for criterion, best in progress.best.items():
         saved.load_weights(best.epoch, network.arrays)
-        require_room(folder, sum(array.nbytes for array in network.arrays.values()) + DESCRIPTION_BYTES)
         save_network(network, folder / criterion, list(network.heads) if criterion == JOINT else [criterion])
 
 

@@ -1,4 +1,4 @@
-"""A model for a user's own corpus: one run for each task, as in Table 3's BERT+SFL (NT) row."""
+"""A model for a user's own corpus: one run for each task, with no search."""
 
 import shutil
 from collections.abc import Callable

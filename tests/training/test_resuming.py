@@ -6,11 +6,9 @@ import multiprocessing
 import os
 import random
 import resource
-import shutil
 import signal
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -178,14 +176,6 @@ def test_a_state_that_is_cut_short_is_one_line_and_loses_only_its_epoch(unbroken
 
     assert in_child(tmp_path, lambda: limit_files) == (errno.EFBIG, 1)
     assert_continues(tmp_path, 1, unbroken)
-
-
-def test_the_networks_are_not_begun_on_a_disk_without_room_for_them(unbroken, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
-        with pytest.raises(UserError, match=r"^cannot write .*run: No space left on device$"):
-            train(tmp_path)
-    assert_continues(tmp_path, EPOCHS, unbroken)
 
 
 def test_patience_goes_on_counting(tmp_path):
