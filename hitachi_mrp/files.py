@@ -101,17 +101,26 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def _holding(scratch: Path) -> Iterator[None]:
     """Make and lock a folder, and then remove it. The lock dies with the process."""
-    lock = FileLock(scratch / _LOCK)
-    while not lock.is_locked:
-        scratch.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError):
-            scratch.mkdir()
-        with suppress(FileNotFoundError):  # the previous holder has just removed the folder
+
+    def check_still_there(descriptor: int) -> None:
+        if not os.path.samestat(os.fstat(descriptor), (scratch / _LOCK).stat()):
+            raise FileNotFoundError
+
+    lock = FileLock(scratch / _LOCK, on_acquired=check_still_there)
+    scratch.parent.mkdir(parents=True, exist_ok=True)
+    for attempts_left in reversed(range(100)):
+        try:
+            scratch.mkdir(exist_ok=True)
             lock.acquire()
+            break
+        except (FileNotFoundError, FileExistsError):  # the previous holder has just removed the folder
+            if not attempts_left:
+                raise
     try:
         yield
     finally:
-        (scratch / _LOCK).unlink(missing_ok=True)
+        with suppress(OSError):
+            (scratch / _LOCK).unlink()
         lock.release()
         with suppress(OSError):  # the next holder is in it already
             scratch.rmdir()

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,10 +75,18 @@ class Execution:
         """For Snakemake."""
         profile = ["--profile", str(self.profile)] if self.profile else []
         limit = "--cores" if self.is_local else "--jobs"
-        return [*profile, "--executor", self.executor, limit, str(self.jobs), "--scheduler", "greedy"]
+        options = [*profile, "--executor", self.executor, limit, str(self.jobs), "--scheduler", "greedy"]
+        if self.executor == "slurm" and _slurm_keeps_no_accounts():
+            options += ["--slurm-status-command", "squeue"]  # the plugin would ask sacct for ever
+        return options
 
     def described(self) -> dict[str, Any]:
         return {"executor": self.executor, "jobs": self.jobs, "gpu": self.gpu}
+
+
+def _slurm_keeps_no_accounts() -> bool:
+    sacct = shutil.which("sacct")
+    return bool(sacct and subprocess.run([sacct, "--noheader"], capture_output=True).returncode)
 
 
 def _default_jobs(size: str, gpu: int | None, executor: str) -> int:

@@ -10,6 +10,7 @@ from hitachi_mrp.reproduction import layout
 
 ERROR = "error: "  # starts the line in which a job states its own failure
 _CONTINUES = "The same command continues"
+_COMPLAINT = re.compile(r"\berror: (.+)")  # as sbatch and argparse word it
 _PROBE_BYTES = 1 << 16
 
 
@@ -27,15 +28,17 @@ def explain(folder: Path, names: Sequence[str], status: int) -> str:
         return f"cannot write in {folder}: {cause}"
     if status < 0:
         return f"Snakemake was killed. {_CONTINUES}."
-    if unfinished:
-        return f"{next(iter(unfinished))} was killed, perhaps for lack of memory or time. {_CONTINUES}."
     log = folder / layout.WORKFLOW_LOG
+    started = [name for name in unfinished if (folder / layout.progress(name)).exists()]
+    # A job that the scheduler refused has an empty log too.
+    if started or (unfinished and not _COMPLAINT.search(_read(log))):
+        return f"{[*started, *unfinished][0]} was killed, perhaps for lack of memory or time. {_CONTINUES}."
     return f"Snakemake failed: {snakemakes_cause(_read(log))} (see {log})"
 
 
 def snakemakes_cause(output: str) -> str:
-    """What a program that it called said, else its own error, which may go on in the next line."""
-    found = re.search(r"\berror: (.+)", output) or re.search(r"(?:Error|Exception)\b.*?:\s+(.+)", output)
+    """A complaint, else Snakemake's own error, which may go on in the next line."""
+    found = _COMPLAINT.search(output) or re.search(r"(?:Error|Exception)\b.*?:\s+(.+)", output)
     return found[1].strip() if found else _last_line(output)
 
 

@@ -11,7 +11,7 @@ import pytest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout
-from tests.reproduction.users import User, jobs_done, printed_row, stamps
+from tests.reproduction.users import User, is_alive, jobs_done, printed_row, stamps
 
 DM = "--corpus demo --variant sfl --framework dm"
 BOTH = f"{DM} --framework ucca"
@@ -45,6 +45,7 @@ def test_provenance_has_each_jobs_resolved_settings(first_run):
     provenance = first_run[0].read("provenance.json")
     assert list(provenance["jobs"]) == JOBS
     assert provenance["jobs"]["train.sfl.ucca.1"]["settings"]["epochs"] == 2
+    assert provenance["execution_of_last_command"] == {"executor": "local", "jobs": 1, "gpu": None}
     assert "demo/train.yaml" in provenance["data"]
 
 
@@ -162,10 +163,3 @@ def test_a_run_holds_its_folder_until_it_is_stopped_and_then_continues(user, sto
     assert "The same command continues" in messages and "Traceback" not in messages
     assert jobs_done(user.call(DM)) == ["train.sfl.sdp.1", "parse.sfl.dm"]
     assert list(user.read("table3.json")["rows"]["sfl"]) == ["dm", "ucca"]
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 
+import psutil
 import pytest
 import yaml
 from typer.testing import CliRunner
@@ -85,3 +86,10 @@ def stamps(folder):
 def printed_row(table, title):
     (line,) = (line for line in table.splitlines() if re.match(rf" *{re.escape(title)}  ", line))
     return re.split(r"  +", line.strip())[1:]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,132 @@
+"""What Snakemake is told about GPUs and clusters."""
+
+import os
+import re
+import sys
+from types import SimpleNamespace
+
+import pytest
+from snakemake.cli import parse_args
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import write_text
+from hitachi_mrp.reproduction import execution, layout
+from hitachi_mrp.reproduction.execution import Execution
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.training.recipe import Overlay, Recipe
+from tests.reproduction.users import User
+
+NO_SUCH_GPU = 99
+
+
+def workflow(folder, size="paper"):
+    return Workflow(Plan(Experiment("demo", size, Recipe.resolve([Overlay(glove="spacy")]))), folder)
+
+
+def as_snakemake_reads(**options):
+    return parse_args(Execution.choose("small", **options).options())[1]
+
+
+@pytest.fixture
+def sacct(tmp_path, monkeypatch):
+    """A stand-in on the PATH, so that no real cluster is asked."""
+    path = tmp_path / "bin" / "sacct"
+    write_text(path, "#!/bin/sh\nexit 0\n")
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", str(path.parent), prepend=os.pathsep)
+    return path
+
+
+def test_a_slurm_without_accounting_is_watched_through_squeue(sacct):
+    assert "squeue" not in Execution(executor="slurm").options()
+    sacct.write_text("#!/bin/sh\nexit 1\n")
+    assert as_snakemake_reads(executor="slurm").slurm_status_command == "squeue"
+
+
+def test_the_slurm_profile_is_one_that_snakemake_accepts(sacct):
+    read = as_snakemake_reads(profile="slurm")
+    assert (read.executor, read.jobs, read.cores, read.retries) == ("slurm", 50, None, 2)
+    assert read.slurm_pass_command_as_script
+
+
+def test_an_option_wins_over_the_profile_and_the_profile_over_the_default(tmp_path, sacct):
+    (tmp_path / "config.yaml").write_text("executor: slurm\njobs: 7\n")
+    assert as_snakemake_reads(profile=str(tmp_path)).jobs == 7
+    read = as_snakemake_reads(profile=str(tmp_path), executor="local", jobs=3)
+    assert (read.executor, read.cores) == ("local", 3)
+
+
+@pytest.mark.parametrize(
+    ("size", "gpu", "gigabytes", "expected"),
+    [("small", None, 64, 16), ("paper", None, 64, 6), ("paper", None, 8, 1), ("small", 0, 64, 2)],
+)
+def test_as_many_jobs_run_as_cores_memory_and_gpu_allow(monkeypatch, size, gpu, gigabytes, expected):
+    monkeypatch.setattr(execution, "available_cores", lambda: 16)
+    monkeypatch.setattr(execution.psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes << 30))
+    assert Execution.choose(size, gpu=gpu).jobs == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"), [(None, "one config.yaml"), ("- slurm", "must map"), ("jobs: -1", "positive")]
+)
+def test_a_bad_profile_is_refused(tmp_path, text, problem):
+    if text:
+        (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(UserError, match=problem):
+        Execution.choose("small", profile=str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("gpu", "python", "problem"),
+    [(1, "/python", "Use --gpu 0"), (None, "/my venv/python", "without spaces"), (0, "/python", "sbatch")],
+)
+def test_what_would_fail_on_a_cluster_is_refused_at_once(monkeypatch, tmp_path, gpu, python, problem):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", python)
+    with pytest.raises(UserError, match=problem):
+        Execution(gpu=gpu, executor="slurm").check()
+
+
+def test_a_gpu_that_does_not_work_is_refused_before_any_work(tmp_path):
+    user = User(tmp_path)
+    with pytest.raises(UserError, match=f"cannot use GPU {NO_SUCH_GPU}"):
+        user.call(f"--corpus sample --gpu {NO_SUCH_GPU}")
+    assert not user.out.exists()
+
+
+@pytest.mark.parametrize("size", ["small", "paper"])
+def test_every_job_declares_its_needs_and_a_gpu_changes_nothing_else(tmp_path, size):
+    on_cpu, on_gpu = (workflow(tmp_path, size).configuration(gpu)["jobs"] for gpu in (None, 0))
+    assert all(job["mem_mb"] > 0 and job["runtime"] > 0 for job in on_cpu)
+    assert [job["name"] for job in on_gpu if not job["gpus"]] == ["corpus", "references", "features.glove"]
+    assert [job | {"gpus": 0} for job in on_gpu] == on_cpu
+
+
+@pytest.mark.parametrize("name", ["features.bert", "train.sfl.eds", "parse.sfl.dm"])
+def test_no_step_falls_back_to_the_cpu(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    jobs = workflow(tmp_path).plan.jobs
+    jobs["corpus"].step.run(print, None)
+    with pytest.raises(UserError, match=f"cannot use GPU {NO_SUCH_GPU}"):
+        jobs[name].step.run(print, NO_SUCH_GPU)
+
+
+def test_snakemake_gets_each_jobs_needs_with_a_profiles_changes(tmp_path):
+    (tmp_path / "config.yaml").write_text("config: {train_mem_mb: 32000}\nprintshellcmds: true\n")
+    chosen = Execution.choose("paper", gpu=0, executor="dryrun", profile=str(tmp_path))
+    workflow(tmp_path / "run").run(["train.sfl.sdp.1"], chosen, lambda _: None)
+    log = (tmp_path / "run" / layout.WORKFLOW_LOG).read_text()
+    needs = {
+        name: set(line.split(", "))
+        for name, line in re.findall(r"rule (\S+):.*?resources: (.*?)\n", log, re.S)
+    }
+    assert needs["corpus"] >= {"mem_mb=8000", "runtime=240", "gpu=0"}
+    assert needs["train.sfl.sdp.1"] >= {"mem_mb=32000", "runtime=1440", "gpu=1"}
+    assert "}' 0 >work/logs/train.sfl.sdp.1.log" in log
+
+
+def test_an_unknown_executor_gets_one_line(tmp_path):
+    with pytest.raises(UserError, match=r"^Snakemake failed: .*invalid choice: 'slrum'.*\)$"):
+        workflow(tmp_path).run(["corpus"], Execution(executor="slrum"), lambda _: None)

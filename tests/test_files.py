@@ -1,0 +1,97 @@
+"""Atomic writes: under an error, under SIGKILL, on a full disk, and with several writers."""
+
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from hitachi_mrp.files import PACKAGE, replacing, write_text
+
+KILLED_WRITER = """
+import os, signal, sys
+from pathlib import Path
+from hitachi_mrp.files import replacing
+
+def in_a_child(path, steps):
+    def count_down(event, _):
+        nonlocal steps
+        if event in ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir"):
+            if (steps := steps - 1) < 0:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(count_down)
+    with replacing(path) as draft:
+        draft.mkdir()
+        for name in "ab":
+            (draft / name).write_text("new")
+    os._exit(0)
+
+for steps in sys.stdin:
+    if not os.fork():
+        in_a_child(Path(sys.argv[1]), int(steps))
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
+"""
+
+
+def write_folder(path, text):
+    with replacing(path) as draft:
+        draft.mkdir()
+        for name in "ab":
+            (draft / name).write_text(text)
+
+
+def contents(folder):
+    return [path.read_text() for path in folder.iterdir()]
+
+
+def test_a_kill_at_any_step_leaves_a_whole_folder_and_the_next_writer_tidies_up(tmp_path):
+    path, seen = tmp_path / "model", set()
+    command = [sys.executable, "-c", KILLED_WRITER, path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=PACKAGE.parent, text=True, **pipes) as writer:
+        for steps in count():
+            write_folder(path, "old")
+            print(steps, file=writer.stdin, flush=True)
+            status = int(writer.stdout.readline())
+            assert not path.exists() or contents(path) in (["old"] * 2, ["new"] * 2)
+            with pytest.raises(KeyError), replacing(path):
+                raise KeyError
+            assert list(tmp_path.iterdir()) == [path]
+            seen.add((status, *contents(path)))
+            if status == 0:
+                break
+    assert seen == {(-signal.SIGKILL, "old", "old"), (-signal.SIGKILL, "new", "new"), (0, "new", "new")}
+
+
+def test_writers_of_one_path_take_turns(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: write_folder(tmp_path / "model", str(number)), range(40)))
+    first, second = contents(tmp_path / "model")
+    assert first == second
+    assert list(tmp_path.iterdir()) == [tmp_path / "model"]
+
+
+@pytest.mark.parametrize("name", ["lock", "old"])
+def test_a_file_may_be_named_like_the_scratch_files(tmp_path, name):
+    write_text(tmp_path / name, "text")
+    assert contents(tmp_path) == ["text"]
+
+
+@pytest.mark.parametrize("then", [None, RuntimeError("cannot close\nthe file")])
+def test_a_full_disk_is_named_with_the_real_path(tmp_path, then):
+    write_text(path := tmp_path / "table.md", "old")
+    with pytest.raises(OSError) as caught, replacing(path) as draft:
+        try:
+            shutil.copyfile(path, draft)
+            raise OSError(errno.ENOSPC, "a library's\nown words", str(draft))
+        finally:
+            if then:
+                raise then
+    assert str(caught.value).endswith(f"{os.strerror(errno.ENOSPC)}: '{path}'")
+    assert contents(tmp_path) == ["old"]
