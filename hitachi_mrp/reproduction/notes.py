@@ -29,7 +29,7 @@ def notes(experiment: Experiment, corpus: Corpus) -> list[str]:
         _features(experiment),
         "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
         "The ceiling is the round trip from gold graph to training targets and back, on the training and "
-        "validation sentences.",
+        "validation sentences. The rules were written with those in view, so it is lower on new text.",
         "Our scorer is exact. The official one can cut its search short, which cost UCCA 1.3 points on a "
         "reference pair of files.",
         *(_LPPS_NOTES if source.tests_on_lpps else []),
@@ -40,11 +40,21 @@ def _size(experiment: Experiment) -> str:
     def facts(recipe: Recipe) -> tuple[str, ...]:
         dm = recipe.untuned("sdp", "dm")
         trials = "/".join(str(count) for count in recipe.trials.values())
-        return tuple(map(str, (dm.encoder_size, dm.batch_size, dm.learning_rate, dm.min_count, trials)))
+        lstm = f"{dm.encoder_layers} x {dm.encoder_size}"
+        schedule = dm.batch_size, dm.learning_rate, dm.min_updates
+        return tuple(map(str, (lstm, dm.biaffine_dropout, *schedule, dm.min_count, trials)))
 
     if experiment.size == "paper" and not experiment.customised:
         return "Size: the paper's, with the values of its Tables 4 and 5."
-    names = "biLSTM units", "batch size", "learning rate", "word count cutoff", "SDP/UCCA/AMR search trials"
+    names = (
+        "biLSTM",
+        "biaffine dropout",
+        "batch size",
+        "learning rate",
+        "updates before a model can be kept",
+        "word count cutoff",
+        "SDP/UCCA/AMR search trials",
+    )
     pairs = zip(names, facts(experiment.recipe), facts(Recipe.resolve()), strict=True)
     values = ", ".join(f"{name} {ours} ({theirs})" for name, ours, theirs in pairs)
     return (

@@ -3,14 +3,7 @@
 import re
 
 from hitachi_mrp.graphs.graph import Edge
-
-
-def normal_role(role: str) -> str | None:
-    """An edge's `normal`: the role that `role` is the inverse of, if it is one."""
-    if role == "mod":
-        return "domain"
-    is_inverse = role.endswith("-of-of" if role.startswith("prep-") else "-of")  # not `prep-out-of`
-    return role.removesuffix("-of") if is_inverse else None
+from hitachi_mrp.graphs.penman import normal_role
 
 
 def inverse_role(role: str) -> str:
