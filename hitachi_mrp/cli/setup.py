@@ -29,7 +29,8 @@ def _install_chainer() -> None:
     """Pip builds it in an environment of its own, so this one keeps its setuptools."""
     from hitachi_mrp.files import RESOURCES
 
-    command = [sys.executable, "-m", "pip", "install", "--disable-pip-version-check", RESOURCES / "chainer"]
+    backend = str(RESOURCES / "chainer")
+    command = [sys.executable, "-m", "pip", "install", "--disable-pip-version-check", backend]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode:
         lines = [line.strip() for line in result.stderr.strip().splitlines()] or ["pip was killed"]

@@ -10,7 +10,7 @@ from hitachi_mrp.reproduction import layout
 
 ERROR = "error: "  # starts the line in which a job states its own failure
 _CONTINUES = "The same command continues"
-_COMPLAINT = re.compile(r"\berror: (.+)")  # as sbatch and argparse word it
+_COMPLAINT = re.compile(r"\berror: (.+?)(?:'\.)?$", re.MULTILINE)  # sbatch's, maybe quoted, or argparse's
 _PROBE_BYTES = 1 << 16
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
 from hitachi_mrp.nn.backend import chainer
@@ -17,13 +18,15 @@ from hitachi_mrp.reproduction.machine import commit, hardware, peak_megabytes
 from hitachi_mrp.reproduction.steps import Step
 
 
-def run(name: str, step: Step, gpu: int | None) -> None:
+def run(name: str, description: str, gpu: int | None) -> None:
+    step: Step = TypeAdapter(Step).validate_json(description)
     started, source = time.monotonic(), commit()
     gpu = gpu if step.uses_gpu else None
     write_text(layout.progress(name), "0")
     step.run(lambda share: write_text(layout.progress(name), str(share)), gpu)
     record = {
         "commit": source,
+        "step_digest": digest_of([description]),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
         "peak_megabytes": peak_megabytes(),
@@ -41,7 +44,7 @@ def main(lease: str, name: str, step: str, gpu: str) -> None:
     try:
         with leases.held(Path(lease), name):
             leases.exit_with(Path(lease))
-            run(name, TypeAdapter(Step).validate_json(step), None if gpu == "none" else int(gpu))
+            run(name, step, None if gpu == "none" else int(gpu))
     except (UserError, OSError) as error:
         sys.exit(ERROR + " ".join(str(error).split()))
 

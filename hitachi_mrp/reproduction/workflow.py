@@ -12,8 +12,9 @@ from typing import Any
 
 import psutil
 
+from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE, cache_folder, read_text, write_json
+from hitachi_mrp.files import PACKAGE, cache_folder, read_json, read_text, write_json
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
 from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
@@ -40,7 +41,9 @@ class Workflow:
                 text=True,
             )
         if result.returncode:
-            cause = snakemakes_cause(result.stderr + result.stdout)
+            cause = (
+                "it was killed" if result.returncode < 0 else snakemakes_cause(result.stderr + result.stdout)
+            )
             raise UserError(f"Snakemake cannot read {self.folder}: {cause}")
         rows = (line.split("\t") for line in result.stdout.splitlines() if line.count("\t") == 5)
         # With no log on record, as when .snakemake is lost, it cannot tell whether the settings changed.
@@ -51,10 +54,16 @@ class Workflow:
         }
         outdated: list[str] = []
         for job in self.plan.jobs.values():
-            whole = trusted.issuperset(_outputs(job)) and all((self.folder / f).is_dir() for f in job.folders)
+            whole = trusted.issuperset(_outputs(job)) and self._is_done(job)
             if not whole or any(name in outdated for name in job.needs):
                 outdated.append(job.name)
         return outdated
+
+    def _is_done(self, job: Job) -> bool:
+        """If Snakemake was killed as a job ended, it still remembers the settings of the time before."""
+        made_by = read_json(self.folder / layout.record(job.name)).get("step_digest")
+        has_folders = all((self.folder / folder).is_dir() for folder in job.folders)
+        return has_folders and made_by == digest_of([job.step.model_dump_json()])
 
     def run(
         self, names: Sequence[str], execution: Execution, watch: Callable[[dict[str, float]], None]

@@ -10,7 +10,7 @@ from hitachi_mrp.files import PACKAGE, write_text
 from hitachi_mrp.reproduction import failure, layout, lease
 
 TRACEBACK = "Traceback (most recent call last):\n  File ...\nMemoryError: no 8 GB\n"
-REFUSED = "Error in rule a:\n  message: SLURM sbatch failed.\nsbatch: error: invalid partition\n"
+REFUSED = "Error in rule a:\n  message: It failed with 'sbatch: error: invalid partition'.\n"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import time
 from contextlib import suppress
@@ -107,6 +108,15 @@ def test_a_training_whose_end_snakemake_did_not_see_is_not_repeated(unbroken, tm
     assert f"train.{TRAINING}" in jobs_done(user.call(DM))
     assert stamps(user.out / layout.training(TRAINING)) == trained
     assert results(user) == results(unbroken)
+
+
+def test_a_result_of_other_settings_that_snakemake_did_not_see_is_not_trusted(unbroken, tmp_path):
+    shutil.copytree(unbroken.home, tmp_path / "copy")
+    user = User(tmp_path / "copy")
+    user.call(DM)
+    shutil.rmtree(user.out / ".snakemake")
+    shutil.copytree(unbroken.out / ".snakemake", user.out / ".snakemake")
+    assert new_user(user.home).would_run(DM) == [f"train.{TRAINING}", "parse.sfl.dm"]
 
 
 def test_a_gpu_is_no_reason_to_run_a_job_again(unbroken):
