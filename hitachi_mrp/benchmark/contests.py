@@ -29,14 +29,22 @@ def dm_beside_peers(workload: Workload) -> dict[str, float]:
     instances = [network.instances(batch)[0] for batch in workload.batches]
     padded = [Padded.of(batch, network) for batch in instances]
     stock, supar = StockDm(network).to_device(network.device), SuParDm(network, workload.torch_device)
-    contenders: dict[str, Contender] = {
-        "train": (Updater(network, instances[0], seed=0).learn, instances),
+    learn = Updater(network, instances[0], seed=0).learn
+    by_length: dict[str, Contender] = {
+        "train": (learn, instances),
         "stock_train": (stock.learn, padded),
         "supar_train": (supar.learn, padded),
         "parse": (_parser(network, "dm"), workload.batches),
         "supar_parse": (supar.parse, padded),
     }
-    return _speeds(contenders, workload.sentences, workload)
+    mixed = [network.instances(batch)[0] for batch in workload.shuffled_batches]
+    shuffled: dict[str, Contender] = {
+        "train_shuffled": (learn, mixed),
+        "stock_train_shuffled": (stock.learn, [Padded.of(batch, network) for batch in mixed]),
+    }
+    return _speeds(by_length, workload.sentences, workload) | _speeds(
+        shuffled, sum(map(len, mixed)), workload
+    )
 
 
 def bert_beside_transformers(workload: Workload) -> dict[str, float]:

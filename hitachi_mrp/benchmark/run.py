@@ -20,9 +20,10 @@ PEERS = ("torch", "transformers", "supar")
 
 # By name: what is timed, the other contender, and the keys of our speed and of theirs.
 RATIOS = {
-    "train_vs_stock": ("DM training", "stock Chainer", "train", "stock_train"),
-    "train_vs_supar": ("DM training", "SuPar", "train", "supar_train"),
-    "parse_vs_supar": ("DM parsing", "SuPar", "parse", "supar_parse"),
+    "train_vs_stock": ("DM training, shuffled", "stock Chainer", "train_shuffled", "stock_train_shuffled"),
+    "train_vs_stock_by_length": ("DM training, by length", "stock Chainer", "train", "stock_train"),
+    "train_vs_supar": ("DM training, by length", "SuPar", "train", "supar_train"),
+    "parse_vs_supar": ("DM parsing, by length", "SuPar", "parse", "supar_parse"),
     "bert_vs_torch": ("BERT features", "transformers", "bert", "torch_bert"),
 }
 

@@ -1,5 +1,6 @@
 """The sentences, sizes and network that every contender is timed on."""
 
+import random
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -44,6 +45,11 @@ class Workload:
         return [
             list(islice(cycle(examples[start:][:_DISTINCT_IN_BATCH]), self.batch_size)) for start in starts
         ]
+
+    @property
+    def shuffled_batches(self) -> list[list[Example]]:
+        """One batch of mixed lengths, as the paper's training draws them (section 8)."""
+        return [random.Random(0).sample(self.corpus.train, self.batch_size)]
 
     @property
     def sentences(self) -> int:

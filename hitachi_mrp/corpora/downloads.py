@@ -7,7 +7,7 @@ from pathlib import Path
 import pooch
 
 from hitachi_mrp.errors import UnavailableError
-from hitachi_mrp.files import cache_folder, file_digest, read_resource
+from hitachi_mrp.files import cache_folder, file_digest, read_resource, replacing
 
 PUBLIC_ROOT = "https://raw.githubusercontent.com"
 
@@ -40,9 +40,13 @@ def fetch(wanted: Source) -> Path:
 
 def _download(url: str, wanted: Source) -> Path:
     target = cache_folder() / "downloads" / wanted.address
+    if target.is_file() and file_digest(target) == wanted.sha256:
+        return target
     pooch.get_logger().setLevel("WARNING")
     try:
-        return Path(pooch.retrieve(url, f"sha256:{wanted.sha256}", fname=target.name, path=target.parent))
+        with replacing(target) as draft:
+            pooch.retrieve(url, f"sha256:{wanted.sha256}", fname=draft.name, path=draft.parent)
+        return target
     except OSError as error:  # first, as a malformed URL is a ValueError too
         raise UnavailableError(f"cannot download {url}: {error}") from None
     except ValueError:

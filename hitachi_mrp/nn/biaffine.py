@@ -3,7 +3,7 @@
 import numpy as np
 
 from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
-from hitachi_mrp.nn.packing import Packing, sum_rows
+from hitachi_mrp.nn.packing import Packing, sum_rows, take_rows
 
 
 class EdgeBiaffine(chainer.Chain):
@@ -32,7 +32,7 @@ class LabelBiaffine(chainer.Link):
 
     def forward(self, x: Variable, y: Variable, sources: np.ndarray, targets: np.ndarray) -> Variable:
         """(E, C) scores for the E pairs of rows `x[sources]`, `y[targets]`. The loss needs no others."""
-        return ChosenPairs(sources, targets)(x, y, self.U) + F.linear(y, self.W)[targets]
+        return ChosenPairs(sources, targets)(x, y, self.U) + take_rows(F.linear(y, self.W), targets)
 
     def all_pairs(self, x: Array, y: Array, packing: Packing) -> list[Array]:
         """Each sequence's (n, n, C) scores, without gradients."""
@@ -62,35 +62,51 @@ class PairProducts(chainer.Function):
 
 
 class ChosenPairs(chainer.Function):
-    """xᵀU_c y for some pairs. The costly product, xᵀU, is taken once for each distinct source."""
+    """xᵀU_c y for some pairs.
+
+    The cost lies in multiplying U by one side, which is done once for each distinct row of that side, the
+    *hubs*. The side with fewer is chosen: the targets in DM, and the sources in a tree.
+    """
 
     def __init__(self, sources: np.ndarray, targets: np.ndarray) -> None:
-        self.targets = targets
-        self.sources, self.groups, degrees = np.unique(sources, return_inverse=True, return_counts=True)
-        self.slots = np.empty_like(self.groups)  # each pair's place among those of its source
+        self.by_target = len(np.unique(targets)) < len(np.unique(sources))
+        hub_ends, self.spokes = self._hub_first(sources, targets)
+        self.hubs, self.groups, degrees = np.unique(hub_ends, return_inverse=True, return_counts=True)
+        self.slots = np.empty_like(self.groups)  # each pair's place among those of its hub
         self.slots[np.argsort(self.groups, kind="stable")] = Packing(degrees).positions
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array]:
-        x, y, u = inputs
-        self.projected = (x[self.sources] @ u).reshape(len(self.sources), -1, y.shape[1])
-        scores = self._by_source(y[self.targets]) @ self.projected.swapaxes(1, 2)
-        return (scores[self.groups, self.slots],)
+        hub_side, spoke_side = self._hub_first(*inputs[:2])
+        count, size = len(self.hubs), hub_side.shape[1]
+        products = hub_side[self.hubs] @ self._matrix(inputs[2])
+        # (hubs, D, C), without a copy.
+        self.projected = (
+            products.reshape(count, size, -1)
+            if self.by_target
+            else products.reshape(count, -1, size).swapaxes(1, 2)
+        )
+        return ((self._by_hub(spoke_side[self.spokes]) @ self.projected)[self.groups, self.slots],)
 
     def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array]) -> tuple[Array, ...]:
-        x, y, u = inputs
-        d_scores = self._by_source(gradients[0])
-        d_targets = (d_scores @ self.projected)[self.groups, self.slots]
-        d_projected = (d_scores.swapaxes(1, 2) @ self._by_source(y[self.targets])).reshape(
-            len(self.sources), -1
-        )
-        return (
-            sum_rows(d_projected @ u.T, self.sources, len(x)),
-            sum_rows(d_targets, self.targets, len(y)),
-            x[self.sources].T @ d_projected,
-        )
+        (hub_side, spoke_side), u = self._hub_first(*inputs[:2]), inputs[2]
+        d_scores, spokes = self._by_hub(gradients[0]), self._by_hub(spoke_side[self.spokes])
+        d_spokes = (d_scores @ self.projected.swapaxes(1, 2))[self.groups, self.slots]
+        left, right = self._hub_first(d_scores, spokes)
+        d_products = (left.swapaxes(1, 2) @ right).reshape(len(self.hubs), -1)
+        left, right = self._hub_first(hub_side[self.hubs], d_products)
+        d_hub_side = sum_rows(d_products @ self._matrix(u).T, self.hubs, len(hub_side))
+        d_spoke_side = sum_rows(d_spokes, self.spokes, len(spoke_side))
+        return *self._hub_first(d_hub_side, d_spoke_side), (left.T @ right).reshape(u.shape)
 
-    def _by_source(self, values: Array) -> Array:
+    def _hub_first(self, first: Array, second: Array) -> tuple[Array, Array]:
+        """Swaps the two if the hubs are targets, which turns each formula for sources into theirs."""
+        return (second, first) if self.by_target else (first, second)
+
+    def _matrix(self, u: Array) -> Array:
+        return u.reshape(-1, len(u)).T if self.by_target else u
+
+    def _by_hub(self, values: Array) -> Array:
         xp = chainer.backend.get_array_module(values)
-        grouped = xp.zeros((len(self.sources), self.slots.max() + 1, values.shape[1]), values.dtype)
+        grouped = xp.zeros((len(self.hubs), self.slots.max() + 1, values.shape[1]), values.dtype)
         grouped[self.groups, self.slots] = values
         return grouped

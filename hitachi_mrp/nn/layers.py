@@ -14,7 +14,11 @@ def weight(*shape: int) -> chainer.Parameter:
 def dropout_mask(like: Array, shape: tuple[int, ...], rate: float) -> Array:
     """Zero with probability `rate`, and otherwise the value that makes the mean one."""
     xp = chainer.backend.get_array_module(like)
-    return (xp.random.random_sample(shape) >= rate).astype(like.dtype) * (1 / (1 - rate))
+    if xp is np:  # seeded by the global generator, and faster than it
+        draws = np.random.default_rng(np.random.randint(2**32)).random(shape, np.float32)
+    else:
+        draws = xp.random.random_sample(shape)
+    return (draws >= rate) * like.dtype.type(1 / (1 - rate))
 
 
 def dropout(x: Variable, rate: float, whole_rows: bool = False) -> Variable:

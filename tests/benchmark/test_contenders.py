@@ -91,7 +91,7 @@ def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch
     monkeypatch.setenv("MKL_NUM_THREADS", "1")  # so that it is restored
     result = run_benchmark(replace(workload, bert=str(write_tiny_bert(tmp_path / "bert"))), 1, print)
     speeds = result["sentences_per_second"]
-    assert result["train_vs_stock"] == speeds["train"] / speeds["stock_train"]
+    assert result["train_vs_stock"] == speeds["train_shuffled"] / speeds["stock_train_shuffled"]
     assert result["train_vs_supar"] == speeds["train"] / speeds["supar_train"]
     assert result["parse_vs_supar"] == speeds["parse"] / speeds["supar_parse"]
     assert result["bert_vs_torch"] == speeds["bert"] / speeds["torch_bert"]

@@ -14,6 +14,8 @@ PACKING = Packing([2, 1, 3])
 PAIRS = [pair for rows in PACKING.slices for pair in product(range(rows.start, rows.stop), repeat=2)]
 # Out of order, with a source of several pairs, a repeated pair, and rows that are in none.
 CHOSEN = [(5, 3), (0, 1), (5, 4), (3, 3), (5, 3), (1, 0)]
+FEWER_SOURCES = [(5, 3), (0, 1), (5, 4), (5, 5)]
+FEWER_TARGETS = [(target, source) for source, target in FEWER_SOURCES]
 
 
 @pytest.fixture
@@ -53,7 +55,7 @@ def test_edge_scores_are_equation_7(edges, inputs):
     assert edges.count_params() == SIZE * SIZE + 2 * SIZE + 1
 
 
-@pytest.mark.parametrize("pairs", [CHOSEN, CHOSEN[:1]], ids=["several", "one"])
+@pytest.mark.parametrize("pairs", [CHOSEN, FEWER_SOURCES, FEWER_TARGETS, CHOSEN[:1]])
 def test_label_scores_are_equation_9(labels, inputs, pairs):
     x, y = inputs
     expected = F.stack([equation_9(labels, x[i], y[j]) for i, j in pairs])
@@ -71,4 +73,6 @@ def test_label_scores_of_all_pairs_are_equation_9(labels, inputs):
 
 def test_numerical_gradients(edges, labels, inputs):
     assert_numerical_gradients(lambda: [edges(*inputs, PACKING)], [*inputs, *edges.params()])
-    assert_numerical_gradients(lambda: [labels(*inputs, *np.array(CHOSEN).T)], [*inputs, *labels.params()])
+    for pairs in (FEWER_SOURCES, FEWER_TARGETS):
+        ends = np.array(pairs).T
+        assert_numerical_gradients(lambda ends=ends: [labels(*inputs, *ends)], [*inputs, *labels.params()])
