@@ -24,8 +24,13 @@ def draw_curves(logs: Mapping[str, Any], path: Path) -> None:
         above.set(title=" and ".join(log["best"]).upper(), ylabel="training loss")
         for name, best in log["best"].items():
             measure, kept = validation_figure(name, best["value"])
-            values = [validation_figure(name, point["validation"][name])[1] for point in log["curve"]]
-            [line] = below.plot(epochs, values, label=f"{name.upper()}, kept epoch {best['epoch']}")
+            points = [point for point in log["curve"] if point["validation"]]
+            values = [validation_figure(name, point["validation"][name])[1] for point in points]
+            [line] = below.plot(
+                [point["epoch"] for point in points],
+                values,
+                label=f"{name.upper()}, kept epoch {best['epoch']}",
+            )
             below.plot(best["epoch"], kept, "o", color=line.get_color())
             below.set(xlabel="epoch", ylabel=f"validation {measure}")
         below.legend(frameon=False)

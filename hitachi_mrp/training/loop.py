@@ -32,6 +32,7 @@ from hitachi_mrp.training.updater import Updater
 LOG = "training.json"
 # Part of the digest of a run's inputs: change it whenever an older state could not be continued.
 METHOD = "training 1"
+CURVE_INTERVAL = 5  # epochs between validations before `min_updates`, when only the curve needs them
 
 Report = Callable[[float], None]
 
@@ -112,12 +113,14 @@ class Training:
 
         def end_epoch(_: chainer.training.Trainer) -> None:
             epoch, updates = progress.epoch, progress.updates = updater.epoch, updater.iteration
-            values = ranks.leaders(validate() if ranks.leads else {})
+            can_be_kept = updates >= settings.min_updates or epoch == settings.epochs
+            measured = can_be_kept or epoch % CURVE_INTERVAL == 0
+            values = ranks.leaders(validate() if ranks.leads and measured else {})
             progress.curve.append(
                 {"epoch": epoch, "updates": updates, "loss": fmean(updater.losses), "validation": values}
             )
             updater.losses.clear()
-            if updates >= settings.min_updates or epoch == settings.epochs:
+            if can_be_kept:
                 stopping.improved(epoch, updates, values)
             if ranks.leads:
                 saved.save(progress, network.arrays, moments)

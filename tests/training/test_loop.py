@@ -33,7 +33,7 @@ def train(folder, settings, seed=0, start_from=None, corpus=CORPUS):
 
 @pytest.fixture
 def scripted(monkeypatch, tmp_path):
-    """Trains DM and PSD with given validation scores. Gives the log, and the weights after each epoch."""
+    """Trains DM and PSD with given validation scores. Gives the log, and the weights that each saw."""
 
     def run(dm, psd, **changes):
         weights = {}
@@ -95,11 +95,13 @@ def test_it_stops_when_no_framework_has_improved_within_the_patience(scripted):
 def test_before_min_updates_no_model_is_kept_and_patience_does_not_run_out(scripted):
     log, _ = scripted(dm=[9, 8, 7, 6, 5, 4], psd=[9, 8, 7, 6, 5, 4], patience=1, min_updates=6)
     assert (log["best"]["dm"]["epoch"], len(log["curve"])) == (3, 4)
+    assert [bool(point["validation"]) for point in log["curve"]] == [False, False, True, True]
 
 
 def test_a_run_shorter_than_min_updates_keeps_its_last_epoch(scripted, tmp_path):
-    _, weights = scripted(dm=[9, 1], psd=[9, 1], min_updates=100)
-    assert same_weights(load_network(tmp_path / "dm").encoder, weights[2].encoder)
+    log, weights = scripted(dm=[9, 1], psd=[9, 1], min_updates=100)
+    assert log["best"]["dm"]["epoch"] == 2
+    assert same_weights(load_network(tmp_path / "dm").encoder, weights[1].encoder)
 
 
 def test_multi_task_training_keeps_a_model_for_each_framework_and_a_joint_one(multitask):
