@@ -26,25 +26,20 @@ def dm_beside_peers(workload: Workload) -> dict[str, float]:
 
     warnings.filterwarnings("ignore", module="supar")
     network = _network(workload, "dm")
-    instances = [network.instances(batch)[0] for batch in workload.batches]
-    padded = [Padded.of(batch, network) for batch in instances]
     stock, supar = StockDm(network).to_device(network.device), SuParDm(network, workload.torch_device)
-    learn = Updater(network, instances[0], seed=0).learn
-    by_length: dict[str, Contender] = {
-        "train": (learn, instances),
-        "stock_train": (stock.learn, padded),
-        "supar_train": (supar.learn, padded),
-        "parse": (_parser(network, "dm"), workload.batches),
-        "supar_parse": (supar.parse, padded),
-    }
-    mixed = [network.instances(batch)[0] for batch in workload.shuffled_batches]
-    shuffled: dict[str, Contender] = {
-        "train_shuffled": (learn, mixed),
-        "stock_train_shuffled": (stock.learn, [Padded.of(batch, network) for batch in mixed]),
-    }
-    return _speeds(by_length, workload.sentences, workload) | _speeds(
-        shuffled, sum(map(len, mixed)), workload
-    )
+    speeds = {}
+    for suffix, batches in (("", workload.shuffled_batches), ("_by_length", workload.batches_by_length)):
+        instances = [network.instances(batch)[0] for batch in batches]
+        padded = [Padded.of(batch, network) for batch in instances]
+        contenders: dict[str, Contender] = {
+            f"train{suffix}": (Updater(network, instances[0], seed=0).learn, instances),
+            f"stock_train{suffix}": (stock.learn, padded),
+            f"supar_train{suffix}": (supar.learn, padded),
+            f"parse{suffix}": (_parser(network, "dm"), batches),
+            f"supar_parse{suffix}": (supar.parse, padded),
+        }
+        speeds |= _speeds(contenders, sum(map(len, batches)), workload)
+    return speeds
 
 
 def bert_beside_transformers(workload: Workload) -> dict[str, float]:
@@ -60,12 +55,11 @@ def bert_beside_transformers(workload: Workload) -> dict[str, float]:
 
 def framework_alone(workload: Workload, name: str) -> dict[str, float]:
     """It parses untrained, so the UCCA and AMR decoders often run on to their limits."""
-    network = _network(workload, name)
-    parse = _parser(network, name)
-    speeds = _speeds({"parse": (parse, workload.batches)}, workload.sentences, workload)
-    instances = [network.instances(batch)[0] for batch in workload.batches]
+    network, batches = _network(workload, name), workload.shuffled_batches
+    speeds = _speeds({"parse": (_parser(network, name), batches)}, sum(map(len, batches)), workload)
+    instances = [network.instances(batch)[0] for batch in batches]
     learn = Updater(network, instances[0], seed=0).learn
-    speeds |= _speeds({"train": (learn, instances)}, workload.sentences, workload)
+    speeds |= _speeds({"train": (learn, instances)}, sum(map(len, instances)), workload)
     return speeds | {"parameters": network.count_params(), "peak_megabytes": peak_megabytes()}
 
 

@@ -18,12 +18,18 @@ from hitachi_mrp.reproduction.rendering import Grid
 
 PEERS = ("torch", "transformers", "supar")
 
+_DM_RATIOS = {
+    "train_vs_stock": ("DM training", "stock Chainer", "train", "stock_train"),
+    "train_vs_supar": ("DM training", "SuPar", "train", "supar_train"),
+    "parse_vs_supar": ("DM parsing", "SuPar", "parse", "supar_parse"),
+}
 # By name: what is timed, the other contender, and the keys of our speed and of theirs.
 RATIOS = {
-    "train_vs_stock": ("DM training, shuffled", "stock Chainer", "train_shuffled", "stock_train_shuffled"),
-    "train_vs_stock_by_length": ("DM training, by length", "stock Chainer", "train", "stock_train"),
-    "train_vs_supar": ("DM training, by length", "SuPar", "train", "supar_train"),
-    "parse_vs_supar": ("DM parsing, by length", "SuPar", "parse", "supar_parse"),
+    **_DM_RATIOS,
+    **{
+        f"{name}_by_length": (f"{what} by length", other, f"{ours}_by_length", f"{theirs}_by_length")
+        for name, (what, other, ours, theirs) in _DM_RATIOS.items()
+    },
     "bert_vs_torch": ("BERT features", "transformers", "bert", "torch_bert"),
 }
 
@@ -51,7 +57,7 @@ def run_benchmark(workload: Workload, threads: int, announce: Callable[[str], No
         **{name: speeds[ours] / speeds[theirs] for name, (_, _, ours, theirs) in RATIOS.items()},
         "sentences_per_second": speeds,
         "frameworks": {name: apart(name.upper(), contests.framework_alone, name) for name in FRAMEWORKS},
-        "mean_tokens": fmean(len(example.sentence.tokens) for batch in workload.batches for example in batch),
+        "mean_tokens": fmean(len(example.sentence.tokens) for example in workload.shuffled_batches[0]),
         "batch_size": workload.batch_size,
         "rounds": workload.rounds,
         "threads": threads,

@@ -34,11 +34,10 @@ class Workload:
         return "cpu" if self.gpu is None else f"cuda:{self.gpu}"
 
     @property
-    def batches(self) -> list[list[Example]]:
+    def batches_by_length(self) -> list[list[Example]]:
         """A short, a middling and a long batch. Each repeats a few sentences of nearly one length, as
         bucketing a large corpus would, so that the contenders that pad lose next to nothing by it."""
-        examples = [example for example in self.corpus.train if len(example.graphs) == len(REGISTRY)]
-        examples.sort(key=lambda example: len(example.sentence.tokens))
+        examples = sorted(self._examples, key=lambda example: len(example.sentence.tokens))
         starts = [
             max(round(share * len(examples)) - _DISTINCT_IN_BATCH // 2, 0) for share in _LENGTH_QUANTILES
         ]
@@ -49,11 +48,11 @@ class Workload:
     @property
     def shuffled_batches(self) -> list[list[Example]]:
         """One batch of mixed lengths, as the paper's training draws them (section 8)."""
-        return [random.Random(0).sample(self.corpus.train, self.batch_size)]
+        return [random.Random(0).sample(self._examples, self.batch_size)]
 
     @property
-    def sentences(self) -> int:
-        return len(_LENGTH_QUANTILES) * self.batch_size
+    def _examples(self) -> list[Example]:
+        return [example for example in self.corpus.train if len(example.graphs) == len(REGISTRY)]
 
     def settings(self, framework: str) -> Settings:
         return self.recipe.untuned(REGISTRY[framework].task, framework)

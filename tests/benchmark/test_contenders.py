@@ -22,9 +22,9 @@ def workload(tmp_path, monkeypatch):
 
 
 def test_batches_are_full_and_go_from_short_to_long(workload):
-    lengths = [[len(example.sentence.tokens) for example in batch] for batch in workload.batches]
+    lengths = [[len(example.sentence.tokens) for example in batch] for batch in workload.batches_by_length]
     assert [len(batch) for batch in lengths] == [10, 10, 10]
-    assert workload.sentences == 30
+    assert len({example.sentence.id for example in workload.shuffled_batches[0]}) == 10
     assert max(lengths[0]) <= min(lengths[1]) <= max(lengths[1]) <= min(lengths[2])
     assert len(workload.network("dm")["dm"].codec.edge_labels) == DM_LABELS
 
@@ -91,7 +91,8 @@ def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch
     monkeypatch.setenv("MKL_NUM_THREADS", "1")  # so that it is restored
     result = run_benchmark(replace(workload, bert=str(write_tiny_bert(tmp_path / "bert"))), 1, print)
     speeds = result["sentences_per_second"]
-    assert result["train_vs_stock"] == speeds["train_shuffled"] / speeds["stock_train_shuffled"]
+    assert result["train_vs_stock"] == speeds["train"] / speeds["stock_train"]
+    assert result["parse_vs_supar_by_length"] == speeds["parse_by_length"] / speeds["supar_parse_by_length"]
     assert result["train_vs_supar"] == speeds["train"] / speeds["supar_train"]
     assert result["parse_vs_supar"] == speeds["parse"] / speeds["supar_parse"]
     assert result["bert_vs_torch"] == speeds["bert"] / speeds["torch_bert"]
