@@ -34,9 +34,10 @@ def convert(
     from hitachi_mrp.graphs.conversion import Conversion
     from hitachi_mrp.graphs.entries import one_line
     from hitachi_mrp.graphs.formats import FORMATS, find_format, read_entries
-    from hitachi_mrp.graphs.streams import input_name
+    from hitachi_mrp.graphs.streams import input_name, protect_inputs
     from hitachi_mrp.graphs.texts import read_texts
 
+    protect_inputs(output, path, text)
     texts = read_texts(text) if text else None
     conversion = Conversion(find_format(path, source), FORMATS[target], framework, texts)
     conversion.add(read_entries(path, source, framework))

@@ -96,6 +96,8 @@ def _select(graphs: list["Graph"], source: str, ids: list[str], frameworks: list
 def _destinations(graphs: list["Graph"], output: str, chosen: Format | None) -> tuple[list[Path], Format]:
     from hitachi_mrp.graphs.drawing.names import file_stems
 
+    if output == "-":
+        raise UserError("pictures go to files, not to standard output. Name a file or a folder.")
     path = Path(output)
     suffix = path.suffix.lower().removeprefix(".")
     implied = next((format for format in Format if format == suffix), None)

@@ -51,11 +51,9 @@ def parse(
     from hitachi_mrp import load
     from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.errors import UserError
-    from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
+    from hitachi_mrp.graphs.streams import input_name, protect_inputs
 
-    inputs = [each for each in (path, companion) if each and each != STANDARD_STREAM and each.is_file()]
-    if output != STANDARD_STREAM and output.is_file() and any(map(output.samefile, inputs)):
-        raise UserError(f"{output} is an input, and would be overwritten")
+    protect_inputs(output, path, companion)
     with _writer(output) as write:
         requests = read_requests(path, source, companion)
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
@@ -73,12 +71,16 @@ def _write_all(results: Iterable["Result"], name: str, write: Callable[[str], ob
     from hitachi_mrp.graphs.mrp import encode
 
     notes, first_lines = Counter[str](), dict[str, int]()
+    seen: set[tuple[str, str]] = set()
     parsed = failed = 0
     for result in results:
         write("".join(encode(graph) + "\n" for graph in result.graphs.values()))
         for problem in result.problems:
             typer.echo(f"error: {name}, line {result.line}: {problem}", err=True)
-        for note in result.notes:
+        keys = {(graph.framework, graph.id) for graph in result.graphs.values()}
+        repeated = [] if seen.isdisjoint(keys) else ["an earlier sentence has the same id, which MRP forbids"]
+        seen |= keys
+        for note in (*result.notes, *repeated):
             notes[note] += 1
             first_lines.setdefault(note, result.line)
         parsed, failed = parsed + bool(result.graphs), failed + bool(result.problems)

@@ -112,6 +112,9 @@ def _corpus(
         console.print(line)
     if absent := [name for name in wanted if name not in present]:
         raise UserError(f"the files have no usable {absent[0]} graph")
+    if shared := {e.sentence.text for e in held} & {e.sentence.text for e in examples}:
+        console.print(f"Left out of training, as validation has them too: {len(shared):,} sentences")
+        examples = [example for example in examples if example.sentence.text not in shared]
     corpus = Corpus(*((examples, held) if validation else hold_out(examples)), tuning=[], test=[])
     console.print(f"Sentences: {len(corpus.train):,} for training, {len(corpus.stopping):,} for validation")
     if "dm" in present:

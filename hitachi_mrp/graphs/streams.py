@@ -41,3 +41,11 @@ def write_output(path: Path, text: str) -> None:
     except OSError as error:
         name = "standard output" if path == STANDARD_STREAM else path
         raise UserError(f"cannot write {name}: {error.strerror}") from None
+
+
+def protect_inputs(output: Path, *inputs: Path | None) -> None:
+    """Refuse an output that is one of the inputs under any name."""
+    if output != STANDARD_STREAM and (output.is_file() or output.is_dir()):
+        for path in inputs:
+            if path and path != STANDARD_STREAM and path.exists() and output.samefile(path):
+                raise UserError(f"{output} is an input, and would be overwritten")

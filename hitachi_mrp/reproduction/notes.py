@@ -6,6 +6,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.settings import SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 
 _LPPS_NOTES = [
@@ -39,6 +40,7 @@ def notes(experiment: Experiment, corpus: Corpus) -> list[str]:
 def _size(experiment: Experiment) -> str:
     def facts(recipe: Recipe) -> tuple[str, ...]:
         dm = recipe.untuned("sdp", "dm")
+        assert isinstance(dm, SdpSettings)
         trials = "/".join(str(count) for count in recipe.trials.values())
         lstm = f"{dm.encoder_layers} x {dm.encoder_size}"
         schedule = dm.batch_size, dm.learning_rate, dm.min_updates

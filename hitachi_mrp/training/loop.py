@@ -79,9 +79,11 @@ class Training:
                 instances, discarded = network.instances(corpus.train)
                 if not instances:
                     raise UserError(f"no training graph is usable: {dict(discarded)}")
+                validate = Validation(network, corpus.stopping)
+                discarded.update({f"{why}, in validation": n for why, n in validate.discarded.items()})
                 progress = ranks.leaders(saved.open(inputs) if ranks.leads else None)
                 assert progress
-                self._train(Updater(network, instances, self.seed, ranks), corpus, progress, saved, report)
+                self._train(Updater(network, instances, self.seed, ranks), validate, progress, saved, report)
                 if ranks.leads:
                     with publishing(folder, drafts) as draft:
                         _save_best(network, progress, saved, draft)
@@ -92,19 +94,11 @@ class Training:
             ranks.leaders(None)  # no rank returns before the folder is there
 
     def _train(
-        self, updater: Updater, corpus: Corpus, progress: Progress, saved: SavedState, report: Report
+        self, updater: Updater, validate: Validation, progress: Progress, saved: SavedState, report: Report
     ) -> None:
         """Go on from `progress`, and keep it up to date."""
-        settings, network, ranks, moments = (
-            self.settings,
-            updater.network,
-            updater.ranks,
-            updater.adam.moments,
-        )
-        validate, stopping = (
-            Validation(network, corpus.stopping),
-            EarlyStopping(settings.patience, progress.best),
-        )
+        settings, network, ranks = self.settings, updater.network, updater.ranks
+        moments, stopping = updater.adam.moments, EarlyStopping(settings.patience, progress.best)
         if ranks.leads and progress.epoch:
             saved.load_weights(progress.epoch, network.arrays)
             saved.load_moments(progress.epoch, moments)
@@ -132,7 +126,7 @@ class Training:
         trainer = chainer.training.Trainer(updater, finished, out=".")  # it writes nothing, but makes `out`
         trainer.extend(end_epoch, trigger=lambda _: updater.is_new_epoch)
         try:
-            with chainer.using_config("type_check", False):
+            with chainer.using_config("type_check", False), np.errstate(all="ignore"):  # NaN is checked for
                 trainer.run(show_loop_exception_msg=False)
         except FloatingPointError as error:
             raise UserError(f"training diverged in epoch {len(progress.curve) + 1}: {error}") from None

@@ -27,7 +27,7 @@ class Validation:
                 raise UserError(f"the validation data for early stopping has no {name} graph")
         self.network, self.examples = network, examples
         self.multitask = network.settings.task == "multitask"
-        self.instances, _ = network.instances(examples)
+        self.instances, self.discarded = network.instances(examples)
 
     def __call__(self) -> dict[str, float]:
         metrics = {

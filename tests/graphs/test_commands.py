@@ -141,10 +141,14 @@ def test_ucca_xml_goes_to_a_folder_that_no_id_leaves(run):
     assert [graph.id for graph in read_graphs(Path("my passages"))] == ["../up", "1"]
 
 
-def test_the_output_can_be_the_input_or_a_link(run):
-    Path("link.mrp").symlink_to("in.mrp")
+def test_the_output_can_be_a_link_but_not_to_the_input(run):
+    Path("link.mrp").symlink_to("out.mrp")
     run("convert in.mrp --to mrp --framework amr --output link.mrp", DM, AMR)
-    assert read_graphs(Path("in.mrp")) == [AMR]
+    assert read_graphs(Path("out.mrp")) == [AMR]
+    Path("back.mrp").symlink_to("in.mrp")
+    with pytest.raises(UserError, match="is an input"):
+        run("convert in.mrp --to mrp --framework amr --output back.mrp", DM, AMR)
+    assert read_graphs(Path("in.mrp")) == [DM, AMR]
 
 
 def test_validate_passes_graphs_without_text(run):

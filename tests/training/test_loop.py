@@ -43,6 +43,7 @@ def scripted(monkeypatch, tmp_path):
                 weights[len(weights) + 1] = network.copy("copy")
                 return {"dm": dm[len(weights) - 1], "psd": psd[len(weights) - 1]}
 
+            validate.discarded = {}
             return validate
 
         monkeypatch.setattr(loop, "Validation", validation)

@@ -1,5 +1,6 @@
 """`hitachi-mrp train`, on the demo corpus written out as a user's files."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -74,6 +75,21 @@ def test_a_validation_file_takes_the_place_of_the_held_out_tenth(tmp_path):
     write_mrp(tmp_path / "dev.mrp", [example.graphs["dm"] for example in demo_corpus().stopping])
     result = train(tmp_path, graphs("dm"), "--validation", "dev.mrp")
     assert "Sentences: 10 for training, 4 for validation" in result.stderr
+
+
+def test_a_validation_sentence_is_never_trained_on(tmp_path):
+    write_mrp(tmp_path / "dev.mrp", graphs("dm", count=3))
+    result = train(tmp_path, graphs("dm"), "--validation", "dev.mrp")
+    assert "Left out of training, as validation has them too: 3 sentences" in result.stderr
+    assert "Sentences: 7 for training, 3 for validation" in result.stderr
+
+
+def test_a_validation_graph_that_gives_no_targets_is_counted(tmp_path):
+    held = [example.graphs["ucca"] for example in demo_corpus().stopping]
+    held[0] = replace(held[0], edges=[replace(edge, label="CT") for edge in held[0].edges])
+    write_mrp(tmp_path / "dev.mrp", held)
+    result = train(tmp_path, graphs("ucca"), "--validation", "dev.mrp")
+    assert re.search("Discarded 1: ucca: .*, in validation", result.stderr)
 
 
 def test_discarded_graphs_are_counted_with_the_reason(tmp_path):

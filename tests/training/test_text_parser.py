@@ -152,3 +152,14 @@ def test_pipes_work_in_any_locale_and_a_closed_one_is_quiet(model):
 def test_importing_the_package_loads_nothing_heavy():
     program = "import sys, hitachi_mrp; print(sorted({'numpy', 'chainer', 'spacy'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_a_repeated_id_is_noted(model, tmp_path):
+    (tmp_path / "in.mrp").write_text('{"id": "a", "input": "Owls hunt."}\n' * 2)
+    result = run(model, tmp_path / "in.mrp", "--framework", "dm")
+    assert "line 2: an earlier sentence has the same id" in result.stderr
+
+
+def test_amr_invents_nothing_for_an_empty_text(model, tmp_path):
+    (tmp_path / "in.mrp").write_text('{"id": "a", "input": "", "targets": ["amr"]}')
+    assert [node.label for node in mrp.decode(run(model, tmp_path / "in.mrp").stdout).nodes] == ["amr-empty"]

@@ -38,7 +38,7 @@ class Choices:
         columns = {label: column for column, label in enumerate(self.labels)}
         self.positions = list(offered)
         self.columns = [columns[label] for label in offered.values()]
-        self.most_nodes = 2 * len(copy_labels) + 10  # ends a decoder that never would
+        self.most_nodes = 2 * len(copy_labels) + 10 if copy_labels else 0  # ends a decoder that never would
 
     def probabilities(
         self, nodes: NodeSequence, generated: np.ndarray, tokens: np.ndarray, earlier: np.ndarray
@@ -48,10 +48,10 @@ class Choices:
         pooled[: len(generated)] = generated
         np.add.at(pooled, self.columns, tokens[self.positions])
         np.add.at(pooled[len(self.labels) :], nodes.origins(), earlier)
-        if not nodes.labels:
-            pooled[END] = 0  # a graph has a top
-        elif len(nodes.labels) >= self.most_nodes:
+        if len(nodes.labels) >= self.most_nodes:
             pooled[END + 1 :] = 0
+        elif not nodes.labels:
+            pooled[END] = 0  # a graph has a top
         return pooled
 
     def extend(self, nodes: NodeSequence, column: int) -> NodeSequence:
