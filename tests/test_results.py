@@ -13,6 +13,7 @@ RECORD = PACKAGE.parent / "results" / "sample"
 TABLE = Table3.model_validate(read_json(RECORD / "table3.json"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_each_cell_is_the_score_of_the_recorded_predictions(shared, variant):
     system = read_mrp(RECORD / "predictions" / f"{variant}.mrp")

@@ -27,7 +27,7 @@ def dm_beside_peers(workload: Workload) -> dict[str, float]:
     warnings.filterwarnings("ignore", module="supar")
     network = _network(workload, "dm")
     stock, supar = StockDm(network).to_device(network.device), SuParDm(network, workload.torch_device)
-    speeds = {}
+    speeds: dict[str, float] = {}
     for suffix, batches in (("", workload.shuffled_batches), ("_by_length", workload.batches_by_length)):
         instances = [network.instances(batch)[0] for batch in batches]
         padded = [Padded.of(batch, network) for batch in instances]

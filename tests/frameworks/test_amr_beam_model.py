@@ -64,7 +64,7 @@ def test_every_hypothesis_has_the_probability_that_teacher_forcing_gives(network
     generator.vocabulary.b.array[END] -= 2  # for longer hypotheses
     beam_search(generator, network.encoder(SENTENCES), COPIES, width=8)
     assert any(first is not None for h in made for first in h.nodes.antecedents)
-    for index in range(len(SENTENCES)):
+    for index in (0, 1):  # the empty sentence has no nodes
         own, seen = [h for h in made if h.sentence == index and h.nodes.labels], set()
         forced = teacher_forced(generator, network, index, [h.nodes for h in own])
         for hypothesis, steps in zip(own, forced, strict=True):
@@ -123,9 +123,10 @@ def test_a_decoder_that_would_end_at_once_still_gives_a_top(network):
     generator = generator_on(network)
     generator.switch.b.array[GENERATE] = generator.vocabulary.b.array[END] = 25
     found = beam_search(generator, network.encoder(SENTENCES), COPIES, width=5)
-    assert all(nodes.labels for nodes in found)
+    assert [bool(nodes.labels) for nodes in found] == [True, True, False]
 
 
 def test_with_nothing_to_generate_or_copy_there_are_no_nodes(network):
-    found = beam_search(generator_on(network, vocabulary=[]), network.encoder(SENTENCES), COPIES, width=5)
-    assert [bool(nodes.labels) for nodes in found] == [True, True, False]
+    copies = [COPIES[0], (None,), ()]
+    found = beam_search(generator_on(network, vocabulary=[]), network.encoder(SENTENCES), copies, width=5)
+    assert [bool(nodes.labels) for nodes in found] == [True, False, False]

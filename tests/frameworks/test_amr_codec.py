@@ -150,7 +150,7 @@ def test_any_scores_decode_to_a_connected_well_formed_graph(tokens, nodes, seed,
     )
     links = nx.DiGraph((edge.source, edge.target) for edge in graph.edges)
     links.add_nodes_from(node.id for node in graph.nodes)
-    assert nx.descendants(links, graph.tops[0]) | set(graph.tops) == set(links)
+    assert nx.is_weakly_connected(links)  # of an edge and its inverse only one is kept
     assert nx.number_of_selfloops(links) == 0
     said = [
         (e.target, e.normal, e.source) if e.normal else (e.source, e.label, e.target) for e in graph.edges

@@ -108,7 +108,7 @@ def test_what_is_left_out_or_supplied_is_reported(run):
         ("--to ucca-xml", [replace(UCCA, tops=[])], "0 tops"),
         ("--to mrp --text other.txt", [DM], "its tokens have 'naps.' where the text has 'eats'"),
         ("--to mrp --text other.txt", [replace(EDS, id="2", text=None)], "ends at 6, but the text has 1"),
-        ("--to mrp --text old.xml", [DM], "old.xml, line 1: expected an id, a tab and the text"),
+        ("--to mrp --text old.xml", [DM], "old.xml is an input"),
         ("--to mrp --from eds --framework dm", [DM], "holds eds, not dm"),
     ],
 )
@@ -199,3 +199,9 @@ def test_score_prints_any_script_in_any_locale(tmp_path):
     write_mrp(tmp_path / "in.mrp", [replace(DM, framework="猫")])
     result = in_ascii_locale("score", tmp_path / "in.mrp", tmp_path / "in.mrp")
     assert result.stdout.endswith(rb"Mean MRP F1 over \u732b: 1.0000" + b"\n")
+
+
+def test_a_text_file_without_ids_is_named(run):
+    Path("plain.txt").write_text("no id here")
+    with pytest.raises(UserError, match=r"plain\.txt, line 1: expected an id, a tab and the text"):
+        run("convert in.mrp --to mrp --text plain.txt", DM)

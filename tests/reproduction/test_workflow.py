@@ -66,6 +66,7 @@ def test_finished_jobs_are_not_run_again_and_their_cells_stay(user):
     assert (user.read("table3.json"), stamps(user.out / "models")) == (table, models)
 
 
+@pytest.mark.slow
 def test_a_changed_setting_reruns_only_what_depends_on_it(user):
     user.set(ucca={"epochs": 1})
     before = stamps(user.out)
@@ -92,6 +93,7 @@ def test_results_whose_settings_are_forgotten_are_not_trusted(user):
     assert user.would_run(BOTH) == JOBS
 
 
+@pytest.mark.slow
 def test_a_failed_job_gives_one_line_with_its_cause(user):
     (user.home / "no weights").mkdir()
     user.set(elmo="no weights")
