@@ -94,6 +94,7 @@ def test_a_link_in_the_folder_is_replaced_and_not_followed(tmp_path):
         ("--framework eds --output out", "no eds graphs, only amr, dm"),
         ("--output a.svg", "3 graphs cannot go in the one file"),
         ("--id 2 --output a.pdf", "cannot tell the format"),
+        ("--id 2 --output -", "not to standard output"),
         ("--id 2 --format png --output a.svg", "--format is png"),
         ("--id 2 --format svg --output in.mrp", "will not replace in.mrp"),
     ],
