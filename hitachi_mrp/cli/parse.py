@@ -1,10 +1,8 @@
 """`hitachi-mrp parse`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -51,10 +49,10 @@ def parse(
     from hitachi_mrp import load
     from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.errors import UserError
-    from hitachi_mrp.graphs.streams import input_name, protect_inputs
+    from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
 
     protect_inputs(output, path, companion)
-    with _writer(output) as write:
+    with output_writer(output) as write:
         requests = read_requests(path, source, companion)
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
         if not first:
@@ -92,26 +90,3 @@ def _write_all(results: Iterable["Result"], name: str, write: Callable[[str], ob
     if failed:
         typer.echo(f"{parsed:,} parsed, {failed:,} with errors", err=True)
     return failed
-
-
-@contextmanager
-def _writer(path: Path) -> Iterator[Callable[[str], object]]:
-    """A file is replaced whole or not at all. A pipe or device is written to, and a link is followed."""
-    from hitachi_mrp.errors import UserError
-    from hitachi_mrp.files import replacing
-    from hitachi_mrp.graphs.streams import STANDARD_STREAM, write_output
-
-    if path == STANDARD_STREAM:
-        yield partial(write_output, path)
-        return
-    is_special = path.exists() and not path.is_file()
-    try:
-        with (
-            nullcontext(path) if is_special else replacing(path.resolve()) as draft,
-            draft.open("w", encoding="utf-8", newline="\n") as file,
-        ):
-            yield file.write
-    except BrokenPipeError:
-        raise  # the reader has had enough, which is no mistake
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None

@@ -1,6 +1,5 @@
 """Naming the pretrained files of section 3.1 by their content, and making things from them only once."""
 
-import glob
 import hashlib
 import json
 import shutil
@@ -49,8 +48,6 @@ def made_once(path: Path, make: Callable[[Path], object]) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_name(f"{path.name}.lock")):
             if not path.exists():
-                for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*"):  # a killed process's draft
-                    shutil.rmtree(abandoned)
                 with replacing(path) as draft:
                     make(draft)
     except OSError as error:

@@ -60,3 +60,11 @@ class Graph:
         from hitachi_mrp.graphs.drawing import notebook_svg
 
         return notebook_svg(self)
+
+
+def normal_role(role: str) -> str | None:
+    """The role that an inverse role reverses. The task's data and scorer count `consist-of` as an inverse."""
+    if role == "mod":
+        return "domain"
+    is_inverse = role.endswith("-of-of" if role.startswith("prep-") else "-of")  # not `prep-out-of`
+    return role.removesuffix("-of") if is_inverse else None

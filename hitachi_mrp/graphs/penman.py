@@ -13,7 +13,7 @@ from penman.tree import Node as Branching
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
-from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.graphs.graph import Edge, Graph, Node, normal_role
 from hitachi_mrp.graphs.penman_blocks import blocks, count_nodes, metadata
 from hitachi_mrp.graphs.quoting import quote, unquote
 
@@ -46,14 +46,6 @@ def encode(graph: Graph) -> str:
     with _room_to_nest(len(graph.nodes)):
         lines.append(penman.format(tree, indent=6 if len(graph.nodes) <= MAX_INDENTED else None))
     return "\n".join(lines) + "\n"
-
-
-def normal_role(role: str) -> str | None:
-    """The role that an inverse role reverses. The task's sample counts `consist-of` as an inverse."""
-    if role == "mod":
-        return "domain"
-    is_inverse = role.endswith("-of-of" if role.startswith("prep-") else "-of")  # not `prep-out-of`
-    return role.removesuffix("-of") if is_inverse else None
 
 
 def _decode_block(number: str, block: str, entry: Entry) -> Graph:

@@ -2,10 +2,12 @@
 
 import io
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.files import read_text, replacing
 
 STANDARD_STREAM = Path("-")
 
@@ -25,21 +27,40 @@ def read_input(path: Path) -> str:
 
 
 def write_output(path: Path, text: str) -> None:
+    with output_writer(path) as write:
+        write(text)
+
+
+@contextmanager
+def output_writer(path: Path) -> Iterator[Callable[[str], object]]:
     """A file is replaced whole or not at all. A pipe or device is written to, and a link is followed."""
+    if path == STANDARD_STREAM:
+        yield _write_standard_output
+        return
+    with _naming_failures(str(path)):
+        is_special = path.exists() and not path.is_file()
+        with (
+            nullcontext(path) if is_special else replacing(path.resolve()) as draft,
+            draft.open("w", encoding="utf-8", newline="\n") as file,
+        ):
+            yield file.write
+
+
+def _write_standard_output(text: str) -> None:
+    with _naming_failures("standard output"):
+        rest = memoryview(text.encode())
+        while rest:  # an unbuffered stream can take only a part
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
+
+
+@contextmanager
+def _naming_failures(name: str) -> Iterator[None]:
     try:
-        if path == STANDARD_STREAM:
-            rest = memoryview(text.encode())
-            while rest:  # an unbuffered stream can take only a part
-                rest = rest[sys.stdout.buffer.write(rest) :]
-            sys.stdout.buffer.flush()
-        elif path.exists() and not path.is_file():
-            path.write_bytes(text.encode())
-        else:
-            write_text(path.resolve(), text)
+        yield
     except BrokenPipeError:
         raise  # the reader has had enough, which is no mistake
     except OSError as error:
-        name = "standard output" if path == STANDARD_STREAM else path
         raise UserError(f"cannot write {name}: {error.strerror}") from None
 
 

@@ -1,7 +1,6 @@
 """The kinds of work that a job can do. A step's fields are all that its result depends on, besides its
 input files, so a job runs again exactly when one of them changes."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
@@ -20,12 +19,9 @@ from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble, greedy_ensemble
-from hitachi_mrp.training.loop import Training
+from hitachi_mrp.training.loop import Report, Training
 from hitachi_mrp.training.model_folder import save_model
 from hitachi_mrp.training.parser import Parser
-
-Report = Callable[[float], None]
-"""Hears what share of a step is done."""
 
 
 class BuildCorpus(Strict):
@@ -81,9 +77,7 @@ class Train(Strict):
         corpus = Corpus.load(layout.CORPUS)
         pretrained = _open_features(self.features, corpus, select_device(gpu))
         corpus.test = []  # training never sees it
-        # Snakemake repeats a job whose end it did not see. Finding this folder, training keeps its result.
         state = layout.training_state(self.name)
-        state.mkdir(parents=True, exist_ok=True)
         Training(self.settings, self.seed, self.start_from).run(
             corpus, pretrained, layout.training(self.name), report, gpu=gpu, state=state
         )

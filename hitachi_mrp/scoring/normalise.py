@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span, Value
+from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span, Value, normal_role
 
 SPACES = " \t\n\f"
 PUNCTUATION = ".?!;,:“\"”‘'’()[]{}" + SPACES
@@ -39,19 +39,9 @@ def _trim(anchors: list[Span], text: str | None) -> list[Span]:
 
 def _normalise_edge(edge: Edge) -> Edge:
     attributes = [pair for pair in _lower_pairs(edge.attributes) if pair != ("remote", "false")]
-    if normal := edge.normal or _inverse(edge.label or ""):
+    if normal := edge.normal or normal_role(edge.label or ""):
         return Edge(edge.target, edge.source, normal.lower(), attributes=attributes)
     return Edge(edge.source, edge.target, _lower(edge.label), attributes=attributes)
-
-
-def _inverse(label: str) -> str | None:
-    """The label of the reversed edge, if `label`, before it is lower-cased, marks an inversion."""
-    if label == "mod":
-        return "domain"
-    # `consist-of` is no inversion in AMR, but the official scorer and the published scores treat it as one.
-    if label.endswith("-of-of") or (label.endswith("-of") and not label.startswith("prep-")):
-        return label.removesuffix("-of")
-    return None
 
 
 def _lower(label: str | None) -> str | None:

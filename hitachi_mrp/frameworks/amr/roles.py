@@ -2,8 +2,7 @@
 
 import re
 
-from hitachi_mrp.graphs.graph import Edge
-from hitachi_mrp.graphs.penman import normal_role
+from hitachi_mrp.graphs.graph import Edge, normal_role
 
 
 def inverse_role(role: str) -> str:
