@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -16,6 +17,8 @@ class Corpus:
     tuning: list[Example]  # validation set (ii)
     test: list[Example]
     semi: dict[str, list[str]] = field(default_factory=dict)
+    own_tests: dict[str, list[Example]] = field(default_factory=dict)  # each source's own test split
+    report: dict[str, Any] = field(default_factory=dict)  # facts of the build, as JSON
 
     @property
     def parts(self) -> dict[str, list[Example]]:
