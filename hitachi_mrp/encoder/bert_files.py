@@ -1,11 +1,15 @@
 """Finds the files of the BERT model of section 3.1, in a folder or on the Hugging Face hub."""
 
+import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 import huggingface_hub
 
-from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.encoder.storage import digest_of, made_once
+from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.files import cache_folder, read_json
 
 HUB_TIMEOUT = 10  # seconds
 
@@ -20,6 +24,7 @@ NAMES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def find_bert(name_or_folder: str) -> BertFiles:
+    """`:8` after a name on the hub keeps only the model's first eight layers."""
     folder = Path(name_or_folder).expanduser()
     if folder.is_dir():
         if missing := [name for name in NAMES if not (folder / name).is_file()]:
@@ -27,11 +32,24 @@ def find_bert(name_or_folder: str) -> BertFiles:
         return BertFiles(*(folder / name for name in NAMES))
     if folder.is_absolute() or name_or_folder.startswith("."):
         raise UnavailableError(f"there is no BERT folder {folder}")
+    if cut := re.fullmatch(r"(.+):([0-9]+)", name_or_folder):
+        return _first_layers(find_bert(cut[1]), int(cut[2]))
     try:
         return BertFiles(*(_from_hub(name_or_folder, name) for name in NAMES))
     except Exception as error:  # the hub lets through the errors of whichever HTTP library it uses
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise UnavailableError(f"cannot get {name_or_folder} from the Hugging Face hub: {cause}") from None
+
+
+def _first_layers(files: BertFiles, count: int) -> BertFiles:
+    """With a configuration of its own, so that a model folder holds the cut like any other BERT."""
+    config = read_json(files.config)
+    layers = config.get("num_hidden_layers", 0)
+    if not 1 <= count <= layers:
+        raise UserError(f"cannot keep {count} layers of a BERT that has {layers}")
+    text = json.dumps(config | {"num_hidden_layers": count}, indent=1)
+    path = cache_folder() / "bert" / f"{digest_of([text])}.json"
+    return files._replace(config=made_once(path, lambda draft: draft.write_text(text, encoding="utf-8")))
 
 
 def _from_hub(model: str, name: str) -> Path:

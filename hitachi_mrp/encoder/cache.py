@@ -1,7 +1,13 @@
-"""ELMo and BERT are frozen (section 3.1), so their features are computed once and kept on disk."""
+"""ELMo and BERT are frozen (section 3.1), so a sentence's features are computed once and kept on disk.
 
+They are kept in shards that never change. A killed job loses one shard, and corpora share their sentences.
+"""
+
+import hashlib
+import json
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Protocol
@@ -13,8 +19,9 @@ from hitachi_mrp.encoder.storage import digest_of, made_once, require_room
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import cache_folder
 
-LAYOUT = "one matrix of all tokens; distinct sentences by length, then by text"
+LAYOUT = "shards, each one matrix of tokens with its sentences' digests and first rows"
 SENTENCES_AT_ONCE = 256
+SENTENCES_IN_A_SHARD = 1024
 
 Tokens = tuple[str, ...]
 
@@ -37,37 +44,55 @@ class Extractor(Protocol):
 class FeatureStore:
     """`store[tokens]` reads one sentence's features from disk."""
 
-    def __init__(self, path: Path, sentences: Sequence[Tokens]) -> None:
-        self.path = path
-        self._starts = dict(zip(sentences, accumulate(map(len, sentences), initial=0), strict=False))
-        try:
-            # The file never changes, and HDF5's own locks fail on some network file systems.
-            self._features = h5py.File(path, "r", locking=False)["features"]
-        except (OSError, KeyError):
-            raise UserError(f"the feature cache {path} is damaged. Delete it and run again.") from None
+    def __init__(self, extractor: Extractor) -> None:
+        self._extractor = extractor
+        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.fingerprint])
+        self._places: dict[Tokens, tuple[h5py.Dataset, int]] = {}
 
     def __contains__(self, tokens: Sequence[str]) -> bool:
-        return tuple(tokens) in self._starts
+        return tuple(tokens) in self._places
 
     def __getitem__(self, tokens: Sequence[str]) -> np.ndarray:
-        start = self._starts[tuple(tokens)]
-        return self._features[start : start + len(tokens)]
+        features, start = self._places[tuple(tokens)]
+        return features[start : start + len(tokens)]
+
+    def add(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Find these sentences in the shards, and compute those that none has."""
+        wanted = {_key(tokens): tokens for tokens in map(tuple, sentences) if tokens not in self._places}
+        for path in sorted(self.folder.glob("*.h5")):
+            if wanted:
+                self._take(path, wanted)
+        missing = sorted(wanted.values(), key=lambda tokens: (len(tokens), tokens))
+        if missing:
+            self._require_room(missing)
+        for first in range(0, len(missing), SENTENCES_IN_A_SHARD):
+            shard = missing[first : first + SENTENCES_IN_A_SHARD]
+            self._take(made_once(self.folder / f"{digest_of(shard)}.h5", partial(self._write, shard)), wanted)
+
+    def _take(self, path: Path, wanted: dict[bytes, Tokens]) -> None:
+        try:
+            # The file never changes, and HDF5's own locks fail on some network file systems.
+            file = h5py.File(path, "r", locking=False)
+            features, keys, starts = file["features"], file["keys"][:].tolist(), file["starts"][:].tolist()
+        except (OSError, KeyError):
+            raise UserError(f"the feature cache {path} is damaged. Delete it and run again.") from None
+        for key, start in zip(keys, starts, strict=True):
+            if key in wanted:
+                self._places[wanted.pop(key)] = features, start
+
+    def _require_room(self, sentences: Sequence[Tokens]) -> None:
+        values = sum(map(len, sentences)) * math.prod(self._extractor.shape)
+        require_room(self.folder, values * np.float32().itemsize)
+
+    def _write(self, sentences: Sequence[Tokens], path: Path) -> None:
+        *starts, rows = accumulate(map(len, sentences), initial=0)
+        with h5py.File(path, "w", locking=False) as file:
+            file["keys"], file["starts"] = np.array([_key(tokens) for tokens in sentences]), starts
+            features = file.create_dataset("features", (rows, *self._extractor.shape), np.float32)
+            for first in range(0, len(sentences), SENTENCES_AT_ONCE):
+                block = np.concatenate(self._extractor.embed(sentences[first : first + SENTENCES_AT_ONCE]))
+                features[starts[first] : starts[first] + len(block)] = block
 
 
-def cached_features(extractor: Extractor, sentences: Sequence[Sequence[str]]) -> FeatureStore:
-    """Computed unless the same extractor has been run on the same set of sentences."""
-    distinct = sorted({tuple(sentence) for sentence in sentences}, key=lambda tokens: (len(tokens), tokens))
-    path = cache_folder() / "features" / f"{digest_of([LAYOUT, extractor.fingerprint, *distinct])}.h5"
-    return FeatureStore(made_once(path, lambda draft: _write(draft, extractor, distinct)), distinct)
-
-
-def _write(path: Path, extractor: Extractor, sentences: Sequence[Tokens]) -> None:
-    shape = (sum(map(len, sentences)), *extractor.shape)
-    require_room(path, math.prod(shape) * np.float32().itemsize)
-    with h5py.File(path, "w", locking=False) as file:
-        features = file.create_dataset("features", shape, np.float32)
-        row = 0
-        for first in range(0, len(sentences), SENTENCES_AT_ONCE):
-            block = np.concatenate(extractor.embed(sentences[first : first + SENTENCES_AT_ONCE]))
-            features[row : row + len(block)] = block
-            row += len(block)
+def _key(tokens: Tokens) -> bytes:
+    return hashlib.sha256(json.dumps(tokens).encode()).hexdigest().encode()

@@ -10,7 +10,7 @@ from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.bert_files import NAMES, find_bert
-from hitachi_mrp.encoder.cache import Extractor, FeatureStore, cached_features
+from hitachi_mrp.encoder.cache import Extractor, FeatureStore
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.nn.device import Device
@@ -38,7 +38,7 @@ class Pretrained:
             self.extractors["elmo"] = Elmo(Path(sources.elmo), device)
         if sources.bert:
             self.extractors["bert"] = Bert(sources.bert, device)
-        self._stores: dict[tuple[str, ...], dict[str, FeatureStore]] = {}
+        self._stores: dict[str, FeatureStore] = {}
         self._remembered: dict[str, dict[tuple[str, ...], np.ndarray]] | None = None
 
     @property
@@ -60,8 +60,8 @@ class Pretrained:
         words = [surfaces(sentence) for sentence in sentences]
         if self.glove:
             self.glove.lookup([])  # converts the file on first use
-        stores = {name: cached_features(extractor, words) for name, extractor in self.extractors.items()}
-        self._stores |= dict.fromkeys(words, stores)
+        for name, extractor in self.extractors.items():
+            self._stores.setdefault(name, FeatureStore(extractor)).add(words)
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
@@ -75,8 +75,8 @@ class Pretrained:
     def contextual(self, name: str, sentences: Sequence[Sentence]) -> np.ndarray:
         """The ELMo or BERT features of a packed batch."""
         words = [surfaces(sentence) for sentence in sentences]
-        if all(key in self._stores for key in words):
-            return np.concatenate([self._stores[key][name][key] for key in words])
+        if (store := self._stores.get(name)) and all(key in store for key in words):
+            return np.concatenate([store[key] for key in words])
         known = self._remembered[name] if self._remembered else {}
         if missing := [key for key in words if key not in known]:
             known.update(zip(missing, self.extractors[name].embed(missing), strict=True))

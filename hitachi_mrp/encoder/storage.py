@@ -55,9 +55,9 @@ def made_once(path: Path, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def require_room(draft: Path, size: int) -> None:
-    """Fail at once, and not hours later, if the disk cannot take `size` bytes."""
-    free = shutil.disk_usage(draft.parent).free
+def require_room(path: Path, size: int) -> None:
+    """Fail at once, and not hours later, if the disk cannot take `size` bytes at `path`."""
+    free = shutil.disk_usage(next(parent for parent in path.parents if parent.exists())).free
     if size > free:
         raise UserError(
             f"{cache_folder()} has {free / 1e9:.1f} GB free, but {size / 1e9:.1f} GB are needed. "

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.encoder import cache, storage
-from hitachi_mrp.encoder.cache import cached_features
+from hitachi_mrp.encoder.cache import FeatureStore
 from hitachi_mrp.errors import UserError
 
 SENTENCES = [("Owls", "hunt", "."), (), ("Mice",), ("a b", "語"), ("Mice",), ("Voles", "dig")]
@@ -49,6 +49,12 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def extractor(tmp_path):
     return Lengths(tmp_path / "log")
+
+
+def cached_features(extractor, sentences):
+    store = FeatureStore(extractor)
+    store.add(sentences)
+    return store
 
 
 def exit_codes(target, *arguments, copies=1):
@@ -92,6 +98,16 @@ def test_other_tokens_or_weights_are_computed_anew(extractor):
     assert len(extractor.batch_sizes()) == 6
 
 
+def test_a_subset_costs_nothing_and_a_superset_only_its_new_sentences(extractor, monkeypatch):
+    monkeypatch.setattr(cache, "SENTENCES_IN_A_SHARD", 2)
+    cached_features(extractor, SENTENCES)
+    assert cached_features(extractor, [["Voles", "dig"]])["Voles", "dig"].tolist() == [[[5, 0]], [[3, 1]]]
+    store = cached_features(extractor, [*SENTENCES, ["Bats"]])
+    assert extractor.batch_sizes() == [2, 2, 1, 1]
+    for tokens in [*SENTENCES, ["Bats"]]:
+        np.testing.assert_array_equal(store[tokens], extractor.embed([tokens])[0], strict=True)
+
+
 def test_processes_that_start_together_share_one_computation(extractor):
     together = multiprocessing.get_context("fork").Barrier(3)
     sentences = [[str(number)] for number in range(5000)]
@@ -109,7 +125,7 @@ def test_a_killed_process_leaves_nothing_in_the_way(extractor, folder):
     assert len(list(folder.rglob("*.h5"))) == 1  # its draft
     store = cached_features(extractor, SENTENCES)
     assert store[["Mice"]].tolist() == [[[4, 0]]]
-    assert list(folder.rglob("*.h5")) == [store.path]
+    assert list(folder.rglob("*.h5")) == list(store.folder.glob("*.h5"))
 
 
 def test_a_full_disk_is_reported_before_any_work(extractor, monkeypatch):
@@ -120,7 +136,7 @@ def test_a_full_disk_is_reported_before_any_work(extractor, monkeypatch):
 
 
 def test_a_damaged_cache_is_named(extractor):
-    path = cached_features(extractor, SENTENCES).path
+    [path] = cached_features(extractor, SENTENCES).folder.glob("*.h5")
     path.write_bytes(path.read_bytes()[:-8])
     with pytest.raises(UserError, match=f"{path.name} is damaged"):
         cached_features(extractor, SENTENCES)
