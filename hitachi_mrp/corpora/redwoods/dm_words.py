@@ -1,0 +1,58 @@
+"""Finds the grammar's words in an EDS: which tokens each has, and which predicates it brought in."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from hitachi_mrp.corpora.sentence import Sentence, Token
+from hitachi_mrp.graphs.graph import Graph, Node
+
+# The grammar attaches these to the word beside them. Signs such as % and & are words.
+_PUNCTUATION = re.compile(r"""[-.,;:!?'"`()\[\]{}*_]+""")
+
+
+@dataclass(frozen=True)
+class Word:
+    """One entry of the grammar's lexicon, such as "ad hoc" or "won't", or one token with several entries."""
+
+    indices: tuple[int, ...]
+    tokens: tuple[Token, ...]
+    nodes: tuple[Node, ...]
+
+    def find(self, *predicates: str) -> Node | None:
+        """The node with the first of these predicates that the word has."""
+        return next((node for each in predicates for node in self.nodes if node.label == each), None)
+
+    @property
+    def is_contraction(self) -> bool:
+        """Whether it is an auxiliary joined to its negation."""
+        forms = [token.form.lower() for token in self.tokens]
+        return len(forms) == 2 and forms[1] in ("n't", "nt", "not") and self._is_negated_auxiliary(forms[0])
+
+    def _is_negated_auxiliary(self, first: str) -> bool:
+        is_joined = self.tokens[0].end == self.tokens[1].start
+        return self.find("neg") is not None and (is_joined or first == "can")
+
+    def index_of(self, node: Node) -> int:
+        """The token that stands for one of the word's predicates."""
+        return self.indices[0 if self.is_contraction and node.label != "neg" else -1]
+
+
+def find_words(eds: Graph, sentence: Sentence) -> list[Word]:
+    """A node whose tokens include all of another's, and more, comes from a construction and is in no word."""
+    is_punctuation = [bool(_PUNCTUATION.fullmatch(token.form)) for token in sentence.tokens]
+    by_span: dict[tuple[tuple[int, int], ...], list[Node]] = defaultdict(list)
+    for node in eds.nodes:
+        by_span[tuple(node.anchors)].append(node)
+    by_tokens: dict[tuple[int, ...], list[Node]] = defaultdict(list)
+    for anchors, nodes in sorted(by_span.items()):
+        under = sentence.tokens_under(anchors)
+        if indices := [index for index in under if not is_punctuation[index]] or under[:1]:
+            by_tokens[tuple(indices)] += nodes
+    words = []
+    taken: set[int] = set()
+    for key in sorted(by_tokens, key=len):
+        if taken.isdisjoint(key):
+            taken.update(key)
+            words.append(Word(key, tuple(sentence.tokens[index] for index in key), tuple(by_tokens[key])))
+    return sorted(words, key=lambda word: word.indices)
