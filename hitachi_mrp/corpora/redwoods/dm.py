@@ -38,7 +38,7 @@ def derive_dm(
     tops = [top for top in map(reduction.token, eds.tops[:1]) if top is not None]
     kept = {*tops, *(index for pair in labels for index in pair)}
     for word in words:
-        if not word.is_contraction and word.indices[-1] in kept:
+        if not word.is_negated_auxiliary and word.indices[-1] in kept:
             labels.update({(word.indices[-1], index): MULTIWORD for index in word.indices[:-1]})
             kept.update(word.indices)
     frames = Frames(eds, semi, variables or {})
@@ -73,8 +73,11 @@ class _Reduction:
         for node, arguments in self.arguments.items():
             relations = self._relations(node)
             for relation in relations:
-                head = self._own(node) if relation.head == ITSELF else self.token(arguments[relation.head])
-                yield head, self.token(arguments[relation.dependent]), relation.label
+                yield (
+                    self.token(arguments[relation.head]),
+                    self.token(arguments[relation.dependent]),
+                    relation.label,
+                )
             if not relations and self.treatments[node].is_lexical:
                 for role, argument in arguments.items():
                     if role != ITSELF:

@@ -19,8 +19,9 @@ _FIELD_COUNTS = {
     "roles": (2,),
     "predicates": (2,),
 }
-# The released graphs shorten three more labels than the released file does.
-_SHORT_LABELS = {"of_p": "of", "parenthetical": "paren", "unspec_manner": "manner"}
+# The released graphs shorten two more labels than the file does, and lack one that it names.
+_SHORT_LABELS = {"of_p": "of", "unspec_manner": "manner"}
+_UNRELEASED_LABEL = "instrument"
 
 _Line = tuple[re.Pattern[str], list[str]]
 
@@ -58,6 +59,7 @@ class DmConfig:
                 relations=tuple(
                     Relation(head, dependent, own_label[0] if own_label else _SHORT_LABELS.get(label, label))
                     for head, dependent, *own_label in self._about("relational", predicate)
+                    if own_label != [_UNRELEASED_LABEL]
                 ),
                 redundant=tuple((kept, dropped) for kept, dropped in self._about("redundant", predicate)),
             )

@@ -13,32 +13,49 @@ _KEY_PREDICATES = (
     *("time_n", "place_n", "person", "thing", "manner", "reason", "abstr_deg"),
 )
 _DEMONSTRATIVE_PRONOUN = "x:x"
+_DETERMINER = "q:i-h-h"
+_NEGATED_HAVE = "v:e-p-i"
+_NEGATION = "neg:e-h"
+_PRONOUN = "pron:x"
 _INFLECTED = re.compile(r"_([^_/]+)(?:_[nv](?:_|$)|/[nv])", re.IGNORECASE)
 
 
 def word_nodes(word: Word, frames: Frames) -> list[Node]:
+    if word.is_negated_auxiliary:
+        return _negated_auxiliary(word, frames)
     main = _main_node(word)
-    label, frame = _label(word, main).replace("'", "’"), _frame(word, main, frames)
-    return [
-        Node(index, label, [("pos", _tag(token)), ("frame", frame)], [token.span])
-        for index, token in zip(word.indices, word.tokens, strict=True)
-    ]
+    label, frame = _label(word, main), _frame(word, main, frames)
+    return [_node(index, token, label, frame) for index, token in zip(word.indices, word.tokens, strict=True)]
+
+
+def _negated_auxiliary(word: Word, frames: Frames) -> list[Node]:
+    """Both halves of "couldn't" are labelled so, and have the negation's frame. A full verb keeps its own."""
+    verb, negation, *subject = word.tokens
+    label = (verb.form + negation.form if verb.end == negation.start else negation.form).lower()
+    frame = _NEGATED_HAVE if word.find("_have_v_1") else _NEGATION
+    if copula := word.find("_be_v_id", "_be_v_there", "_be_v_nv", "_be_v_itcleft", "_be_v_do"):
+        frame = frames.of(copula)
+    names = [(label, frame)] * 2 + [(token.form.lower(), _PRONOUN) for token in subject]
+    return [_node(word.indices[place], word.tokens[place], *name) for place, name in enumerate(names)]
+
+
+def _node(index: int, token: Token, label: str, frame: str) -> Node:
+    # The graphs follow the Penn Treebank, where "to" is TO even as a preposition.
+    tag = "TO" if (token.form.lower(), token.xpos) == ("to", "IN") else token.xpos
+    return Node(index, label.replace("'", "’"), [("pos", tag), ("frame", frame)], [token.span])
 
 
 def _main_node(word: Word) -> Node:
     """The last predicate that is spelt out, so that "sea-green" is a kind of green."""
     spelt = [node for node in word.nodes if (node.label or "").startswith("_") or node.get("carg")]
     content = [node for node in spelt if not _is_quantifier(node)]
-    abstract = word.find("pron", "much-many_a", "little-few_a", "neg") or next(
-        (node for node in word.nodes if not _is_quantifier(node)), word.nodes[0]
-    )
+    others = (node for node in word.nodes if not _is_quantifier(node))
+    abstract = word.find("pron", "much-many_a", "little-few_a", "neg") or next(others, word.nodes[0])
     return (content or spelt or [abstract])[-1]
 
 
 def _frame(word: Word, main: Node, frames: Frames) -> str:
     predicate = main.label or ""
-    if word.is_contraction and not predicate.startswith(("_be_v", "_have_v_1")):
-        return frames.of(word.find("neg") or main)
     if "-" in word.tokens[0].form.strip("-") and predicate.startswith("_"):
         return frames.of(main)
     if key := word.find(*_KEY_PREDICATES):
@@ -49,33 +66,28 @@ def _frame(word: Word, main: Node, frames: Frames) -> str:
         if word.find("generic_entity"):
             return _DEMONSTRATIVE_PRONOUN
     # Possessive pronouns, and "next" in "next spring", are determiners.
-    is_determiner = word.find("poss") or "_a_" in predicate
-    if is_determiner and (quantifier := word.find("def_explicit_q", "def_implicit_q")):
-        return frames.of(quantifier)
+    is_possessive = predicate == "pron" and word.find("poss")
+    if is_possessive or ("_a_" in predicate and word.find("def_implicit_q")):
+        return _DETERMINER
     return frames.of(main, is_graded=word.find("comp", "superl", "comp_equal") is not None)
 
 
 def _label(word: Word, main: Node) -> str:
     """The spelling of the lexicon's entry. Only nouns and full verbs are reduced to a stem."""
     forms = [token.form for token in word.tokens]
-    if word.is_contraction:
-        return "".join(forms).lower()
     if main.label in ("named", "named_n", "mofy", "dofw", "holiday"):
         return "+".join(forms)
     form = "+".join(forms).lower()
-    inflected = _INFLECTED.match(main.label or "")
-    if not inflected or (main.label or "").endswith(("_modal", "_qmodal")) and inflected[1] != "have":
+    predicate = main.label or ""
+    if not (inflected := _INFLECTED.match(predicate)):
         return form
     stem = inflected[1].lower()
-    if "/" in (main.label or ""):
+    if "/" in predicate:  # an unknown word, left as it was spelt
         return word.tokens[-1].lemma.lower()
+    if predicate.endswith("modal") and stem not in ("have", "need"):
+        return form
     is_abbreviation = form.endswith(".") or len(form) < len(stem) - 1 or not any(map(str.isalpha, form))
     return form if stem == "be" or is_abbreviation or len(forms) > 1 else stem
-
-
-def _tag(token: Token) -> str:
-    """In the Penn Treebank, "to" is TO even as a preposition."""
-    return "TO" if (token.form.lower(), token.xpos) == ("to", "IN") else token.xpos
 
 
 def _is_quantifier(node: Node) -> bool:

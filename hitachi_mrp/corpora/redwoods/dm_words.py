@@ -24,18 +24,18 @@ class Word:
         return next((node for each in predicates for node in self.nodes if node.label == each), None)
 
     @property
-    def is_contraction(self) -> bool:
-        """Whether it is an auxiliary joined to its negation."""
-        forms = [token.form.lower() for token in self.tokens]
-        return len(forms) == 2 and forms[1] in ("n't", "nt", "not") and self._is_negated_auxiliary(forms[0])
+    def is_negated_auxiliary(self) -> bool:
+        """As "won't" and "cannot" are, and the "do not" of a command. Each token takes its own part."""
+        forms = [token.form.lower() for token in self.tokens[1:]]
+        return bool(forms) and forms[0] in ("n't", "nt", "not") and self.find("neg") is not None
 
-    def _is_negated_auxiliary(self, first: str) -> bool:
-        is_joined = self.tokens[0].end == self.tokens[1].start
-        return self.find("neg") is not None and (is_joined or first == "can")
-
-    def index_of(self, node: Node) -> int:
+    def index_of(self, node: Node) -> int | None:
         """The token that stands for one of the word's predicates."""
-        return self.indices[0 if self.is_contraction and node.label != "neg" else -1]
+        if not self.is_negated_auxiliary:
+            return self.indices[-1]
+        if node.label == "pron":  # whoever is commanded, who has a token only in "don't you"
+            return self.indices[2] if len(self.indices) > 2 else None
+        return self.indices[node.label == "neg"]
 
 
 def find_words(eds: Graph, sentence: Sentence) -> list[Word]:
