@@ -11,6 +11,10 @@ _SPARE_SPACE = re.compile(r"^\s+|\s+$|(?<=\s)\s+|\s+(?=[,.?!](?:\s|$))")
 _NOT_PROSE = re.compile("⌊[×◊]")
 
 
+def has_markup(text: str) -> bool:
+    return "⌊" in text or "⌋" in text
+
+
 def is_prose(marked: str) -> bool:
     """Whether the input is free of LaTeX and program code."""
     return not _NOT_PROSE.search(marked)

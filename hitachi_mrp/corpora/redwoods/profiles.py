@@ -1,5 +1,6 @@
 """Reads [incr tsdb()] profiles. Only `relations`, `item`, `parse` (for its two ids) and `result` are used."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Mapping
@@ -11,10 +12,14 @@ from delphin.codecs import simplemrs
 from delphin.exceptions import PyDelphinException
 
 from hitachi_mrp.corpora.redwoods.conventions import to_1214
-from hitachi_mrp.corpora.redwoods.markup import PlainText, is_prose
+from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
+from hitachi_mrp.corpora.redwoods.markup import PlainText, has_markup, is_prose
 from hitachi_mrp.corpora.redwoods.semantics import from_mrs
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph
+
+# Decoding takes most of the time, and these are a third of what there is to decode.
+_UNUSED_PROPERTY = re.compile(r" (?:GEND|IND|MOOD|NUM|PERF|PERS|PROG|PT|SF): \S+")
 
 
 @dataclass
@@ -33,7 +38,7 @@ class Profile:
 
 def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
     """Each item's first result, which in a treebank is the chosen one, in the conventions of ERG 1214."""
-    profile = Profile()
+    profile, lexicon = Profile(), Lexicon(semi)
     for number, marked, well_formed, result in _rows(folder):
         if well_formed == "0":
             outcome: Item | str = "ungrammatical"
@@ -42,7 +47,7 @@ def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
         elif not is_prose(marked):
             outcome = "formula or code"
         else:
-            outcome = _item(f"{folder.resolve().name}/{number}", marked, result, semi)
+            outcome = _item(f"{folder.resolve().name}/{number}", marked, result, lexicon)
         if isinstance(outcome, Item):
             profile.items.append(outcome)
         else:
@@ -66,19 +71,21 @@ def _rows(folder: Path) -> list[tuple[str, str, str, str | None]]:
         raise UserError(f"cannot read the profile {folder}: {type(error).__name__}: {cause}") from None
 
 
-def _item(item_id: str, marked: str, result: str, semi: Mapping[str, list[str]]) -> Item | str:
+def _item(item_id: str, marked: str, result: str, lexicon: Lexicon) -> Item | str:
     """The item, or why there is none."""
     try:
-        source = simplemrs.decode(result)
+        source = simplemrs.decode(_UNUSED_PROPERTY.sub("", result))
     except (PyDelphinException, StopIteration, ValueError):
         return "unreadable MRS"
-    if not source.rels or not mrs.has_complete_intrinsic_variables(source):
+    if not source.rels or not mrs.has_intrinsic_variable_property(source):
         return "ill-formed MRS"
-    semantics = from_mrs(source, PlainText(marked))
-    if not all(0 <= each.cfrom < each.cto <= len(marked) for each in source.rels) or not all(
-        map(semantics.words, semantics.nodes)
-    ):
+    if any(has_markup(each.carg or "") for each in source.rels):
+        return "analysis rests on markup"  # such as italics, which the grammar reads as quotation marks
+    if any(each.cto > len(marked) for each in source.rels):
         return "invalid anchors"
-    to_1214(semantics, semi)
+    semantics = from_mrs(source, PlainText(marked))
+    to_1214(semantics, lexicon)
+    if not all(map(semantics.words, semantics.nodes)):
+        return "invalid anchors"
     variables = {index: node.types for index, node in enumerate(semantics.nodes)}
     return Item(item_id, semantics.text, semantics.graph(item_id), variables)

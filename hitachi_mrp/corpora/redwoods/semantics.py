@@ -17,7 +17,13 @@ class Predication:
     types: dict[str, str]  # by role, with ARG0 and the roles that nothing fills
     arguments: dict[str, "Predication"] = field(default_factory=dict, repr=False)
     carg: str | None = None
-    properties: dict[str, str] = field(default_factory=dict)  # of ARG0, such as TENSE
+    scope: str = ""  # the MRS label, which a head shares with its modifiers
+
+    @property
+    def signature(self) -> str:
+        """The variable types from ARG0 to the last numbered role that is filled."""
+        last = max((int(role[3]) for role in self.arguments if role[3:].isdigit()), default=0)
+        return "".join(self.types.get(f"ARG{number}", "u") for number in range(last + 1))
 
     def rename_roles(self, names: dict[str, str]) -> None:
         self.types = {names.get(role, role): kind for role, kind in self.types.items()}
@@ -37,15 +43,11 @@ class Semantics:
         for node in self.nodes:
             yield from ((node, role) for role, each in list(node.arguments.items()) if each is target)
 
-    def quantifier(self, node: Predication) -> Predication | None:
-        return next((source for source, role in self.incoming(node) if role == "BV"), None)
-
     def words(self, node: Predication) -> str:
         return self.text[node.span[0] : node.span[1]]
 
-    def remove(self, node: Predication, heir: Predication | None = None) -> None:
-        """Whatever pointed to the node now points to its heir."""
-        self.nodes.remove(node)
+    def redirect(self, node: Predication, heir: Predication | None) -> None:
+        """Whatever pointed to the node now points to its heir, or to nothing."""
         for source, role in self.incoming(node):
             if heir and heir is not source:
                 source.arguments[role] = heir
@@ -53,6 +55,16 @@ class Semantics:
                 del source.arguments[role]
         if self.top is node:
             self.top = heir
+
+    def drop_quantifier(self, node: Predication) -> None:
+        for quantifier in [source for source, role in self.incoming(node) if role == "BV"]:
+            self.remove(quantifier)
+
+    def remove(self, node: Predication, heir: Predication | None = None) -> None:
+        """Its quantifier goes with it."""
+        self.drop_quantifier(node)
+        self.nodes = [each for each in self.nodes if each is not node]
+        self.redirect(node, heir)
 
     def graph(self, graph_id: str) -> Graph:
         ids = {node: index for index, node in enumerate(self.nodes)}
@@ -78,7 +90,7 @@ def from_mrs(source: mrs.MRS, plain: PlainText) -> Semantics:
             plain.moved((each.cfrom, each.cto)),
             {role: variable.type(value) for role, value in each.args.items() if role != mrs.CONSTANT_ROLE},
             carg=each.carg,
-            properties=source.variables.get(each.iv, {}),
+            scope=each.label,
         )
         for each in source.rels
     }
