@@ -1,6 +1,7 @@
 """The hyperparameters of one training run: the rows of Tables 4 and 5, and those that the paper omits.
 
-There are no defaults here. The values live in `resources/paper/` and `resources/presets/`.
+The values live in `resources/paper/` and `resources/presets/`. Only the switches that depart from the paper
+have a default here, which is off. docs/improvements.md explains them.
 """
 
 from typing import Annotated, Any, Literal, Self
@@ -56,6 +57,9 @@ class CommonSettings(Strict):
     patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
     min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
 
+    batches_by_length: bool = False  # for speed
+    annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
+
     @model_validator(mode="before")
     @classmethod
     def _has_no_yes_for_a_number(cls, values: Any) -> Any:
@@ -85,6 +89,10 @@ class UccaHeadSettings(BiaffineSettings):
     position_size: PositiveInt
     order_lstm_size: PositiveInt
 
+    counted_non_terminals: bool = False  # a classifier at each token instead of the pointer network
+    softmax_parents: bool = False  # a node's candidate parents compete
+    tree_decoding: bool = False
+
 
 class AmrHeadSettings(BiaffineSettings):
     decoder_type: Literal["deep small", "shallow wide"]
@@ -93,11 +101,16 @@ class AmrHeadSettings(BiaffineSettings):
     decoder_dropout: Rate
     beam_width: PositiveInt
 
+    informed_edges: bool = False  # the biaffine network also reads the state after a node
+    softmax_parents: bool = False
+
 
 class SdpSettings(SdpHeadSettings):
     task: Literal["sdp"] = "sdp"
     lambda_label: Share
     lambda_frame: NonNegativeFloat
+
+    derived_psd: bool = False  # sentences with only DM are also trained on as PSD, derived by rule
 
 
 class EdsSettings(CommonSettings):
@@ -151,7 +164,12 @@ TASK_SETTINGS: dict[str, type[Settings]] = {
     "multitask": MultiTaskSettings,
 }
 
+DECODING = frozenset({"beam_width"})
+"""The settings that a trained network can be given without training it again."""
+
 
 def fixes_a_shape(key: str) -> bool:
     """Whether a setting decides the shape of weights, so that fine-tuning must inherit it."""
+    if key in ("counted_non_terminals", "informed_edges"):
+        return True
     return key != "batch_size" and key.endswith(("_size", "_mlp", "_layers", "_type", "min_count"))

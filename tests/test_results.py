@@ -6,6 +6,7 @@ from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.files import PACKAGE, read_json, read_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.experiment import VARIANTS
+from hitachi_mrp.reproduction.grids import markdown
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.scoring.mrp import score_mrp
 
@@ -23,7 +24,7 @@ def test_each_cell_is_the_score_of_the_recorded_predictions(shared, variant):
 
 
 def test_the_markdown_table_is_the_json_one():
-    assert read_text(RECORD / "table3.md") == TABLE.grid().markdown()
+    assert read_text(RECORD / "table3.md") == markdown(TABLE)
 
 
 def test_the_readme_repeats_the_recorded_figures():

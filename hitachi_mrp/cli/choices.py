@@ -17,6 +17,7 @@ class Variant(StrEnum):
     BERT_SFL = "bert-sfl"
     BERT_MTL = "bert-mtl"
     BERT_MTL_FT = "bert-mtl-ft"
+    IMPROVED = "improved"
 
 
 class FileFormat(StrEnum):

@@ -13,7 +13,7 @@ app = typer.Typer(help="Regenerate the paper's results.", no_args_is_help=True)
 @app.command()
 def table3(
     corpus: Annotated[
-        Literal["demo", "sample"] | None,
+        Literal["demo", "sample", "open"] | None,
         typer.Option(help="By default sample, or demo if that cannot be had."),
     ] = None,
     size: Annotated[
@@ -55,6 +55,7 @@ def table3(
 
     from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.grids import grids
     from hitachi_mrp.reproduction.run import Run
 
     messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -83,5 +84,6 @@ def table3(
         raise
     if record:
         run.record(record)
-    table.grid().print(Console())
+    for grid in grids(table):
+        grid.print(Console())
     messages.print(f"Saved in {run.folder}")

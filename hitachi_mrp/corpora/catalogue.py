@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
@@ -9,18 +10,36 @@ from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
 from hitachi_mrp.files import RESOURCES, file_digest
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.settings import Strict
+
+
+class Supplied(Strict):
+    """What a corpus takes from the user."""
+
+    redwoods: tuple[Path, ...] = ()  # further profiles for `open`
+
+    def digests(self) -> dict[str, str]:
+        files = (path for folder in self.redwoods for path in sorted(folder.rglob("*")) if path.is_file())
+        return {str(path): file_digest(path) for path in files}
 
 
 @dataclass(frozen=True)
 class CorpusSource:
-    build: Callable[[], Corpus]
+    builder: Callable[[Supplied], Corpus]
     training_data: str  # these three are phrases for the notes under a table
     test_data: str
     companion_data: str
-    downloads: tuple[str, ...] = ()
+    list_downloads: Callable[[], tuple[str, ...]] = tuple
     resources: str | None = None  # a glob
     needs_tagger: bool = False
     tests_on_lpps: bool = False
+
+    @property
+    def downloads(self) -> tuple[str, ...]:
+        return self.list_downloads()
+
+    def build(self, supplied: Supplied | None = None) -> Corpus:
+        return self.builder(supplied or Supplied())
 
     def obtain(self) -> None:
         """Fetch all that `build` needs, or raise `UnavailableError`."""
@@ -41,14 +60,26 @@ class CorpusSource:
 # The builders import on demand: spaCy takes seconds to load, and most jobs only read the result.
 
 
-def _sample() -> Corpus:
+def _sample(_: Supplied) -> Corpus:
     from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
     from hitachi_mrp.corpora.semi import load_semi
 
     return Corpus(*splits.split(sample_examples(), splits.SAMPLE), lpps_examples(), load_semi())
 
 
-def _demo() -> Corpus:
+def _open(supplied: Supplied) -> Corpus:
+    from hitachi_mrp.corpora.open_data import build_open
+
+    return build_open(supplied.redwoods)
+
+
+def _open_downloads() -> tuple[str, ...]:
+    from hitachi_mrp.corpora.open_data import DOWNLOADS
+
+    return DOWNLOADS
+
+
+def _demo(_: Supplied) -> Corpus:
     from hitachi_mrp.corpora.demo import demo_examples
 
     return Corpus(
@@ -69,11 +100,20 @@ CORPORA = {
         training_data="the organisers' public WSJ sample",
         test_data="LPPS, the public Little Prince part of the evaluation set",
         companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
-        downloads=(
+        list_downloads=lambda: (
             *(f"sample-{name}" for name in FRAMEWORKS),
             *(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy")),
             "lpps",
         ),
+        needs_tagger=True,
+        tests_on_lpps=True,
+    ),
+    "open": CorpusSource(
+        _open,
+        training_data="Redwoods, UCCA Wiki and EWT, three open AMR corpora and the organisers' sample",
+        test_data="LPPS, the public Little Prince part of the evaluation set",
+        companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
+        list_downloads=_open_downloads,
         needs_tagger=True,
         tests_on_lpps=True,
     ),

@@ -1,13 +1,12 @@
 """A corpus, ready to train on."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.files import read_text, write_text
+
+Valency = dict[str, dict[str, list[str]]]
+"""By verb and then by frame, the functors that the frame requires."""
 
 
 @dataclass
@@ -19,17 +18,10 @@ class Corpus:
     semi: dict[str, list[str]] = field(default_factory=dict)
     own_tests: dict[str, list[Example]] = field(default_factory=dict)  # each source's own test split
     report: dict[str, Any] = field(default_factory=dict)  # facts of the build, as JSON
+    valency: Valency = field(default_factory=dict)  # from CzEngVallex
+    # Test sentences with an empty graph in each framework that is asked for and has no gold graph.
+    unscored: list[Example] = field(default_factory=list)
 
     @property
     def parts(self) -> dict[str, list[Example]]:
         return {"train": self.train, "stopping": self.stopping, "tuning": self.tuning, "test": self.test}
-
-    def save(self, path: Path) -> None:
-        write_text(path, _FORMAT.dump_json(self).decode())
-
-    @staticmethod
-    def load(path: Path) -> "Corpus":
-        return _FORMAT.validate_json(read_text(path))
-
-
-_FORMAT = TypeAdapter(Corpus)

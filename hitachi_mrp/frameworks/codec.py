@@ -7,6 +7,7 @@ from typing import Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from hitachi_mrp.corpora.corpus import Corpus, Valency
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.graphs.graph import Graph
 
@@ -23,6 +24,11 @@ class Lexicons:
 
     semi: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The SEM-I: each predicate with its frames, as in `"_join_v_1": ["v:e-i-p"]`."""
+    valency: Valency = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        return cls(corpus.semi, corpus.valency)
 
 
 class Codec(BaseModel, Generic[Targets]):

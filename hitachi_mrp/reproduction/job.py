@@ -1,7 +1,6 @@
 """The program that Snakemake starts for each job, in the run folder: `python -m ... LEASE NAME STEP GPU`."""
 
 import sys
-import time
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,26 +8,37 @@ from pydantic import TypeAdapter
 
 from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import write_json, write_text
+from hitachi_mrp.files import read_json, write_json, write_text
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction import lease as leases
+from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
-from hitachi_mrp.reproduction.machine import commit, hardware, peak_megabytes
-from hitachi_mrp.reproduction.steps import Step
+from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
+from hitachi_mrp.reproduction.steps import Step, Train
+from hitachi_mrp.training.loop import LOG
 
 
 def run(name: str, description: str, gpu: int | None) -> None:
     step: Step = TypeAdapter(Step).validate_json(description)
-    started, source = time.monotonic(), commit()
+    attempts = Attempts(name, digest_of([description]))
     gpu = gpu if step.uses_gpu else None
-    write_text(layout.progress(name), "0")
-    step.run(lambda share: write_text(layout.progress(name), str(share)), gpu)
+
+    def report(share: float) -> None:
+        attempts.note_progress()
+        write_text(layout.progress(name), str(share))
+
+    report(0)
+    step.run(report, gpu)
+    trained_on = read_json(layout.training(step.name) / LOG)["inputs"] if isinstance(step, Train) else None
+    counted = attempts.finish(trained_on)
     record = {
-        "commit": source,
-        "step_digest": digest_of([description]),
+        "commits": list(dict.fromkeys(attempt.commit for attempt in counted)),
+        "attempts": len(counted),
+        "step_digest": attempts.step_digest,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "seconds": round(time.monotonic() - started, 1),
+        "seconds": round(sum(attempt.seconds for attempt in counted), 1),
+        "cpu_seconds": round(sum(attempt.cpu_seconds for attempt in counted), 1),
         "peak_megabytes": peak_megabytes(),
         "processor": hardware()["processor"],
         "gpu": None if gpu is None else _gpu_model(gpu),

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 WORK = Path("work")
-CORPUS = WORK / "corpus.json"
+CORPUS = WORK / "corpus"
+CURVES = Path("curves")
 BASELINE = WORK / "baseline.mrp"
 CEILINGS = WORK / "ceilings.json"
 BASELINE_ROW = "baseline"  # its name among the variants in `predictions/`
@@ -30,6 +31,25 @@ def cell(variant: str, framework: str) -> Path:
     return WORK / "cells" / variant / f"{framework}.mrp"
 
 
+def cell_validation(variant: str, framework: str) -> Path:
+    """Its predictions on validation set (ii)."""
+    return cell(variant, framework).with_suffix(".validation.mrp")
+
+
+def cell_own_test(variant: str, framework: str, split: str) -> Path:
+    return cell(variant, framework).with_suffix(f".test-{split}.mrp")
+
+
+def cell_scores(variant: str, framework: str) -> Path:
+    """Its counts on validation set (ii) and on the sources' own test splits."""
+    return cell(variant, framework).with_suffix(".json")
+
+
+def cell_files(variant: str, framework: str) -> list[Path]:
+    """Those that every cell has."""
+    return [path(variant, framework) for path in (cell, cell_validation, cell_scores)]
+
+
 def model(variant: str) -> Path:
     return Path("models", variant)
 
@@ -41,6 +61,10 @@ def predictions(variant: str) -> Path:
 def record(job: str) -> Path:
     """What a finished job used: its commit, time and memory."""
     return WORK / "records" / f"{job}.json"
+
+
+def attempts(job: str) -> Path:
+    return WORK / "attempts" / f"{job}.json"
 
 
 def log(job: str) -> Path:

@@ -1,11 +1,14 @@
 """What a reader must know before comparing a table with the paper's."""
 
+import json
 from pathlib import Path
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.reproduction.corpus_notes import corpus_notes
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 
@@ -15,25 +18,49 @@ _LPPS_NOTES = [
 ]
 
 
-def notes(experiment: Experiment, corpus: Corpus) -> list[str]:
-    source = CORPORA[experiment.corpus]
+def notes(experiment: Experiment, contents: Contents) -> list[str]:
+    source, sizes = CORPORA[experiment.corpus], contents.sentences
     fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
     return [
         *([fallback] if experiment.why_demo else []),
         "The published numbers under each row are on another test set, the licensed evaluation set. "
-        f"Ours are on {source.test_data} ({len(corpus.test)} sentences).",
-        f"Data: {len(corpus.train)} training and {len(corpus.stopping)} + {len(corpus.tuning)} validation "
+        f"Ours are on {source.test_data} ({sizes['test']:,} sentences).",
+        f"Data: {sizes['train']:,} training and {sizes['stopping']:,} + {sizes['tuning']:,} validation "
         f"sentences of {source.training_data}. The paper had 35,656 licensed graphs each for DM, PSD "
         "and EDS, 6,572 for UCCA and 56,240 for AMR. Tokens, lemmas, tags and entities are "
         f"{source.companion_data}, not from UDPipe and the Illinois tagger.",
+        *corpus_notes(contents),
+        *_improvements(experiment),
         _size(experiment),
         _features(experiment),
         "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
-        "The ceiling is the round trip from gold graph to training targets and back, on the training and "
-        "validation sentences. The rules were written with those in view, so it is lower on new text.",
+        f"The ceiling is the round trip from gold graph to training targets and back, {_ceiling(contents)}",
         "Our scorer is exact. The official one can cut its search short, which cost UCCA 1.3 points on a "
         "reference pair of files.",
         *(_LPPS_NOTES if source.tests_on_lpps else []),
+    ]
+
+
+def _ceiling(contents: Contents) -> str:
+    if has_held_out_ceilings(contents):
+        return "on validation set (ii), with lexicons and regressions fitted to the training sentences."
+    return (
+        "on the training and validation sentences. The rules were written with those in view, so it is "
+        "lower on new text."
+    )
+
+
+def _improvements(experiment: Experiment) -> list[str]:
+    if experiment.recipe.improved is None:
+        return []
+    changes = [
+        f"{name.upper()} {', '.join(f'{key} = {json.dumps(value)}' for key, value in settings.items())}"
+        for name, settings in experiment.recipe.improved.items()
+        if settings
+    ]
+    return [
+        "Improved is not in the paper. It is BERT+SFL (NT) with these changes, and its EDS starts from its "
+        f"own DM: {'; '.join(changes) or 'none'}."
     ]
 
 

@@ -4,18 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
-from hitachi_mrp.reproduction.steps import (
-    BuildCorpus,
-    ComputeFeatures,
-    ComputeReferences,
-    FillCell,
-    Step,
-    Train,
-)
+from hitachi_mrp.reproduction.cells import FillCell
+from hitachi_mrp.reproduction.experiment import IMPROVED, Experiment, uses_bert
+from hitachi_mrp.reproduction.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Step, Train
 from hitachi_mrp.settings import FeatureSources, Settings
 from hitachi_mrp.training.search import derive_seed
 from hitachi_mrp.training.stopping import JOINT
@@ -23,6 +17,8 @@ from hitachi_mrp.training.stopping import JOINT
 # Rough work, in epochs of a DM and PSD run. It only orders the jobs and estimates the time left.
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
 _OTHER_COST = 10.0
+# Where a cell has the networks of this other variant's, it does not parse and score with them again.
+_FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
 
 
 @dataclass(frozen=True)
@@ -45,10 +41,12 @@ class Plan:
     def __init__(self, experiment: Experiment) -> None:
         self.recipe, self.size = experiment.recipe, experiment.size
         self.jobs: dict[str, Job] = {}
-        corpus = BuildCorpus(corpus=experiment.corpus, digests=CORPORA[experiment.corpus].digests())
-        self._add(Job("corpus", corpus, [], [layout.CORPUS]))
+        corpus = BuildCorpus(
+            corpus=experiment.corpus, digests=experiment.digests, supplied=experiment.supplied
+        )
+        self._add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS]))
         self._add(Job("references", ComputeReferences(), ["corpus"], [layout.BASELINE, layout.CEILINGS]))
-        for variant in VARIANTS:
+        for variant in experiment.variants:
             if variant not in experiment.not_run:
                 for framework in REGISTRY:
                     self._cell(variant, framework)
@@ -62,17 +60,24 @@ class Plan:
         return [name for name in self.jobs if name in needed]
 
     def _cell(self, variant: str, name: str) -> None:
-        framework = REGISTRY[name]
+        framework, candidates = REGISTRY[name], self._trainings(variant, name)
+        decoding = self.recipe.improved_decoding(name) if variant == IMPROVED else {}
+        followed = _FOLLOWS.get(variant)
+        if followed and (framework.builds_on or decoding or candidates != self._trainings(followed, name)):
+            followed = None
         step = FillCell(
             variant=variant,
             framework=name,
-            candidates=self._trainings(variant, name),
-            features=self._sources(bert=variant.startswith("bert")),
+            candidates=candidates,
+            features=self._sources(uses_bert(variant)),
             ensemble=variant == "sfl-ensemble" and framework.ensembles,
+            decoding=decoding,
+            follows=followed,
         )
-        needs = [f"train.{candidate}" for candidate in step.candidates]
+        needs = [f"train.{candidate}" for candidate in candidates]
         needs += [cell_name(variant, framework.builds_on)] if framework.builds_on else []
-        outputs = [layout.cell(variant, name)], [layout.model(variant) / name]
+        needs += [cell_name(followed, name)] if followed else []
+        outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
         self._add(Job(cell_name(variant, name), step, needs, *outputs))
 
     def _trainings(self, variant: str, name: str) -> list[str]:
@@ -86,6 +91,8 @@ class Plan:
         if variant == "bert-sfl":
             # Table 4 chose apart for DM and PSD, so each gets a joint run with its own settings.
             return [self._train(f"bert-sfl.{name}", recipe.untuned(task, name))]
+        if variant == IMPROVED:
+            return [self._improved(name)]
         multitask = self._train("bert-mtl", recipe.untuned("multitask"))
         trained_jointly = name in frameworks_of("multitask")
         if variant == "bert-mtl" and trained_jointly:
@@ -95,13 +102,28 @@ class Plan:
         epoch = name if trained_jointly and frameworks_of(task) == [name] else JOINT
         return [self._train(f"bert-mtl-ft.{task}", recipe.fine_tuning(task), start_from=(multitask, epoch))]
 
+    def _improved(self, name: str) -> str:
+        """A new run only if no other has its settings. It keeps the seed of the run that it changes."""
+        task, settings = REGISTRY[name].task, self.recipe.improved_training(name)
+        if settings == self.recipe.untuned(task, name):
+            return f"bert-sfl.{name}"
+        first = next(each for each in frameworks_of(task) if self.recipe.improved_training(each) == settings)
+        if first != name:
+            return self._improved(first)
+        return self._train(f"{IMPROVED}.{name}", settings, seed_of=f"bert-sfl.{name}")
+
     def _train(
-        self, name: str, settings: Settings, bert: bool = True, start_from: tuple[str, str] | None = None
+        self,
+        name: str,
+        settings: Settings,
+        bert: bool = True,
+        start_from: tuple[str, str] | None = None,
+        seed_of: str | None = None,
     ) -> str:
         step = Train(
             name=name,
             settings=settings,
-            seed=derive_seed(self.recipe.seed, name),
+            seed=derive_seed(self.recipe.seed, seed_of or name),
             features=self._sources(bert),
             start_from=layout.training(start_from[0]) / start_from[1] if start_from else None,
         )

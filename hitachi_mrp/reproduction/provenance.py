@@ -6,14 +6,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.plan import Job
-from hitachi_mrp.reproduction.steps import ComputeFeatures, FillCell, Train
+from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
 
 _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy", "h5py", "snakemake")
 
@@ -21,20 +21,21 @@ _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy"
 def provenance(
     experiment: Experiment, execution: Execution, jobs: Sequence[Job], folder: Path, seconds: float
 ) -> dict[str, Any]:
-    """Each finished job names its own commit and GPU, since a run can be continued by a later one."""
+    """Each finished job names its own commits and GPU, since a run can be continued by a later command."""
+    records = {job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs}
     return {
         "commit": commit(),
+        "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
         "corpus": experiment.corpus,
         "size": experiment.size,
         "seed": experiment.recipe.seed,
-        "data": CORPORA[experiment.corpus].digests(),
+        "data": experiment.digests,
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "hardware": hardware(),
         "execution_of_last_command": execution.described(),
         "seconds_of_last_command": round(seconds),
-        "jobs": {
-            job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs
-        },
+        "cpu_seconds_of_jobs": round(sum(job["cpu_seconds"] for job in records.values())),
+        "jobs": records,
     }
 
 
@@ -45,7 +46,9 @@ def _details(job: Job, folder: Path) -> dict[str, Any]:
             del log["curve"]
             return step.model_dump(mode="json", exclude={"kind", "name"}) | log
         case FillCell() as step:
-            return read_json(folder / layout.model(step.variant) / step.framework / "selection.json")
+            selection = read_json(folder / layout.model(step.variant) / step.framework / "selection.json")
+            scores = read_json(folder / layout.cell_scores(step.variant, step.framework))
+            return selection | {"decoding": step.decoding} | scores
         case ComputeFeatures() as step:
             return {"fingerprint": read_json(folder / layout.features(step.name))[step.name]}
     return {}

@@ -13,9 +13,9 @@ def table3() -> dict[str, dict[str, float]]:
     }
 
 
-def lpps() -> dict[str, float]:
-    """Table 2's MRP F1 on LPPS, which the paper gives only for the SFL ensemble."""
+def lpps(kind: str = "all") -> dict[str, float]:
+    """Table 2's F1 on LPPS for one type of tuple, which the paper gives only for the SFL ensemble."""
     table = read_resource("paper/table2.yaml")
-    column = table["columns"].index("all")
+    column = table["columns"].index(kind)
     rows = {"average": "all"} | {name: name for name in FRAMEWORKS}
     return {name: table["rows"][row]["lpps"][column][0] for name, row in rows.items()}

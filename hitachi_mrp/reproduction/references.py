@@ -2,32 +2,53 @@
 
 from collections.abc import Sequence
 
-from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.store import Contents, CorpusStore
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
+from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.reproduction.selection import Outcome
+from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.training.network import fit_codec
 
 # EDS's regressions would otherwise be scored on the graphs that they were fitted to.
 CROSS_VALIDATED = {"eds": 10}
+_ENOUGH_VALIDATION = 200  # sentences
 
 
-def baseline(corpus: Corpus) -> list[Graph]:
-    sentences = [example.sentence for example in corpus.test]
-    return [graph for name in ("dm", "psd") for graph in tag_baseline(name, corpus.train, sentences)]
+def baseline(store: CorpusStore) -> list[Graph]:
+    graphs = []
+    for name in ("dm", "psd"):
+        sentences = [example.sentence for example in store.examples("test", name)]
+        graphs += tag_baseline(name, store.examples("train", name), sentences)
+    return graphs
 
 
-def ceiling(framework: str, examples: Sequence[Example], lexicons: Lexicons) -> float:
-    """The MRP F1 of the round trip from gold graph to training targets and back."""
+def has_held_out_ceilings(contents: Contents) -> bool:
+    """Whether validation set (ii) is large enough to measure the ceilings on."""
+    return contents.sentences["tuning"] >= _ENOUGH_VALIDATION
+
+
+def stored_ceiling(framework: str, store: CorpusStore) -> MrpScore:
+    foundations = [base] if (base := REGISTRY[framework].builds_on) else []
+    corpus = store.for_training(framework, also=foundations)
+    tuning, lexicons = store.examples("tuning", framework, also=foundations), Lexicons.of(corpus)
+    if not has_held_out_ceilings(store.contents):
+        return ceiling(framework, corpus.train + corpus.stopping + tuning, lexicons)
+    codec = fit_codec(framework, corpus.train, lexicons)
+    return Outcome.of(framework, tuning, round_trips(codec, tuning)).score
+
+
+def ceiling(framework: str, examples: Sequence[Example], lexicons: Lexicons) -> MrpScore:
+    """The round trip from gold graph to training targets and back, with codecs fitted to the examples."""
     examples = [example for example in examples if framework in example.graphs]
     folds = CROSS_VALIDATED.get(framework, 1)
     graphs = []
     for fold in range(folds):
         others = [example for index, example in enumerate(examples) if index % folds != fold]
         graphs += round_trips(fit_codec(framework, others or examples, lexicons), examples[fold::folds])
-    return score_mrp([example.graphs[framework] for example in examples], graphs)[framework].all.f
+    return Outcome.of(framework, examples, graphs).score
 
 
 def round_trips(codec: Codec, examples: Sequence[Example]) -> list[Graph]:

@@ -9,20 +9,24 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.console import Console
 
+from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment
+from hitachi_mrp.reproduction.grids import markdown
+from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name
 from hitachi_mrp.reproduction.progress import watching
 from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.steps import Train
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.workflow import Workflow
 
-_REPORTS = ("table3.md", "table3.json", "provenance.json")
+_REPORTS = ("table3.md", "table3.json", "provenance.json", "corpus.json")
 
 
 class Run:
@@ -40,11 +44,13 @@ class Run:
             and (folder.is_file() or any(folder.iterdir()))
         ):
             raise UserError(f"{folder} is in use and is not a run folder. Choose another with --out.")
+        if IMPROVED in variants and IMPROVED not in experiment.variants:
+            raise UserError(f"there is no {IMPROVED} row, as the settings have no `{IMPROVED}` section")
         self.experiment, self.folder = experiment, folder
         self.plan = Plan(experiment)
         self.workflow = Workflow(self.plan, folder)
         cells = [
-            cell_name(variant, name) for variant in variants or VARIANTS for name in frameworks or FRAMEWORKS
+            cell_name(variant, name) for variant in variants or ROWS for name in frameworks or FRAMEWORKS
         ]
         self.wanted = self.plan.needed_for(["references", *cells])
 
@@ -63,19 +69,25 @@ class Run:
                     self.workflow.run(pending, execution, watch)
             # Cells of earlier commands stay in the table for as long as they are up to date.
             current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
-            self._gather_predictions({job.name for job in current})
-            table = Table3.score(self.experiment, self.folder)
-            write_text(self.folder / "table3.md", table.grid().markdown())
+            cells = _cells_among({job.name for job in current})
+            self._gather_predictions(cells)
+            table = Table3.score(self.experiment, self.folder, cells)
+            contents = CorpusStore(self.folder / layout.CORPUS).contents
+            sizes = contents.model_dump(include={"sentences", "graphs"})
+            write_json(self.folder / "corpus.json", contents.report | sizes)
+            write_text(self.folder / "table3.md", markdown(table))
             write_json(self.folder / "table3.json", table.model_dump())
             record = provenance(self.experiment, execution, current, self.folder, time.monotonic() - started)
             write_json(self.folder / "provenance.json", record)
+            gather_curves([job.step.name for job in current if isinstance(job.step, Train)], self.folder)
         return table
 
     def record(self, destination: Path) -> None:
         """Copy the results without the models, and without the test sentences, which are other people's."""
         for name in _REPORTS:
             write_text(destination / name, read_text(self.folder / name))
-        for path in map(layout.predictions, (*VARIANTS, layout.BASELINE_ROW)):
+        copy_curves(self.folder, destination)
+        for path in map(layout.predictions, (*ROWS, layout.BASELINE_ROW)):
             if (self.folder / path).exists():
                 write_mrp(
                     destination / path, [replace(graph, text=None) for graph in read_mrp(self.folder / path)]
@@ -83,15 +95,15 @@ class Run:
             else:
                 (destination / path).unlink(missing_ok=True)
 
-    def _gather_predictions(self, current: set[str]) -> None:
+    def _gather_predictions(self, cells: dict[str, list[str]]) -> None:
         write_text(
             self.folder / layout.predictions(layout.BASELINE_ROW), read_text(self.folder / layout.BASELINE)
         )
-        for variant in VARIANTS:
-            cells = [layout.cell(variant, name) for name in FRAMEWORKS if cell_name(variant, name) in current]
+        for variant in ROWS:
+            files = [self.folder / layout.cell(variant, name) for name in cells.get(variant, ())]
             path = self.folder / layout.predictions(variant)
-            if cells:
-                write_text(path, "".join(read_text(self.folder / cell) for cell in cells))
+            if files:
+                write_text(path, "".join(map(read_text, files)))
             else:
                 path.unlink(missing_ok=True)
 
@@ -104,3 +116,9 @@ class Run:
                 yield
         except Timeout:
             raise UserError(f"another run is using {self.folder}") from None
+
+
+def _cells_among(jobs: set[str]) -> dict[str, list[str]]:
+    """Their frameworks, by variant."""
+    cells = {variant: [name for name in FRAMEWORKS if cell_name(variant, name) in jobs] for variant in ROWS}
+    return {variant: names for variant, names in cells.items() if names}

@@ -1,25 +1,28 @@
 """Table 3: the saved predictions scored, beside the published numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, published
-from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.corpus_notes import caveats
+from hitachi_mrp.reproduction.experiment import ROWS, Experiment
 from hitachi_mrp.reproduction.notes import notes
-from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
 
 Scores = dict[str, float]
 COLUMNS = ("average", *FRAMEWORKS)
-_LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tuning. NT: one run, no search."
+
+_Counts = Mapping[str, Any]
+"""`MrpScore.as_json`."""
 
 
 class Table3(Strict):
@@ -28,67 +31,99 @@ class Table3(Strict):
     rows: dict[str, Scores]  # by variant, then framework
     averages: Scores  # of the variants that have all five
     not_run: dict[str, str]  # by variant, the reason
+    best: dict[str, str] = {}  # by framework, the variant with the highest F1 on validation set (ii)
+    edges: dict[str, Scores] = {}  # as `rows`
+    by_type: dict[str, dict[str, Scores]] = {}  # by variant, framework and type of tuple
+    validation: dict[str, Scores] = {}  # as `rows`, on validation set (ii)
+    validation_by_type: dict[str, dict[str, Scores]] = {}
+    own_tests: dict[str, dict[str, Scores]] = {}  # by variant, test split and framework
     baseline: Scores
     ceilings: Scores
+    ceilings_by_type: dict[str, Scores] = {}
     published: dict[str, Scores]
     published_on_lpps: Scores | None
+    published_edges_on_lpps: Scores | None = None
+    caveats: dict[str, str] = {}  # by framework
     notes: list[str]
 
     @classmethod
-    def score(cls, experiment: Experiment, folder: Path) -> Self:
-        """Score what `folder/predictions` holds."""
-        corpus = Corpus.load(folder / layout.CORPUS)
-        gold = [graph for example in corpus.test for graph in example.graphs.values()]
-        rows, remarks = {}, notes(experiment, corpus)
-        for name in (*VARIANTS, layout.BASELINE_ROW):
-            if (path := folder / layout.predictions(name)).exists():
-                system = read_mrp(path)
-                predicted = {graph.framework for graph in system}
-                scores = score_mrp([graph for graph in gold if graph.framework in predicted], system)
-                rows[name] = {column: scores[column].all.f for column in FRAMEWORKS if column in scores}
-                if inexact := sum(len(score.inexact) for score in scores.values()):
-                    remarks.append(
-                        f"{name}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
-                    )
-        baseline = rows.pop(layout.BASELINE_ROW)
+    def score(cls, experiment: Experiment, folder: Path, cells: Mapping[str, Collection[str]]) -> Self:
+        """Score `folder/predictions`. `cells` has, by variant, the frameworks that are up to date."""
+        store = CorpusStore(folder / layout.CORPUS)
+        test = _test_counts(store, folder)
+        remarks = notes(experiment, store.contents) + [
+            f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
+            for variant, row in test.items()
+            if (inexact := sum(counts["n"] - counts["exact"] for counts in row.values()))
+        ]
+        baseline = _f1(test.pop(layout.BASELINE_ROW, {}))
+        rows = {variant: _f1(row) for variant, row in test.items()}
+        held_out = {
+            variant: {name: read_json(folder / layout.cell_scores(variant, name)) for name in names}
+            for variant, names in cells.items()
+        }
+        tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
+        validation = {variant: _f1(row) for variant, row in tuning.items()}
+        ceilings, on_lpps = read_json(folder / layout.CEILINGS), CORPORA[experiment.corpus].tests_on_lpps
         return cls(
             corpus=experiment.corpus,
             size=experiment.size,
             rows=rows,
             averages={name: fmean(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)},
             not_run=experiment.not_run,
+            best=best_variants(validation),
+            edges={variant: _f1(row, "edges") for variant, row in test.items()},
+            by_type={variant: _by_type(row) for variant, row in test.items()},
+            validation=validation,
+            validation_by_type={variant: _by_type(row) for variant, row in tuning.items()},
+            own_tests={variant: splits for variant, row in held_out.items() if (splits := _own_tests(row))},
             baseline=baseline,
-            ceilings=read_json(folder / layout.CEILINGS),
+            ceilings=_f1(ceilings),
+            ceilings_by_type=_by_type(ceilings),
             published=published.table3(),
-            published_on_lpps=published.lpps() if CORPORA[experiment.corpus].tests_on_lpps else None,
+            published_on_lpps=published.lpps() if on_lpps else None,
+            published_edges_on_lpps=published.lpps("edges") if on_lpps else None,
+            caveats=caveats(experiment.corpus, store.contents),
             notes=remarks,
         )
 
-    def grid(self) -> Grid:
-        sections = [
-            [[title, *self._reproduced(variant)], ["  published", *_cells(self.published[variant], "({})")]]
-            for variant, title in VARIANTS.items()
-        ]
-        references = [["Baseline, no parsing", *_cells(self.baseline)], ["Ceiling", *_cells(self.ceilings)]]
-        if self.published_on_lpps:
-            references.append(["Published on LPPS", *_cells(self.published_on_lpps, "({})")])
-        reasons = [
-            f"{', '.join(VARIANTS[v] for v in self.not_run if self.not_run[v] == reason)}: not run: {reason}."
-            for reason in dict.fromkeys(self.not_run.values())
-        ]
-        return Grid(
-            title=f"Table 3 on the {self.corpus} corpus, size {self.size}: MRP F1",
-            header=["Variant", "Average", *(name.upper() for name in FRAMEWORKS)],
-            sections=[*sections, references],
-            notes=[*reasons, *self.notes, _LEGEND],
-        )
 
-    def _reproduced(self, variant: str) -> list[str]:
-        if variant in self.not_run:
-            return ["not run"] * len(COLUMNS)
-        average = {"average": self.averages[variant]} if variant in self.averages else {}
-        return _cells(self.rows.get(variant, {}) | average)
+def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
+    """By framework. Of equals, the earliest row."""
+    best = {}
+    for name in FRAMEWORKS:
+        if scores := {variant: row[name] for variant, row in validation.items() if name in row}:
+            best[name] = max(scores, key=scores.__getitem__)
+    return best
 
 
-def _cells(scores: Mapping[str, float], form: str = "{}") -> list[str]:
-    return [form.format(f"{scores[c]:.4f}".removeprefix("0")) if c in scores else "-" for c in COLUMNS]
+def _test_counts(store: CorpusStore, folder: Path) -> dict[str, dict[str, _Counts]]:
+    gold = [graph for example in store.examples("test", *FRAMEWORKS) for graph in example.graphs.values()]
+    counts: dict[str, dict[str, _Counts]] = {}
+    for variant in (*ROWS, layout.BASELINE_ROW):
+        if gold and (path := folder / layout.predictions(variant)).exists():
+            system = read_mrp(path)
+            predicted = {graph.framework for graph in system}
+            scores = score_mrp([graph for graph in gold if graph.framework in predicted], system)
+            counts[variant] = {name: scores[name].as_json() for name in FRAMEWORKS if name in scores}
+    return counts
+
+
+def _f1(row: Mapping[str, _Counts], kind: str = "all") -> Scores:
+    return {name: counts[kind]["f"] for name, counts in row.items()}
+
+
+def _by_type(row: Mapping[str, _Counts]) -> dict[str, Scores]:
+    """Without the types that a framework does not have."""
+    return {
+        name: {kind: counts[kind]["f"] for kind in KINDS if counts[kind]["g"] or counts[kind]["s"]}
+        for name, counts in row.items()
+    }
+
+
+def _own_tests(cells: Mapping[str, Mapping[str, Any]]) -> dict[str, Scores]:
+    splits: dict[str, Scores] = {}
+    for name, cell in cells.items():
+        for split, score in _f1(cell["own_tests"]).items():
+            splits.setdefault(split, {})[name] = score
+    return splits

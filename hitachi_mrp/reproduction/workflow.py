@@ -19,6 +19,7 @@ from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
 from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
 from hitachi_mrp.reproduction.plan import Job, Plan
+from hitachi_mrp.reproduction.steps import describe
 
 _POLL_SECONDS = 0.5
 
@@ -63,7 +64,7 @@ class Workflow:
         """If Snakemake was killed as a job ended, it still remembers the settings of the time before."""
         made_by = read_json(self.folder / layout.record(job.name)).get("step_digest")
         has_folders = all((self.folder / folder).is_dir() for folder in job.folders)
-        return has_folders and made_by == digest_of([job.step.model_dump_json()])
+        return has_folders and made_by == digest_of([describe(job.step)])
 
     def run(
         self, names: Sequence[str], execution: Execution, watch: Callable[[dict[str, float]], None]
@@ -138,7 +139,7 @@ class Workflow:
                 "outputs": _outputs(job),
                 "log": str(layout.log(job.name)),
                 "priority": round(chain[job.name]),
-                "step": job.step.model_dump_json(),
+                "step": describe(job.step),
                 "kind": job.step.kind,
                 "gpus": int(gpu is not None and job.step.uses_gpu),
                 **by_kind[job.step.kind],

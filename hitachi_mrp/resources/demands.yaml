@@ -1,11 +1,11 @@
 # What each kind of job asks a scheduler for, by --size: megabytes and minutes. They are generous
 # estimates. provenance.json has what each job really used.
 small:
-  corpus: {mem_mb: 2000, runtime: 30}
-  references: {mem_mb: 2000, runtime: 30}
-  features: {mem_mb: 4000, runtime: 60}
-  train: {mem_mb: 2000, runtime: 120}
-  cell: {mem_mb: 3000, runtime: 30}
+  corpus: {mem_mb: 4000, runtime: 60}
+  references: {mem_mb: 3000, runtime: 30}
+  features: {mem_mb: 4000, runtime: 120}
+  train: {mem_mb: 3000, runtime: 360}
+  cell: {mem_mb: 3000, runtime: 60}
 paper:
   corpus: {mem_mb: 8000, runtime: 240}
   references: {mem_mb: 8000, runtime: 240}

@@ -7,11 +7,16 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.training.stopping import JOINT
 
 
 def validation_figure(framework: str, value: float) -> tuple[str, float]:
     """The name and value of a single-framework run's criterion. The log has a loss as its negative."""
     return ("labelled F1", value) if REGISTRY[framework].stopping_metric else ("loss", -value)
+
+
+def _multitask_figure(criterion: str, value: float) -> tuple[str, float]:
+    return "loss", -value
 
 
 def draw_curves(logs: Mapping[str, Any], path: Path) -> None:
@@ -21,11 +26,13 @@ def draw_curves(logs: Mapping[str, Any], path: Path) -> None:
     for (above, below), log in zip(columns, logs.values(), strict=True):
         epochs = [point["epoch"] for point in log["curve"]]
         above.plot(epochs, [point["loss"] for point in log["curve"]], color="0.3")
-        above.set(title=" and ".join(log["best"]).upper(), ylabel="training loss")
+        title = "Multi-task" if JOINT in log["best"] else " and ".join(log["best"]).upper()
+        above.set(title=title, ylabel="training loss")
+        read = _multitask_figure if JOINT in log["best"] else validation_figure
         for name, best in log["best"].items():
-            measure, kept = validation_figure(name, best["value"])
+            measure, kept = read(name, best["value"])
             points = [point for point in log["curve"] if point["validation"]]
-            values = [validation_figure(name, point["validation"][name])[1] for point in points]
+            values = [read(name, point["validation"][name])[1] for point in points]
             [line] = below.plot(
                 [point["epoch"] for point in points],
                 values,

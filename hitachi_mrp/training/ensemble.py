@@ -44,10 +44,10 @@ class Ensemble:
 
 
 def greedy_ensemble(
-    alone: Mapping[Member, float], score: Callable[[list[Member]], float], most: int | None = None
+    alone: Mapping[Member, float], score: Callable[[list[Member]], float]
 ) -> tuple[list[Member], float]:
     """Add members in descending order of their score `alone`, until the ensemble stops improving."""
-    first, *others = sorted(alone, key=lambda member: -alone[member])[:most]
+    first, *others = sorted(alone, key=lambda member: -alone[member])
     members, best = [first], alone[first]
     for candidate in others:
         together = score([*members, candidate])

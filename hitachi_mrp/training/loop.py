@@ -107,7 +107,8 @@ class Training:
 
         def end_epoch(_: chainer.training.Trainer) -> None:
             epoch, updates = progress.epoch, progress.updates = updater.epoch, updater.iteration
-            can_be_kept = updates >= settings.min_updates or epoch == settings.epochs
+            is_ripe = updates >= settings.min_updates and not settings.annealing
+            can_be_kept = is_ripe or epoch == settings.epochs
             measured = can_be_kept or epoch % CURVE_INTERVAL == 0
             values = ranks.leaders(validate() if ranks.leads and measured else {})
             progress.curve.append(
@@ -133,7 +134,7 @@ class Training:
 
     def _network(self, corpus: Corpus, pretrained: Pretrained) -> Network:
         np.random.seed(self.seed)
-        frameworks, lexicons = self.frameworks or frameworks_of(self.settings.task), Lexicons(corpus.semi)
+        frameworks, lexicons = self.frameworks or frameworks_of(self.settings.task), Lexicons.of(corpus)
         if self.start_from is None:
             return Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
         network = load_network(self.start_from, pretrained, self.settings, frameworks)
@@ -147,7 +148,7 @@ class Training:
         yield from (METHOD, self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]
-        yield from (self.frameworks, corpus.semi, len(corpus.train))
+        yield from (self.frameworks, corpus.semi, corpus.valency, len(corpus.train))
         yield from map(to_jsonable_python, chain(corpus.train, corpus.stopping))
 
     def _check_folders(self, folder: Path, state: Path) -> None:

@@ -30,9 +30,17 @@ _BUNDLE = re.compile(r"(glove|elmo|bert)-[0-9a-f]{16}")
 
 
 def save_model(
-    folder: Path, framework: str, checkpoints: Sequence[Path], pretrained: Pretrained, notes: dict[str, Any]
+    folder: Path,
+    framework: str,
+    checkpoints: Sequence[Path],
+    pretrained: Pretrained,
+    notes: dict[str, Any],
+    decoding: Mapping[str, Any] | None = None,
 ) -> None:
-    """Atomically write `folder/<framework>/`. Other jobs may be saving other frameworks to the folder."""
+    """Atomically write `folder/<framework>/`. Other jobs may be saving other frameworks to the folder.
+
+    `decoding` has the settings in which the model is to differ from the checkpoints.
+    """
     descriptions = [read_description(checkpoint) for checkpoint in checkpoints]
     for checkpoint, description in zip(checkpoints, descriptions, strict=True):
         check_features(checkpoint, description, pretrained)
@@ -53,7 +61,10 @@ def save_model(
                 member = draft / f"{rank:02}"
                 member.mkdir(parents=True)
                 shutil.copyfile(checkpoint / "weights.h5", member / "weights.h5")
-                portable = description.model_copy(update={"features": sources})
+                settings = description.settings.model_validate(
+                    dict(description.settings) | dict(decoding or {})
+                )
+                portable = description.model_copy(update={"features": sources, "settings": settings})
                 (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
             write_json(draft / "selection.json", notes)
         _drop_unused_bundles(folder)

@@ -12,7 +12,7 @@ from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_resource, read_yaml
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources, Settings, Strict, fixes_a_shape
+from hitachi_mrp.settings import DECODING, TASK_SETTINGS, FeatureSources, Settings, Strict, fixes_a_shape
 from hitachi_mrp.training import search
 
 _FEATURES = tuple(FeatureSources.model_fields)
@@ -38,6 +38,8 @@ class Overlay(Strict):
     amr: dict[str, Any] = {}
     multitask: dict[str, Any] = {}
     fine_tuning: dict[str, Any] = {}
+    improved: dict[str, dict[str, Any] | None] | None = None  # by task or framework
+    redwoods: list[str] = []
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -56,26 +58,42 @@ class Overlay(Strict):
         for key in written:
             if key not in cls.model_fields:
                 raise UserError(f"`{key}` is not one of the top-level keys: {', '.join(cls.model_fields)}")
-        # An empty section changes nothing, whereas an empty feature is turned off.
+        # An empty section changes nothing, whereas an empty feature or row is turned off.
         overlay = cls.model_validate(
-            {key: value for key, value in written.items() if value is not None or key in _FEATURES}
+            {
+                key: value
+                for key, value in written.items()
+                if value is not None or key in (*_FEATURES, "improved")
+            }
         )
         for section in _SECTIONS:
             for key, value in getattr(overlay, section).items():
                 _check_entry(section, key, value)
+        for section, changes in (overlay.improved or {}).items():
+            _check_improvements(section, changes or {})
         return overlay
 
     def located(self, folder: Path) -> Self:
         """With its paths resolved from `folder`, since jobs run elsewhere."""
-        paths = {}
+        paths: dict[str, Any] = {}
         for name in _FEATURES:
             if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):
-                path = folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on an unknown user)
+                path = _from(folder, value)
                 if path.exists():
                     paths[name] = str(path)
                 elif name != "bert" or value.startswith(("/", ".", "~")):  # else a name on the hub
                     raise UserError(f"`{name}` names {path}, which does not exist")
+        if self.redwoods:
+            profiles = [_from(folder, value) for value in self.redwoods]
+            for profile in profiles:
+                if not profile.is_dir():
+                    raise UserError(f"`redwoods` names {profile}, which is not a folder")
+            paths["redwoods"] = list(map(str, profiles))
         return self.model_copy(update=paths)
+
+
+def _from(folder: Path, path: str) -> Path:
+    return folder / os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
 def presets(size: str, corpus: str) -> list[Overlay]:
@@ -90,6 +108,8 @@ class Recipe:
     features: FeatureSources
     spaces: dict[str, dict[str, Any]]  # by task, for the runs that start from random weights
     fine_tuning_spaces: dict[str, dict[str, Any]]  # for those that start from the multi-task model
+    improved: dict[str, dict[str, Any]] | None = None  # by framework, the changes to its run without a search
+    redwoods: tuple[Path, ...] = ()
 
     @classmethod
     def resolve(cls, overlays: Sequence[Overlay] = ()) -> Self:
@@ -103,7 +123,7 @@ class Recipe:
         trials: dict[str, int] = {}
         unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
         for overlay in (*unstated, *overlays):
-            top_level |= overlay.model_dump(include={"seed", *_FEATURES}, exclude_unset=True)
+            top_level |= overlay.model_dump(include={"seed", "redwoods", *_FEATURES}, exclude_unset=True)
             trials |= {str(task): count for task, count in overlay.trials.items()}
             for task, space in spaces.items():
                 space |= _known_to(task, overlay.all) | getattr(overlay, task)
@@ -113,7 +133,9 @@ class Recipe:
         shapes = {key: value for key, value in multitask.items() if fixes_a_shape(key)}
         for task, space in fine_tuning.items():
             space |= _known_to(task, shapes)
-        recipe = cls(top_level.pop("seed"), trials, FeatureSources(**top_level), spaces, fine_tuning)
+        seed, redwoods = top_level.pop("seed"), tuple(map(Path, top_level.pop("redwoods", ())))
+        features = FeatureSources(**top_level)
+        recipe = cls(seed, trials, features, spaces, fine_tuning, _improvements(overlays), redwoods)
         recipe._check_single_runs()
         return recipe
 
@@ -127,12 +149,51 @@ class Recipe:
     def fine_tuning(self, task: str) -> Settings:
         return _settings(task, search.chosen, self.fine_tuning_spaces[task], task)
 
+    def improved_training(self, framework: str) -> Settings:
+        """Without the changes to decoding, so that trying one of those trains nothing again."""
+        changes = (self.improved or {}).get(framework, {})
+        return self._changed(framework, {key: changes[key] for key in changes if key not in DECODING})
+
+    def improved_decoding(self, framework: str) -> dict[str, Any]:
+        changed = self._changed(framework, (self.improved or {}).get(framework, {})).model_dump(mode="json")
+        trained = self.improved_training(framework).model_dump(mode="json")
+        return {key: value for key, value in changed.items() if value != trained[key]}
+
+    def _changed(self, framework: str, changes: dict[str, Any]) -> Settings:
+        task = REGISTRY[framework].task
+        return _settings(task, search.chosen, self.spaces[task] | changes, framework)
+
     def _check_single_runs(self) -> None:
         """So that a bad value is met now, whichever variants are then run."""
         for name, framework in REGISTRY.items():
             self.untuned(framework.task, name)
             self.fine_tuning(framework.task)
+            self.improved_decoding(name)
         self.untuned("multitask")
+
+
+def _improvements(overlays: Sequence[Overlay]) -> dict[str, dict[str, Any]] | None:
+    improved: dict[str, dict[str, Any]] | None = None
+    for overlay in overlays:
+        if overlay.improved is not None:
+            improved = improved or {name: {} for name in REGISTRY}
+            for name, changes in improved.items():
+                for section in (REGISTRY[name].task, name):
+                    changes |= overlay.improved.get(section) or {}
+        elif "improved" in overlay.model_fields_set:
+            improved = None
+    return improved
+
+
+def _check_improvements(section: str, changes: dict[str, Any]) -> None:
+    tasks = {each: framework.task for name, framework in REGISTRY.items() for each in (framework.task, name)}
+    if section not in tasks:
+        raise UserError(f"`{section}` is not one of the sections of `improved`: {', '.join(tasks)}")
+    for key, value in changes.items():
+        if key not in _keys(tasks[section]):
+            raise UserError(f"`{section}` in `improved` has no setting `{key}`")
+        if isinstance(value, dict):
+            raise UserError(f"`improved` has no search, so `{key}` takes one value")
 
 
 def _check_entry(section: str, key: str, value: Any) -> None:

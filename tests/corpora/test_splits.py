@@ -2,8 +2,6 @@ from collections import Counter
 
 import pytest
 
-from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.corpora.splits import APPENDIX_A, SAMPLE, HeldOut, split
 from hitachi_mrp.errors import UserError
@@ -58,9 +56,3 @@ def test_the_sample_holds_out_the_same_8_and_8_in_every_framework(sample):
     assert (len(train), len(stopping), len(tuning)) == (73, 8, 8)
     assert len({*ids(train), *ids(stopping), *ids(tuning)}) == 89
     assert all(set(example.graphs) == set(FRAMEWORKS) for example in stopping + tuning)
-
-
-def test_a_saved_corpus_is_read_back_unchanged(tmp_path):
-    corpus = Corpus(*map(demo_examples, ["train", "stopping", "tuning", "test"]), {"_nap_v_1": ["v:e-i"]})
-    corpus.save(tmp_path / "corpus.json")
-    assert repr(Corpus.load(tmp_path / "corpus.json")) == repr(corpus)  # == would take True for 1

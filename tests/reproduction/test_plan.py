@@ -6,11 +6,13 @@ from dataclasses import replace
 import pytest
 
 from hitachi_mrp.cli.choices import Framework, Variant
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.reproduction.steps import Train, describe
+from hitachi_mrp.settings import AmrSettings
 from hitachi_mrp.training.recipe import Overlay, Recipe
 from hitachi_mrp.training.stopping import JOINT
 
@@ -35,7 +37,7 @@ def changed_trainings(before, after):
 
 
 def test_the_options_name_every_row_and_column():
-    assert (list(Variant), tuple(Framework)) == (list(VARIANTS), FRAMEWORKS)
+    assert (list(Variant), tuple(Framework)) == (list(ROWS), FRAMEWORKS)
 
 
 def test_there_are_25_cells_and_every_training_serves_one(plan):
@@ -102,8 +104,8 @@ def test_both_multitask_rows_transfer_the_encoder_to_eds(plan):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_eds_reads_its_own_variants_dm(plan, variant):
-    cells = [name for name in plan.needed_for([f"parse.{variant}.eds"]) if name.startswith("parse.")]
-    assert cells == [f"parse.{variant}.dm", f"parse.{variant}.eds"]
+    cells = [name for name in plan.jobs[f"parse.{variant}.eds"].needs if name.startswith("parse.")]
+    assert cells == [f"parse.{variant}.dm"]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -124,6 +126,89 @@ def test_a_longer_search_keeps_the_earlier_trials(plan):
 def test_a_fine_tuning_setting_reaches_only_fine_tuning(plan):
     after = Plan(experiment(fine_tuning={"lambda_remote": 0.9}))
     assert changed_trainings(plan, after) == ["bert-mtl-ft.ucca"]
+
+
+def test_the_improved_row_changes_no_job_of_the_papers_rows(plan):
+    after = Plan(experiment(improved={"sdp": {"epochs": 3}, "amr": {"beam_width": 2}}))
+    assert {name: job for name, job in after.jobs.items() if "improved" not in name} == plan.jobs
+    assert [name for name in after.jobs if name.startswith("train.improved")] == [
+        "train.improved.dm",
+        "train.improved.psd",
+    ]
+
+
+def test_an_improved_run_is_bert_sfls_with_the_changes():
+    plan = Plan(experiment(improved={"sdp": {"epochs": 3, "batch_size": 7}, "psd": {"epochs": 4}}))
+    for framework, epochs in {"dm": 3, "psd": 4}.items():
+        (run,), (base,) = (candidates(plan, variant, framework) for variant in ("improved", "bert-sfl"))
+        assert run.settings == base.settings.model_copy(update={"epochs": epochs, "batch_size": 7})
+        assert (run.seed, run.features) == (base.seed, base.features)
+
+
+def test_improved_dm_and_psd_share_a_run_if_their_settings_are_equal():
+    alike = Recipe.resolve().untuned("sdp", "dm").model_dump(exclude={"task"})
+    plan = Plan(experiment(improved={"sdp": alike | {"epochs": 3}}))
+    assert [run.name for name in ("dm", "psd") for run in candidates(plan, "improved", name)] == [
+        "improved.dm"
+    ] * 2
+
+
+@pytest.mark.parametrize("others", [{}, {"epochs": 3}])
+def test_a_change_to_decoding_trains_nothing(others):
+    before, after = (Plan(experiment(improved={"amr": others | more})) for more in ({}, {"beam_width": 2}))
+    assert [name for name, job in after.jobs.items() if job != before.jobs[name]] == ["parse.improved.amr"]
+    cell = after.jobs["parse.improved.amr"].step
+    assert (cell.decoding, cell.follows) == ({"beam_width": 2}, None)
+
+
+@pytest.mark.parametrize(
+    ("improved", "message"),
+    [
+        ("multitask: {}", "`multitask` is not one of the sections of `improved`"),
+        ("dm: {beam_width: 2}", "`dm` in `improved` has no setting `beam_width`"),
+        ("amr: {epochs: {choices: [1], chosen: 1}}", "`improved` has no search"),
+        ("amr: {beam_width: 0}", "bad setting for amr: beam_width"),
+    ],
+)
+def test_a_bad_improvement_is_refused(tmp_path, improved, message):
+    (tmp_path / "mine.yaml").write_text(f"improved:\n  {improved}\n")
+    with pytest.raises(UserError, match=message):
+        Recipe.resolve([Overlay.read(tmp_path / "mine.yaml")])
+
+
+def test_a_later_overlay_can_remove_the_improved_row(tmp_path):
+    (tmp_path / "mine.yaml").write_text("improved: null")
+    assert Recipe.resolve([Overlay(improved={}), Overlay()]).improved is not None
+    assert Recipe.resolve([Overlay(improved={}), Overlay.read(tmp_path / "mine.yaml")]).improved is None
+
+
+def test_a_new_switch_that_is_off_reruns_nothing(plan):
+    class LaterSettings(AmrSettings):
+        novelty: bool = False
+
+    class LaterTrain(Train):
+        settings: LaterSettings
+
+    step = plan.jobs["train.bert-sfl.amr"].step
+    off, on = (
+        LaterTrain(**dict(step) | {"settings": LaterSettings(**dict(step.settings), novelty=value)})
+        for value in (False, True)
+    )
+    assert describe(off) == describe(step) != describe(on)
+
+
+def test_a_users_redwoods_profile_is_an_input_of_the_corpus_job(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine.yaml").write_text("redwoods: [mine]")
+    steps = []
+    for contents in ("1@a", "1@b"):
+        (tmp_path / "mine" / "item").write_text(contents)
+        recipe = Recipe.resolve([Overlay.read(tmp_path / "mine.yaml")])
+        steps.append(Plan(Experiment("demo", "paper", recipe)).jobs["corpus"].step)
+    assert steps[0].supplied.redwoods == (tmp_path / "mine",)
+    assert steps[0] != steps[1]
+    with pytest.raises(UserError, match="`redwoods` adds to the open corpus"):
+        Experiment.prepare("demo", "small", tmp_path / "mine.yaml", download=False)
 
 
 def test_new_contents_of_a_weight_file_change_its_job(tmp_path):

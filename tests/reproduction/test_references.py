@@ -14,4 +14,4 @@ def lexicons(shared):
 
 @pytest.mark.parametrize("framework", REQUIRED)
 def test_the_round_trip_on_the_sample_reaches_its_ceiling(sample, lexicons, framework):
-    assert ceiling(framework, sample, lexicons) >= REQUIRED[framework]
+    assert ceiling(framework, sample, lexicons).all.f >= REQUIRED[framework]

@@ -7,15 +7,18 @@ import pytest
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
+from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import VARIANTS, Experiment
+from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.training.checkpoint import read_description
+from hitachi_mrp.training.parser import Parser
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 from tests.reproduction.users import User, printed_row
 
@@ -35,6 +38,7 @@ def user_with_features(home, hash_seed):
         trials={"sdp": 2, "ucca": 2, "amr": 2},
         # Just enough training for the cells to differ.
         all={"epochs": 8, "min_updates": 0, "batch_size": 4, "learning_rate": 0.01, "encoder_layers": 1},
+        improved={"dm": {"epochs": 10}, "amr": {"beam_width": 1}},
     )
     return user
 
@@ -45,7 +49,7 @@ def whole(tmp_path_factory):
     return user, user.run("--corpus demo").stdout
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", ROWS)
 def test_every_cell_is_the_score_of_the_saved_predictions(whole, tmp_path, variant):
     user, printed = whole
     gold = [graph for example in demo_examples("test") for graph in example.graphs.values()]
@@ -63,9 +67,9 @@ def test_every_cell_is_the_score_of_the_saved_predictions(whole, tmp_path, varia
     table = user.read("table3.json")
     assert table["rows"][variant] == row
     assert table["averages"][variant] == pytest.approx(fmean(row.values()))
-    cells = printed_row(printed, VARIANTS[variant])
+    cells = printed_row(printed, ROWS[variant])
     assert list(map(float, cells)) == pytest.approx([scores["macro"], *row.values()], abs=5.1e-5)
-    assert f"| {VARIANTS[variant]} | {' | '.join(cells)} |" in (user.out / "table3.md").read_text()
+    assert f"| {ROWS[variant]} | {' | '.join(cells)} |" in (user.out / "table3.md").read_text()
 
 
 @pytest.mark.parametrize("framework", ["dm", "psd", "ucca", "amr"])
@@ -79,6 +83,26 @@ def test_sfl_is_the_best_trial_and_the_ensemble_starts_from_it(whole, framework)
         == [max(single["candidates"], key=single["candidates"].get)]
     )
     assert ensemble["validation_f1"] >= single["validation_f1"]
+
+
+@pytest.mark.parametrize("variant", ROWS)
+def test_validation_scores_are_those_of_the_saved_model(whole, variant):
+    user, tuning = whole[0], demo_examples("tuning")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HITACHI_MRP_CACHE", str(user.home / "my {cache}"))
+        parser = Parser.load(user.out / layout.model(variant), FRAMEWORKS)
+        parsed = parser.parse([example.sentence for example in tuning])
+    for name, graphs in parsed.items():
+        assert read_mrp(user.out / layout.cell_validation(variant, name)) == graphs
+        score = score_mrp([example.graphs[name] for example in tuning], graphs)[name]
+        assert user.read("table3.json")["validation"][variant][name] == score.all.f
+
+
+def test_a_model_is_saved_with_its_change_to_decoding(whole):
+    improved, base = (whole[0].out / layout.model(name) / "amr" / "01" for name in ("improved", "bert-sfl"))
+    assert (improved / "weights.h5").read_bytes() == (base / "weights.h5").read_bytes()
+    assert [read_description(folder).settings.beam_width for folder in (improved, base)] == [1, 5]
+    assert "DM epochs = 10; AMR beam_width = 1." in " ".join(whole[1].split())
 
 
 def test_the_features_are_cached_where_the_user_said(whole):
@@ -118,5 +142,5 @@ def test_jobs_find_a_mirror_given_by_a_relative_path(shared, tmp_path, monkeypat
     monkeypatch.setenv("HITACHI_MRP_MIRROR", "mirror")
     plan = Plan(Experiment.prepare("sample", "small", None, download=False))
     Workflow(plan, tmp_path / "run").run(["corpus"], Execution(), lambda _: None)
-    corpus = Corpus.load(tmp_path / "run" / layout.CORPUS)
-    assert [len(part) for part in corpus.parts.values()] == [73, 8, 8, 100]
+    sizes = CorpusStore(tmp_path / "run" / layout.CORPUS).contents.sentences
+    assert sizes == {"train": 73, "stopping": 8, "tuning": 8, "test": 100, "unscored": 0}

@@ -84,7 +84,8 @@ def stamps(folder):
 
 
 def printed_row(table, title):
-    (line,) = (line for line in table.splitlines() if re.match(rf" *{re.escape(title)}  ", line))
+    """From the first of the tables."""
+    line = next(line for line in table.splitlines() if re.match(rf" *{re.escape(title)}  ", line))
     return re.split(r"  +", line.strip())[1:]
 
 

@@ -30,10 +30,6 @@ def test_members_join_best_first_until_the_score_stops_improving(together, expec
     assert ("".join(members), score) == expected
 
 
-def test_a_single_model_is_the_best_trial():
-    assert greedy_ensemble(ALONE, lambda _: 1.0, most=1) == (["a"], 0.7)
-
-
 @pytest.mark.parametrize(
     ("probabilities", "edges"), [((0.4, 0.4, 0.8), 2), ((0.6, 0.6, 0.2), 0), ((0.999, 0.2, 0.2), 0)]
 )

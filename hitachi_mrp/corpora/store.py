@@ -1,0 +1,113 @@
+"""A corpus on disk, divided so that each job reads only the parts and frameworks that it needs.
+
+contents.json             the size of each part, and the report of the build
+lexicons.json
+train/sentences.jsonl     likewise for the other parts
+train/dm.json             graphs by the line of their sentence
+"""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.files import read_json, read_text, replacing, write_json
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+
+CONTENTS = "contents.json"
+_SENTENCE = TypeAdapter(Sentence)
+_GRAPHS = TypeAdapter(dict[int, Graph])
+
+
+class Contents(BaseModel):
+    sentences: dict[str, int]  # by part
+    graphs: dict[str, dict[str, int]]  # by part, then framework
+    own_tests: list[str]
+    report: dict[str, Any]
+
+
+def own_test(name: str) -> str:
+    """The part that holds a source's own test split."""
+    return f"test-{name}"
+
+
+class CorpusStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def save(self, corpus: Corpus) -> None:
+        parts = corpus.parts | {"unscored": corpus.unscored}
+        parts |= {own_test(name): examples for name, examples in corpus.own_tests.items()}
+        with replacing(self.folder) as draft:
+            contents = Contents(
+                sentences={part: len(examples) for part, examples in parts.items()},
+                graphs={part: _write_part(draft / part, examples) for part, examples in parts.items()},
+                own_tests=list(corpus.own_tests),
+                report=corpus.report,
+            )
+            write_json(draft / "lexicons.json", {"semi": corpus.semi, "valency": corpus.valency})
+            write_json(draft / CONTENTS, contents.model_dump())
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents.model_validate_json(read_text(self.folder / CONTENTS))
+
+    def sentences(self) -> list[Sentence]:
+        """Those of all parts."""
+        with _uncollected():
+            lines = (line for part in self.contents.sentences for line in self._lines(part))
+            return [_SENTENCE.validate_json(line) for line in lines]
+
+    def examples(self, part: str, *frameworks: str, also: Sequence[str] = ()) -> list[Example]:
+        """The sentences that are in any of `frameworks`, with their graphs in those and in `also`."""
+        with _uncollected():
+            graphs = {
+                name: _GRAPHS.validate_json((self.folder / part / f"{name}.json").read_bytes())
+                for name in (*frameworks, *also)
+            }
+            return [
+                Example(
+                    _SENTENCE.validate_json(line),
+                    {name: known[number] for name, known in graphs.items() if number in known},
+                )
+                for number, line in enumerate(self._lines(part))
+                if any(number in graphs[name] for name in frameworks)
+            ]
+
+    def for_training(self, *frameworks: str, also: Sequence[str] = ()) -> Corpus:
+        """The training and early-stopping sentences and the lexicons. The other parts are empty."""
+        train, stopping = (self.examples(part, *frameworks, also=also) for part in ("train", "stopping"))
+        return Corpus(train, stopping, tuning=[], test=[], **read_json(self.folder / "lexicons.json"))
+
+    def _lines(self, part: str) -> list[bytes]:
+        return (self.folder / part / "sentences.jsonl").read_bytes().splitlines()
+
+
+def _write_part(folder: Path, examples: Sequence[Example]) -> dict[str, int]:
+    """Returns the number of graphs in each framework."""
+    folder.mkdir(parents=True)
+    lines = (_SENTENCE.dump_json(example.sentence) + b"\n" for example in examples)
+    (folder / "sentences.jsonl").write_bytes(b"".join(lines))
+    counts = {}
+    for name in FRAMEWORKS:
+        graphs = {number: each.graphs[name] for number, each in enumerate(examples) if name in each.graphs}
+        (folder / f"{name}.json").write_bytes(_GRAPHS.dump_json(graphs, exclude_defaults=True))
+        counts[name] = len(graphs)
+    return counts
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A corpus is millions of objects without cycles, which the collector would search again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,0 +1,103 @@
+"""Table 3 laid out: the test set, then each source's own test split, then validation set (ii)."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from string import ascii_lowercase
+
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, VARIANTS
+from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
+
+_LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tuning. NT: one run, no search."
+
+
+def grids(table: Table3) -> list[Grid]:
+    return [
+        _test(table),
+        *([_own_tests(table)] if table.own_tests else []),
+        *([_validation(table)] if table.validation else []),
+    ]
+
+
+def markdown(table: Table3) -> str:
+    return "\n".join(grid.markdown() for grid in grids(table))
+
+
+def _test(table: Table3) -> Grid:
+    sections = [
+        [[title, *_reproduced(table, variant)], ["  published", *_cells(table.published[variant], "({})")]]
+        for variant, title in VARIANTS.items()
+    ]
+    if IMPROVED in table.rows | table.not_run:
+        sections.append([[ROWS[IMPROVED], *_reproduced(table, IMPROVED)]])
+    references = [["Baseline, no parsing", *_cells(table.baseline)], ["Ceiling", *_cells(table.ceilings)]]
+    if table.published_on_lpps:
+        references.append(["Published on LPPS", *_cells(table.published_on_lpps, "({})")])
+    if table.published_edges_on_lpps:
+        references.append(["  edges only", *_cells(table.published_edges_on_lpps, "({})")])
+    best = [
+        ["Best on validation", *_cells(_averaged(_of_best(table, table.rows)))],
+        ["  edges only", *_cells(_averaged(_of_best(table, table.edges)))],
+    ]
+    reasons = [
+        f"{', '.join(ROWS[v] for v in table.not_run if table.not_run[v] == reason)}: not run: {reason}."
+        for reason in dict.fromkeys(table.not_run.values())
+    ]
+    marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
+    choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
+    return Grid(
+        title=f"Table 3 on the {table.corpus} corpus, size {table.size}: MRP F1",
+        header=["Variant", "Average", *(f"{n.upper()} {marks.get(n, '')}".strip() for n in FRAMEWORKS)],
+        sections=[*sections, *([best] if table.best else []), references],
+        notes=[
+            *reasons,
+            *(f"{marks[name]} {caveat}" for name, caveat in table.caveats.items()),
+            *([f"Best on validation takes {choice}. No test score enters the choice."] if choice else []),
+            *table.notes,
+            _LEGEND,
+        ],
+    )
+
+
+def _own_tests(table: Table3) -> Grid:
+    variants = list(table.own_tests)
+    cells = dict.fromkeys(
+        (split, name) for splits in table.own_tests.values() for split, row in splits.items() for name in row
+    )
+    rows = []
+    for split, name in cells:
+        scores = {v: row[name] for v in variants if name in (row := table.own_tests[v].get(split, {}))}
+        rows.append([f"{split}, {name.upper()}", *_cells(scores, columns=variants)])
+    return Grid(
+        "Each source's own test split: MRP F1", ["Split", *map(ROWS.__getitem__, variants)], [rows], []
+    )
+
+
+def _validation(table: Table3) -> Grid:
+    return Grid(
+        title="Validation set (ii): MRP F1",
+        header=["Variant", "Average", *(name.upper() for name in FRAMEWORKS)],
+        sections=[[[ROWS[variant], *_cells(_averaged(row))] for variant, row in table.validation.items()]],
+        notes=["The SFL rows chose their trials on these sentences, which flatters them here."],
+    )
+
+
+def _reproduced(table: Table3, variant: str) -> list[str]:
+    if variant in table.not_run:
+        return ["not run"] * len(COLUMNS)
+    return _cells(_averaged(table.rows.get(variant, {})))
+
+
+def _of_best(table: Table3, rows: Mapping[str, Scores]) -> Scores:
+    return {
+        name: rows[variant][name] for name, variant in table.best.items() if name in rows.get(variant, {})
+    }
+
+
+def _averaged(row: Scores) -> Scores:
+    return row | {"average": fmean(row.values())} if len(row) == len(FRAMEWORKS) else row
+
+
+def _cells(scores: Mapping[str, float], form: str = "{}", columns: Sequence[str] = COLUMNS) -> list[str]:
+    return [form.format(f"{scores[c]:.4f}".removeprefix("0")) if c in scores else "-" for c in columns]
