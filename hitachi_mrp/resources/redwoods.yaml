@@ -57,7 +57,7 @@ inflections:
   vbd: &participle
     - ['ied$', 'y']
     - ['([bdgmnprt])\1(ed|ing)$', '\1']
-    - ['([^aeiou]at|[cuvz]|[^s]s|[^aeiourl]l|[^aeiou][aiou][bdgkmr])(ed|ing)$', '\1e']
+    - ['([^aeiou]at|[dr]g|[cuvz]|[^s]s|[^aeiourl]l|[^aeiou][aiou][bdgkmr])(ed|ing)$', '\1e']
     - ['(ed|ing)$', '']
   vbg: *participle
   vbn: *participle

@@ -40,7 +40,7 @@ def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
     """Each item's first result, which in a treebank is the chosen one, in the conventions of ERG 1214."""
     profile, lexicon = Profile(), Lexicon(semi)
     for number, marked, well_formed, result in _rows(folder):
-        if well_formed == "0":
+        if not well_formed:
             outcome: Item | str = "ungrammatical"
         elif not result:
             outcome = "no result"
@@ -55,7 +55,7 @@ def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
     return profile
 
 
-def _rows(folder: Path) -> list[tuple[str, str, str, str | None]]:
+def _rows(folder: Path) -> list[tuple[str, str, bool, str | None]]:
     if not (folder / tsdb.SCHEMA_FILENAME).is_file():
         raise UserError(f"{folder} is not an [incr tsdb()] profile: it has no `relations` file")
     try:
@@ -65,7 +65,9 @@ def _rows(folder: Path) -> list[tuple[str, str, str, str | None]]:
         for parse, result in database.select_from("result", ["parse-id", "mrs"]):
             results.setdefault(item_of[parse], result)
         items = database.select_from("item", ["i-id", "i-input", "i-wf"])
-        return [(number, text or "", well_formed, results.get(number)) for number, text, well_formed in items]
+        return [(number, text or "", int(wf or 1) != 0, results.get(number)) for number, text, wf in items]
+    except IndexError:
+        raise UserError(f"cannot read the profile {folder}: a line is blank or lacks a field") from None
     except (PyDelphinException, OSError, EOFError, zlib.error, ValueError, LookupError) as error:
         cause = " ".join(str(error).split())
         raise UserError(f"cannot read the profile {folder}: {type(error).__name__}: {cause}") from None

@@ -96,4 +96,7 @@ def from_mrs(source: mrs.MRS, plain: PlainText) -> Semantics:
     }
     for node in reduced.nodes:
         nodes[node.id].arguments = {role: nodes[target] for role, target in node.edges.items()}
+        for role in node.edges:
+            if role != eds.BOUND_VARIABLE_ROLE:
+                nodes[node.id].types.setdefault(role, "u")  # a predicate modifier's edge is not in the MRS
     return Semantics(plain.text, list(nodes.values()), nodes.get(reduced.top))
