@@ -57,7 +57,6 @@ class CommonSettings(Strict):
     patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
     min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
 
-    batches_by_length: bool = False  # for speed
     annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
 
     @model_validator(mode="before")

@@ -19,9 +19,6 @@
     sample-amr:
       path: data/sample/amr/wsj.mrp
       sha256: fc6cf60b5896fdb53aae5de51a3a25fdf42f864db64883d999c149b9cd823c8d
-    sample-dm-tokens:
-      path: data/sample/dm/wsj.sdp
-      sha256: 5daf88b00e096b17091bcc896b884236317e4a31696d5f452720533b3d315f53
     lpps:
       path: data/score/lpps.mrp
       sha256: c9af6f9f488b74743b5fb05213f18f705406ab394c16a7cded1e149bc2dc4e51
@@ -106,3 +103,200 @@
     amr-qald-test:
       path: qald-9-amr/qald-9-amr-test.txt
       sha256: 2bbb9ad6fbda5afd538240465a6bede56f4edf36b1e8e218957de604102d76c8
+
+# Redwoods, as treebanked with the grammar's 2025 release.
+- repository: delph-in/erg
+  commit: f017ef8e9237bf7261bd12f605c4fab3d363cc9b
+  files:
+    redwoods-csli-item:
+      path: tsdb/gold/csli/item.gz
+      sha256: f6d03361856ff3738c41d3b0ed50ef239b4fe28ca7fec136fe439a5a44ca06a9
+    redwoods-csli-parse:
+      path: tsdb/gold/csli/parse.gz
+      sha256: e2d619819ddc774dc271cb2eff21f940e1c3bffef074a8a8f6781bbb70e02d7d
+    redwoods-csli-relations:
+      path: tsdb/gold/csli/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-csli-result:
+      path: tsdb/gold/csli/result.gz
+      sha256: 05d800db9b8bf2cc17d151026b3c6e93040d762c0a04999c0f90fa9f61d98874
+    redwoods-ecos-item:
+      path: tsdb/gold/ecos/item.gz
+      sha256: c2991a2651654d006b63eb5efc4ff01c42bdd213a0aaecd45a84e7a84bb8a7d1
+    redwoods-ecos-parse:
+      path: tsdb/gold/ecos/parse.gz
+      sha256: fb966ee1ad0cba5999d18fd901ca93cebc4942a86e9dbdd55bb9f6009ad55cfe
+    redwoods-ecos-relations:
+      path: tsdb/gold/ecos/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ecos-result:
+      path: tsdb/gold/ecos/result.gz
+      sha256: f8c6800198e3df1fb9f224b132e9c947eb19f8364f1f925266fa2f34eb050a07
+    redwoods-ecpa-item:
+      path: tsdb/gold/ecpa/item.gz
+      sha256: 8833b0fd245b57a4c3176f58aa7dd17a2a18f9c8f9d95836b3b9635d6cf9be97
+    redwoods-ecpa-parse:
+      path: tsdb/gold/ecpa/parse.gz
+      sha256: b6ab9d574bc6a742829b2a3a69a3c47b8ca29da96f26613158bdcc04b0b2af29
+    redwoods-ecpa-relations:
+      path: tsdb/gold/ecpa/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ecpa-result:
+      path: tsdb/gold/ecpa/result.gz
+      sha256: 73c05f94b2ae2f05e7c32f16632d3b2f4fe975b46eebc7b189837e5e42800ea7
+    redwoods-hike-item:
+      path: tsdb/gold/hike/item.gz
+      sha256: 91ceef11c41ced5bc96ecacafb7e2273c8f76c4f741eb5443cc637410c432f82
+    redwoods-hike-parse:
+      path: tsdb/gold/hike/parse.gz
+      sha256: f67b3f6c2ba6cd084a961f31c39f32447331189b3a3929d42d2e8d1994dd0503
+    redwoods-hike-relations:
+      path: tsdb/gold/hike/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-hike-result:
+      path: tsdb/gold/hike/result.gz
+      sha256: 14b16fdb781e015e4755cb23a4882ed0e0e326f599fb919c9a21768c818de0ac
+    redwoods-ps-item:
+      path: tsdb/gold/ps/item.gz
+      sha256: 38d7010bd7c5193f9199ad056cf419f7f9a9b4ada497758c4fe2b7322c53fe28
+    redwoods-ps-parse:
+      path: tsdb/gold/ps/parse.gz
+      sha256: 117c0b87f87f70cc65155d1f483d52c00df5b04bd7de8aa1f359f53e8868711e
+    redwoods-ps-relations:
+      path: tsdb/gold/ps/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ps-result:
+      path: tsdb/gold/ps/result.gz
+      sha256: 6c55d2cb46084329e883102d3a22df32d116f06c9ca27f683e0c620fd665d6a5
+    redwoods-rondane-item:
+      path: tsdb/gold/rondane/item.gz
+      sha256: ce64ce757dd372340a262fa5f29a56366996d2b7a7ed77854df886c0073836bd
+    redwoods-rondane-parse:
+      path: tsdb/gold/rondane/parse.gz
+      sha256: a0a03e41aeebca3efddad2bd9e0eda356a4814d718e6e7b3668d230ce95e42ce
+    redwoods-rondane-relations:
+      path: tsdb/gold/rondane/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-rondane-result:
+      path: tsdb/gold/rondane/result.gz
+      sha256: 641c74ce0b0841aac984814c6b62442755a08fd660ad8a5222d08316e1d7ee11
+    redwoods-rtc000-item:
+      path: tsdb/gold/rtc000/item.gz
+      sha256: dec8934289ef4800c1708ff77dff27103215cdff4254a745e99c9bd29f8d3df4
+    redwoods-rtc000-parse:
+      path: tsdb/gold/rtc000/parse.gz
+      sha256: d00d62e52a4aefa8e703f1481b131886419114bd7c60c48b38c87cbb66da00b7
+    redwoods-rtc000-relations:
+      path: tsdb/gold/rtc000/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-rtc000-result:
+      path: tsdb/gold/rtc000/result.gz
+      sha256: de7f9bee5d8d167964928ed15dc3be7f6a0ec1fb9834d224bb2d902e9299944a
+    redwoods-rtc001-item:
+      path: tsdb/gold/rtc001/item.gz
+      sha256: d6a2f40fdc0cd33657914ee1d1a60d70b2348bef234155152f4d5c10a0b14618
+    redwoods-rtc001-parse:
+      path: tsdb/gold/rtc001/parse.gz
+      sha256: 2995e2439f135f91af0956e51b6699251a6da5159aec23ced59f049d3cdc959f
+    redwoods-rtc001-relations:
+      path: tsdb/gold/rtc001/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-rtc001-result:
+      path: tsdb/gold/rtc001/result.gz
+      sha256: 9d6c92a7a761d95b0b05b64074fb2f900bb1ea71fa6f2d30cf7ce03e1b09d0d4
+    redwoods-sh-spec-item:
+      path: tsdb/gold/sh-spec/item.gz
+      sha256: ce1cfd5ee06dd9d0712c7659e2678e7a7ccbe18f19f3c4b2bf3159e6e4b4766f
+    redwoods-sh-spec-parse:
+      path: tsdb/gold/sh-spec/parse.gz
+      sha256: 922b8244f68dba9d7b5b3f2306ddb22f9c4baa65ed468f150275757734380d05
+    redwoods-sh-spec-relations:
+      path: tsdb/gold/sh-spec/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-sh-spec-result:
+      path: tsdb/gold/sh-spec/result.gz
+      sha256: fc3e802ecb728952421cfbe59804a9c0a7e433cfa01c707a8e5c55859603a221
+    redwoods-tg-item:
+      path: tsdb/gold/tg/item.gz
+      sha256: 7bee0ec4585c746b780c1f1ae72ba26b0d5597bd129b39986a7ac751aee7b4c1
+    redwoods-tg-parse:
+      path: tsdb/gold/tg/parse.gz
+      sha256: 7d94e0482bac336dcf2491c63d27d1fda616ac5cf031928f4b358465a41248d8
+    redwoods-tg-relations:
+      path: tsdb/gold/tg/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-tg-result:
+      path: tsdb/gold/tg/result.gz
+      sha256: 809d009273af0e5e08552a490ddf3b24c132568c6eb96d4c6e3c568ccefb4eee
+    redwoods-vm13-item:
+      path: tsdb/gold/vm13/item.gz
+      sha256: 99d8d6c75dbf2cfd827658e98376449f7212e48662466bd59f05bb82087f8f21
+    redwoods-vm13-parse:
+      path: tsdb/gold/vm13/parse.gz
+      sha256: ac92c4c6d8d29c11708c8bbf9d04c5f4008e7203f10ee2e2191c11ed75fa3232
+    redwoods-vm13-relations:
+      path: tsdb/gold/vm13/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-vm13-result:
+      path: tsdb/gold/vm13/result.gz
+      sha256: 7d18472c2b371501723158cf3b683305affbeb9c9652176050c2472ab456614a
+    redwoods-vm6-item:
+      path: tsdb/gold/vm6/item.gz
+      sha256: 9b1e9f94296e7c3c659dee94c7035fd9339290a3aaf606821485216f6650a216
+    redwoods-vm6-parse:
+      path: tsdb/gold/vm6/parse.gz
+      sha256: bc578c7f625d8d4c2ebc27ad15ea54d0c07824917d0fd3d26d3e67ac0e742c0a
+    redwoods-vm6-relations:
+      path: tsdb/gold/vm6/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-vm6-result:
+      path: tsdb/gold/vm6/result.gz
+      sha256: a958838de97cca0ecfefc872c2f37611a8b8d7c816e5cd8f06307fbe4dfd1409
+    redwoods-ws201-item:
+      path: tsdb/gold/ws201/item.gz
+      sha256: dd207e0bd3b19f6c8fa875428298cc100a5004b6c7c2766c99fd346627fdbc16
+    redwoods-ws201-parse:
+      path: tsdb/gold/ws201/parse.gz
+      sha256: 61d86ff2118b3576eee01f9f007e029927ee8e8808794729c53ac638880f927e
+    redwoods-ws201-relations:
+      path: tsdb/gold/ws201/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ws201-result:
+      path: tsdb/gold/ws201/result.gz
+      sha256: 93ba08ec287c73bf79619acffbd83ff24b2dd892137c9fb851e64c883564a838
+    redwoods-ws202-item:
+      path: tsdb/gold/ws202/item.gz
+      sha256: 633fa1308467691c994917b0743767cf36f59aa385cef561c539156527eeafec
+    redwoods-ws202-parse:
+      path: tsdb/gold/ws202/parse.gz
+      sha256: 1a3cd71974f912b34bf750d746000fda2f78f65e1043247e96fc5a342844a59f
+    redwoods-ws202-relations:
+      path: tsdb/gold/ws202/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ws202-result:
+      path: tsdb/gold/ws202/result.gz
+      sha256: 0ab73cf48d25c39f0a937dba85ddf219b3bd2f6dbf54768a384c3f217ae6263f
+    redwoods-ws212-item:
+      path: tsdb/gold/ws212/item.gz
+      sha256: 0bc4a6e956de9a30b59b49c418cdbfdce7d251c1b1924d0bf86fff0b08bcb10f
+    redwoods-ws212-parse:
+      path: tsdb/gold/ws212/parse.gz
+      sha256: c08bba03dbdac30bc19b6264e046be9c839d8ea211c0102c14fafadf8b96b737
+    redwoods-ws212-relations:
+      path: tsdb/gold/ws212/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-ws212-result:
+      path: tsdb/gold/ws212/result.gz
+      sha256: 5d7997ece8a8ce6f3ca91b1ff66dcec435ae45ed299e36b87faf382e4817ff31
+    redwoods-wsj00-item:
+      path: tsdb/gold/wsj00/item.gz
+      sha256: 7f6ad1b0b8e8c3d2e771180a211d444a04736a92b370efe9361043b0f4821b28
+    redwoods-wsj00-parse:
+      path: tsdb/gold/wsj00/parse.gz
+      sha256: c34881fad5c8ba21b44fb3e91babfe684163069cc0cb955fa90274cf72fca280
+    redwoods-wsj00-relations:
+      path: tsdb/gold/wsj00/relations
+      sha256: d165a03fd737797435e2373a73637d18c1a70c0c5b8bfd730a9beed6ae83385e
+    redwoods-wsj00-result:
+      path: tsdb/gold/wsj00/result.gz
+      sha256: 21e6f064e5a555a6fdbfc7632f164d66e71caee05ec106bbbece4ff784959b8e

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -21,6 +21,7 @@ from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.settings import Settings
+from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.checkpoint import load_network, save_network
 from hitachi_mrp.training.folders import beside, check_replaceable, claimed, discard_drafts, publishing
 from hitachi_mrp.training.network import Network, fit_codec
@@ -70,6 +71,7 @@ class Training:
                 held.enter_context(claimed(state, state))
                 held.enter_context(claimed(drafts, folder))
                 discard_drafts(drafts)
+            corpus = replace(corpus, train=training_examples(self.settings, corpus.train))
             network = self._network(corpus, pretrained).to_device(device)
             inputs = digest_of(self._inputs(corpus, pretrained))
             if ranks.leaders(inputs) != inputs:

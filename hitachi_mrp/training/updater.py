@@ -61,6 +61,9 @@ class Updater(chainer.training.StandardUpdater):
             # The order is drawn alike everywhere. Dropout differs by rank, and on a GPU is drawn there.
             seed = derive_seed(self.epochs.seed, "dropout", epoch, self.ranks.rank)
             seed_generators(seed, self.network.device)
+        if (settings := self.network.settings).annealing:
+            updates = settings.epochs * math.ceil(len(self.epochs.instances) / settings.batch_size)
+            self.adam.learning_rate = settings.learning_rate * (1 - self.iteration / updates)
         self.losses.append(self.learn(batch))
 
     def learn(self, batch: Sequence[Instance]) -> float:

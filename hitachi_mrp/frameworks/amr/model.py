@@ -9,10 +9,10 @@ from hitachi_mrp.frameworks.amr.beam import beam_search
 from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
 from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
 from hitachi_mrp.frameworks.arcs import Arcs
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier, labelled_count
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import Variable
+from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import dropout
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import AmrHeadSettings
@@ -24,8 +24,13 @@ class AmrHead(Head):
         self.settings, self.codec = settings, codec
         with self.init_scope():
             self.generator = PointerGenerator(settings, sorted(codec.uncopyable_counts), encoder)
-            self.edges = EdgeClassifier(settings, self.generator.size)
-            self.labels = LabelClassifier(settings, self.generator.size, len(codec.edge_labels))
+            size = self.generator.size * (2 if settings.informed_edges else 1)
+            self.edges = (
+                ParentClassifier(settings, size, parents_come_first=True)
+                if settings.softmax_parents
+                else EdgeClassifier(settings, size)
+            )
+            self.labels = LabelClassifier(settings, size, len(codec.edge_labels))
 
     @staticmethod
     def embedded_labels(codec: AmrCodec) -> Mapping[str, int]:
@@ -70,7 +75,10 @@ class AmrHead(Head):
     def _nodes(self, decoded: Decoded) -> tuple[Variable, Packing]:
         """h^amr of each node: the state that produced it."""
         packing = Packing(decoded.steps.lengths - 1)
-        states = take_rows(decoded.states, decoded.steps.starts[packing.owners] + packing.positions)
+        rows = decoded.steps.starts[packing.owners] + packing.positions
+        states = take_rows(decoded.states, rows)
+        if self.settings.informed_edges:  # only the next state knows which node was chosen
+            states = F.concat([states, take_rows(decoded.states, rows + 1)])
         return dropout(states, self.settings.biaffine_dropout), packing
 
 

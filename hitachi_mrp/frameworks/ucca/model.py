@@ -1,16 +1,20 @@
 """Sections 6.2 and 6.3: non-terminals inserted among the tokens (equation 21), and the edges between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, repeat
 
 import numpy as np
 
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier, labelled_count
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
+from hitachi_mrp.frameworks.ucca.counter import NonTerminalCounter
 from hitachi_mrp.frameworks.ucca.pointer import PointerNetwork
 from hitachi_mrp.frameworks.ucca.preprocess import interleave
+from hitachi_mrp.frameworks.ucca.tree import decode_tree
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Mlp, dropout, positional_encoding
@@ -23,14 +27,19 @@ class UccaHead(Head):
     def __init__(self, settings: UccaHeadSettings, codec: UccaCodec, encoder: Encoder) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec
-        self.add_persistent("r", np.random.standard_normal((1, encoder.size)).astype(np.float32))
         with self.init_scope():
-            self.pointer = PointerNetwork(settings, encoder.size)
-            self.non_terminal = Mlp(encoder.size, encoder.size)
+            self.pointer: PointerNetwork | NonTerminalCounter
+            if settings.counted_non_terminals:
+                self.pointer = NonTerminalCounter(settings, encoder.size)
+            else:
+                self.add_persistent("r", np.random.standard_normal((1, encoder.size)).astype(np.float32))
+                self.pointer = PointerNetwork(settings, encoder.size)
+                self.non_terminal = Mlp(encoder.size, encoder.size)
             self.order = Lstm(
                 1, encoder.size + settings.position_size, settings.order_lstm_size, dropout=0, directions=2
             )
-            self.edges = EdgeClassifier(settings, self.order.out_size)
+            primary = ParentClassifier if settings.softmax_parents else EdgeClassifier
+            self.edges = primary(settings, self.order.out_size)
             self.remote_edges = EdgeClassifier(settings, self.order.out_size)
             self.labels = LabelClassifier(settings, self.order.out_size, len(codec.edge_labels))
 
@@ -64,12 +73,22 @@ class UccaHead(Head):
             for sequence, primary, remote, labels in zip(pointers, *parts, strict=True)
         ]
 
+    def decode(self, sentence: Sentence, members: Sequence[UccaScores]) -> Graph:
+        if self.settings.tree_decoding:
+            return decode_tree(self.codec, sentence, self.combined(members))
+        return super().decode(sentence, members)
+
     def _nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
         """h^ucca of <ROOT>, the tokens and the non-terminals."""
-        candidates = F.concat([encoded.states, self.non_terminal(self.r)], axis=0)
+        their_rows: Iterator[int]
+        if isinstance(self.pointer, NonTerminalCounter):
+            non_terminals, their_rows = self.pointer.embed(encoded, pointers), count(len(encoded.states))
+        else:
+            non_terminals, their_rows = self.non_terminal(self.r), repeat(len(encoded.states))
+        candidates = F.concat([encoded.states, non_terminals], axis=0)
         rows = [
             [
-                len(encoded.states) if place is None else start + place
+                next(their_rows) if place is None else start + place
                 for place in interleave(len(s.tokens), sequence)
             ]
             for s, start, sequence in zip(encoded.sentences, encoded.packing.starts, pointers, strict=True)

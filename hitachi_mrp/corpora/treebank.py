@@ -1,0 +1,39 @@
+"""One of the corpora that `open` is made from."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hitachi_mrp.corpora.companion import annotate
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.graphs.graph import Graph
+
+
+@dataclass
+class Treebank:
+    name: str
+    train: list[Example]
+    stopping: list[Example] = field(default_factory=list)
+    tuning: list[Example] = field(default_factory=list)
+    test: list[Example] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # entries that gave no graph, by reason
+    removed: Counter[str] = field(default_factory=Counter)  # sentences that a later part has too
+
+    @property
+    def parts(self) -> dict[str, list[Example]]:
+        return {"train": self.train, "stopping": self.stopping, "tuning": self.tuning, "test": self.test}
+
+
+def examples_of(graphs: Sequence[Graph]) -> list[Example]:
+    """With companion data made from the graphs' texts, as it is for the test set."""
+    sentences = annotate({graph.id: graph.text or "" for graph in graphs})
+    pairs = zip(sentences, graphs, strict=True)
+    return [Example(sentence, {graph.framework: graph}) for sentence, graph in pairs]
+
+
+def divide(development: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
+    """Appendix A's two validation sets from a development split. `share` of it serves early stopping."""
+    drawn = sorted(development, key=lambda example: hashlib.sha256(example.sentence.id.encode()).digest())
+    count = round(share * len(drawn))
+    return drawn[:count], drawn[count:]
