@@ -28,6 +28,7 @@ prepositions:
   from: {usual: DIR1, time: TSIN, amount: ORIG}
   off off+of out out+of away+from: {usual: DIR1}
   in: {usual: LOC, time: TWHEN, clause: REG}
+  in+case+of: {usual: COND}
   instead+of rather+than: {usual: SUBS}
   into onto toward towards: {usual: DIR3}
   like than unlike: {usual: CPR}
@@ -97,7 +98,8 @@ adverbs:
   TSIN: since
   TTILL: so+far hitherto
   TWHEN: >-
-    afterward afterwards already always at+last at+once before currently earlier early eventually ever finally
+    afterward afterwards already always as+yet at+first at+last at+once
+    before currently earlier early eventually ever finally
     first formerly immediately initially instantly late lately later meanwhile never next no+longer now once
     originally presently previously recently shortly soon still subsequently suddenly then to-day today
     to-morrow to-night tomorrow tonight ultimately when yesterday yet
@@ -109,8 +111,8 @@ adjectives:
   TWHEN: early future latest
 
 # One object is usually PAT, and two are ADDR and PAT. What is reported is EFF; a lone person who is addressed
-# is ADDR; what is predicated of an object is EFF; a raising verb's clause is ACT. After a verb of motion a place
-# is DIR3. A goal and a position are arguments.
+# is ADDR; what is predicated of an object is EFF; a raising verb's clause is ACT. After a verb of motion,
+# a place is DIR3. A goal and a position are arguments. What something is used to do is AIM.
 verbs:
   reporting: >-
     answer cry exclaim gasp groan murmur mutter remark reply retort say scream shout sigh state tell whisper
@@ -119,6 +121,7 @@ verbs:
   predicating: >-
     appoint believe call consider declare deem elect find get have hear hold keep leave make name prove render
     see set term think title turn watch
+  using: employ use
   raising: appear happen seem turn
   motion: >-
     arrive bring carry climb come drive drop fall fling fly get go head hurry jump lay lead move place pour
@@ -174,8 +177,8 @@ deed_endings: tion sion ment ing ure ysis
 words:
   article: a an the
   interjection: >-
-    ah aha alright bye goodbye ha hello hey hi hm hmm no nope oh ok okay oops ouch thanks uh um well wow yeah yep
-    yes
+    ah aha alright bye goodbye ha hello hey hi hm hmm no nope oh ok okay oops ouch thanks uh um well wow yeah
+    yep yes
   free_relative: what whatever whichever whoever
   relative: that which who whom
   modal: can could going gonna got gotta had has have having may might must ought shall should used would

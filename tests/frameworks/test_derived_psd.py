@@ -25,6 +25,7 @@ VOCABULARY = {
     **{f"{form}|IN": "p:e-u-i" for form in ("in", "at")},
     **{f"{form}|DT": "q:i-h-h" for form in ("the", "this")},
     **{f"{mark}|{mark}": "" for mark in ',;"?'},
+    "next|JJ": "q:i-h-h",
     "her|PRP$": "q:i-h-h",
     "days|NNS|day": "n:x",
     "older|JJR|old": "a:e-i",
@@ -76,6 +77,11 @@ CASES = {
         "look at the hen",
         "^look, at ARG1 look, at ARG2 hen, the BV hen",
         "^look, look PAT-arg hen",
+    ),
+    "a determiner that DM makes a modifier": (
+        "she sang next night",
+        "^sang, sang ARG1 she, next ARG1 night, night loc sang",
+        "^sang, sang ACT-arg she, sang TWHEN night, night RSTR next",
     ),
     "modal, negation and sentence adverb": (
         "perhaps I can not sing",

@@ -15,7 +15,7 @@ def add_verb_arguments(draft: Draft, verb: Word) -> None:
     objects = [(role, target) for role in _OBJECTS if (target := verb.argument(role))]
     if first and verb.takes_clause("ARG1") and not objects:
         objects, first = [("ARG1", first)], None
-    if first and not (first.frame_type == "pron" and first.tag.startswith("VB")):  # the "do" of an imperative
+    if first:
         draft.add(verb, "ACT", head(first))
     for role, target in objects:
         inner = predicate(target)
@@ -78,6 +78,8 @@ def _object_functor(draft: Draft, verb: Word, role: str, target: Word) -> str:
         return lexicon().governed.get((verb.lemma, preposition), usual)
     if target.lemma in lexicon().light_verbs.get(verb.lemma, ()):
         return "CPHR"
+    if verb.lemma in classes["using"]:
+        return "AIM" if verb.takes_clause(role) else "PAT"
     if verb.lemma in classes["predicating"] and others:
         other = verb.argument(others[0])
         is_second = target.index > (other or verb).index

@@ -54,7 +54,7 @@ def coordinate(draft: Draft, conjuncts: list[Word], label: str) -> None:
     span = [word for word in between(draft.words, members[-2], members[-1]) if is_free(word)]
     parts = label.removesuffix("_c").strip("_").replace("-", "+").split("+")
     named = [word for word in span if word.form in parts or word.tag == "CC"] if label.endswith("_c") else []
-    named.sort(key=lambda word: (word.form not in parts, -word.index))
+    named.sort(key=lambda word: (word.form not in parts, word.tag != "CC", -word.index))
     if coordinator := next(iter(named), None) or _mark(span):
         _add(draft, coordinator, lexicon().coordinators.get(coordinator.form, "CONJ"), members)
     else:

@@ -36,11 +36,15 @@ def attach_roots(draft: Draft) -> None:
     """A loose clause is coordinated with the top, and a loose noun phrase before a comma is a vocative."""
     top = draft.tops[0]
     for word in draft.words:
-        if word.is_preposition and word.argument("ARG2") and not draft.parents(content(word)):
+        if word.is_preposition and word.argument("ARG2") and _is_loose(draft, word):
             draft.add(top, preposition_functor(word, top), content(word))
     for root in _roots(draft):
         if root is not top:
             _attach_root(draft, root, top)
+
+
+def _is_loose(draft: Draft, preposition: Word) -> bool:
+    return not (preposition.argument("ARG1") or draft.parents(content(preposition)))
 
 
 def _attach_root(draft: Draft, root: Word, top: Word) -> None:

@@ -31,6 +31,8 @@ def _rehead(draft: Draft, word: Word, label: str, target: Word) -> None:
     elif label == "loc" and word.is_preposition and word.argument("ARG2"):  # It was for you that I came.
         word.unlink(label, target)
         word.link("ARG1", target)
+    elif label == "ARG1" and target.form == "do" and not target.outgoing and word.is_verb:  # Don't go.
+        word.unlink(label, target)
     elif label == "subord":
         _promote_main_clause(word, target)
     elif label in ("conj", "parenthetical") and _only_reports(target, word):  # It is late, she said.

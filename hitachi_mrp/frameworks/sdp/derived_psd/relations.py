@@ -16,7 +16,7 @@ def add_relations(draft: Draft, word: Word) -> None:
         _add_relation(draft, word, label, target)
     if word.is_noun or word.kind in ("card", "ord"):
         for part in word.parts:
-            if part.tag.startswith(("NN", "JJ", "CD")):
+            if part.tag.startswith(("NN", "JJ", "CD")) or part.form in ("no", "every", "each"):
                 draft.add(word, "NE" if word.is_name else "RSTR", part)
 
 
@@ -33,7 +33,8 @@ def _add_relation(draft: Draft, word: Word, label: str, target: Word) -> None:
     elif label == "part":
         draft.add(word, "DIR1", head(target))
     elif label == "than":
-        draft.add(content(word), "CPR", head(target))
+        is_result = word.form in ("so", "such", "too", "enough")
+        draft.add(content(word), "RESL" if is_result else "CPR", head(target))
     elif label in ("times", "plus", "of") and word.form not in lexicon().words["article"]:
         draft.add(target, "RSTR", word)
     elif label == "measure":

@@ -104,8 +104,10 @@ class Word:
         return [source for label, source in self.incoming if label in roles]
 
     def takes_clause(self, role: str) -> bool:
-        """Whether the frame has a handle for the role."""
-        return ("h", role) in zip(self.slots, ("ARG1", "ARG2", "ARG3", "ARG4"), strict=False)
+        """Whether the frame has a handle for the role. A quantifier's handles are not its arguments."""
+        return self.kind != "q" and ("h", role) in zip(
+            self.slots, ("ARG1", "ARG2", "ARG3", "ARG4"), strict=False
+        )
 
     def link(self, label: str, target: Word) -> None:
         if target is not self and (label, target) not in self.outgoing:
