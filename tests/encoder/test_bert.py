@@ -9,6 +9,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import ndtr
 
 from hitachi_mrp.encoder import bert as bert_module
+from hitachi_mrp.encoder import bert_files
 from hitachi_mrp.encoder.bert import Bert, windows
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.nn.frozen import gelu_in_place
@@ -139,3 +140,17 @@ def test_settings_that_do_not_fit_are_refused(folder, change, message):
     config.write_text(json.dumps(json.loads(config.read_text()) | change))
     with pytest.raises(UserError, match=message):
         Bert(str(folder)).embed(SENTENCES)
+
+
+def test_a_name_with_a_number_keeps_that_many_layers(tmp_path, monkeypatch):
+    folder = write_tiny_bert(tmp_path / "bert")
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(bert_files, "_from_hub", lambda _, name: folder / name)
+    whole, cut = Bert("lab/tiny"), Bert("lab/tiny:1")
+    assert len(whole.network.layers) > 1 and cut.fingerprint != whole.fingerprint
+    assert not np.allclose(cut.embed(SENTENCES)[0], whole.embed(SENTENCES)[0])
+    del whole.network.layers[1:]
+    np.testing.assert_array_equal(cut.embed(SENTENCES)[0], whole.embed(SENTENCES)[0])
+    for count in (0, 99):
+        with pytest.raises(UserError, match=f"cannot keep {count} layers"):
+            Bert(f"lab/tiny:{count}")
