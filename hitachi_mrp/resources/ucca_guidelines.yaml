@@ -3,15 +3,17 @@
 
 articles: a an the
 determiners: a an the this that these those
-relative_words: that which who whom whose where when whereby whether
+relative_words: that which who whom whose whereby whether
 
 # Verbs beside a main verb: auxiliaries are F, and modals D. "Would" can be either, and keeps Wiki's choice.
 auxiliaries: be been being have having do will shall 's 'm 're 've 'll wo
 modals: can ca could may might must should ought not n't
 # These stay in the main relation, as F, when its centre is a noun.
 light_verbs: have having do make take give get receive pay put hold go play
-stative_verbs: have own
+secondary_verbs: begin start continue keep stop cease try attempt fail manage refuse
+stative_verbs: have own know love
 
+currencies: $ £ €
 quantifiers: >-
   all some every each few fewer many both several any most enough half multiple numerous various countless
   dozen hundred thousand million billion
@@ -33,6 +35,11 @@ times: >-
   longer no_longer long temporarily permanently meanwhile previous recent future so_far
 occasions: time
 time_relators: during until till since before after ago later earlier
+
+# Nouns that are a process.
+events: >-
+  work job service review sale deal change event death birth performance appearance arrival departure visit
+  decision marriage wedding meeting interview attack fight trip treatment investigation election discussion
 
 # Nouns that are a participant and a state (relations), or a participant and a process (occupations).
 relations: >-

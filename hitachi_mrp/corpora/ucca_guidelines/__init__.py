@@ -5,22 +5,25 @@ Wiki's training sentences with those of EWT and the public sample. What they giv
 """
 
 from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.corpora.ucca_guidelines import phrases, scenes, units
+from hitachi_mrp.corpora.ucca_guidelines import nouns, phrases, scenes, units
 from hitachi_mrp.graphs.graph import Graph
 
 # Each rule sees the whole tree as the rules before it left it.
 _RULES = (
     phrases.point_remotes_at_centres,
+    phrases.split_date,
     phrases.flatten_centre,
     scenes.unpack_main_relation,
+    scenes.merge_secondary_verb,
     phrases.raise_partitive_of,
     phrases.mark_article,
     phrases.mark_quantities,
     scenes.mark_time,
     scenes.mark_relative_word,
     scenes.mark_state,
-    phrases.evoke_role_scene,
-    phrases.evoke_modifier_scenes,
+    nouns.evoke_event_scene,
+    nouns.evoke_role_scene,
+    nouns.evoke_modifier_scenes,
 )
 
 
@@ -29,6 +32,8 @@ def to_later_guidelines(graph: Graph, sentence: Sentence) -> Graph:
     if not graph.nodes:
         return graph
     root = units.from_graph(graph, sentence)
+    for unit in root.walk():
+        phrases.centre_currency(unit)
     marks = units.detach_punctuation(root)
     for rule in _RULES:
         for unit in reversed(root.walk()):

@@ -1,10 +1,7 @@
 """Rules for units that are not scenes. Each takes any unit, and leaves alone one that it is not about."""
 
-from hitachi_mrp.corpora.sentence import OUTSIDE
 from hitachi_mrp.corpora.ucca_guidelines.units import Unit
 from hitachi_mrp.corpora.ucca_guidelines.words import listed
-
-_COMMON_NOUNS = ("NN", "NNS")
 
 
 def point_remotes_at_centres(unit: Unit) -> None:
@@ -20,9 +17,7 @@ def flatten_centre(unit: Unit) -> None:
     if unit.is_scene or parent.is_scene or parent.having("C", "N") != [unit]:
         return
     centres = unit.having("C")
-    if len(centres) == 1:
-        unit.dissolve(centres[0])
-    elif centres and len(parent.having("R")) == len(parent.children) - 1:
+    if len(centres) == 1 or (centres and len(parent.having("R")) == len(parent.children) - 1):
         unit.dissolve(centres[0])
 
 
@@ -46,69 +41,38 @@ def mark_article(unit: Unit) -> None:
 
 def mark_quantities(unit: Unit) -> None:
     """Numbers and quantifiers were elaborators. Those in dates and names, such as "Room 4", still are."""
-    if unit.is_scene or unit.head.is_in("months"):
+    if unit.is_scene or unit.head.is_in("months") or unit.head.tag.startswith(("JJ", "RB")):
         return
     for modifier in unit.having("E"):
         word = modifier.head
-        is_year = len(word.form) == 4 and word.form.isdigit()
-        counts = word.is_in("quantifiers") or (word.tag == "CD" and not is_year)
+        counts = word.is_in("quantifiers") or (word.tag == "CD" and not word.is_year)
         if counts and not modifier.having("R") and not _follows_centre(modifier, unit):
             modifier.category = "Q"
 
 
 def _follows_centre(modifier: Unit, phrase: Unit) -> bool:
-    return any(centre.start < modifier.start and centre.form != "$" for centre in phrase.having("C"))
+    return any(
+        centre.start < modifier.start and not centre.is_in("currencies") for centre in phrase.having("C")
+    )
 
 
-def evoke_role_scene(unit: Unit) -> None:
-    """A noun such as "aunt" or "teacher" is now both a participant and the relation of a scene."""
+def split_date(unit: Unit) -> None:
+    """The date "May 4 1990" was one terminal, and is now three centres."""
+    months = [token for token in unit.tokens if token.form.lower() in listed("months")]
+    numbers = [token for token in unit.tokens if token.form[:1].isdigit()]
+    if not months or not numbers or len(months + numbers) != len(unit.anchors) or unit.category != "C":
+        return
+    for anchor, token in zip(unit.anchors, unit.tokens, strict=True):
+        Unit(anchors=[anchor], tokens=[token]).move(unit, "C")
+    unit.anchors, unit.tokens = [], []
+
+
+def centre_currency(unit: Unit) -> None:
+    """A currency sign was punctuation, and is now the centre, with the amount as its quantity."""
     phrase = unit.parent
-    if not phrase or unit.category not in ("A", "C") or unit.tag not in _COMMON_NOUNS:
+    if unit.category != "U" or not phrase or not unit.is_in("currencies"):
         return
-    category = "A+S" if unit.is_in("relations") else "A+P" if unit.is_in("occupations") else None
-    if not category or (unit.category == "C" and phrase.category in ("P", "S")):
-        return
-    possessors = [modifier for modifier in phrase.having("E") if _is_possessor(modifier)]
-    is_simple = unit.category == "C" and phrase.having("C", "N") == [unit] and not phrase.is_scene
-    if is_simple and (possessors or len(phrase.having("R")) == len(phrase.children) - 1):
-        unit.category = category
-        for modifier in phrase.having("E", "Q"):
-            modifier.category = "D" if modifier.head.tag.startswith(("JJ", "CD")) else "A"
-    else:
-        unit.wrap(category)
-
-
-def _is_possessor(unit: Unit) -> bool:
-    return unit.tag == "PRP$" or any(relator.tag == "POS" for relator in unit.having("R"))
-
-
-def evoke_modifier_scenes(unit: Unit) -> None:
-    """A describing adjective or a possessive pronoun is now a scene, with its noun as a remote participant."""
-    noun = unit.head
-    if noun is unit or noun.children or noun.remotes or not noun.tag.startswith("NN"):
-        return
-    if unit.category in ("P", "S", "T", "D", "Q", "L", "R"):
-        return
-    for modifier in unit.having("E"):
-        word = modifier.head
-        if modifier.tag == "PRP$" and not noun.is_in("inalienables"):
-            modifier.wrap("S").remotes.append(("A", noun))
-        elif word is modifier and _describes(word):
-            modifier.wrap("P" if word.tag == "VBG" else "S").remotes.append(("A", noun))
-        elif word.parent is modifier and _describes(word) and _has_only_adverbs(modifier):
-            for part in modifier.children:
-                part.category = "S" if part is word else "D"
-            modifier.remotes.append(("A", noun))
-
-
-def _has_only_adverbs(phrase: Unit) -> bool:
-    return all(part.category == "C" or part.tag.startswith("RB") for part in phrase.children)
-
-
-def _describes(word: Unit) -> bool:
-    """As "sour" does, while "other", "dental" and "Danish" pick out or classify."""
-    if word.tag not in ("JJ", "JJR", "JJS", "VBN", "VBG") or word.is_in("limiting_adjectives"):
-        return False
-    token = word.tokens[-1]
-    is_name = token.entity != OUTSIDE or (token.form[0].isupper() and token.start > 0)
-    return not is_name and not word.form.endswith(tuple(listed("classifying_endings")))
+    if phrase.anchors and phrase.parent:
+        unit.move(phrase.wrap("Q"), "C")
+    elif len(amounts := phrase.having("C")) == 1 and amounts[0].head.tag == "CD":
+        amounts[0].category, unit.category = "Q", "C"

@@ -1,10 +1,6 @@
 """Rules for the children of a scene. Each takes any unit, and leaves alone one that it is not about."""
 
-import re
-
 from hitachi_mrp.corpora.ucca_guidelines.units import Unit
-
-_YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s")
 
 
 def unpack_main_relation(unit: Unit) -> None:
@@ -15,7 +11,7 @@ def unpack_main_relation(unit: Unit) -> None:
     head = unit.having("C")[0].head
     for child in unit.having("F", "E", "D", "R"):
         if child.tag == "RP" and child.category != "E" and head.tag.startswith("VB") and not child.children:
-            head.anchors, head.tokens = sorted(head.anchors + child.anchors), [*child.tokens, *head.tokens]
+            head.anchors = sorted(head.anchors + child.anchors)  # a phrasal verb is one terminal
             child.dissolve(head)
         elif head.tag.startswith("NN") and child.is_in("light_verbs"):
             child.category = "F"
@@ -40,6 +36,21 @@ def _category_in_scene(part: Unit, head: Unit) -> str | None:
     return None if word.tag.startswith("NN") else "D"
 
 
+def merge_secondary_verb(unit: Unit) -> None:
+    """In "began to sing", the first verb often had the second as a participant, and is now its adverbial."""
+    scene = unit.parent
+    if unit.category not in ("P", "S") or not scene or not unit.is_in("secondary_verbs"):
+        return
+    for complement in scene.having("A"):
+        verbs = [verb for verb in complement.having("P", "S") if verb.tag in ("VB", "VBG")]
+        if not verbs or complement.anchors or complement.start < unit.start or len(complement.remotes) > 1:
+            continue
+        if all(part.start > verbs[0].start for part in complement.having("A", "R")):
+            unit.category = "D"
+            complement.dissolve(verbs[0])  # without its remote subject, which the scene has already
+            return
+
+
 def mark_time(unit: Unit) -> None:
     """Time was one kind of adverbial."""
     if unit.category != "D" or unit.is_scene:
@@ -60,7 +71,8 @@ def _is_time(unit: Unit) -> bool:
         return head.form != "times" and not unit.having("Q")
     return (
         head.is_in("times")
-        or any(_YEAR.fullmatch(token.form) or token.entity[2:] in ("DATE", "TIME") for token in head.tokens)
+        or head.is_year
+        or any(token.entity[2:] in ("DATE", "TIME") for token in head.tokens)
         or any(relator.is_in("time_relators") for relator in unit.having("R"))
     )
 

@@ -1,11 +1,14 @@
 """A UCCA graph as a tree of units that rules can rearrange, and where its punctuation hangs."""
 
+import re
 from bisect import bisect
 from dataclasses import dataclass, field
 
 from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.corpora.ucca_guidelines.words import listed
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span
+
+_YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s")
 
 
 @dataclass(eq=False)
@@ -50,6 +53,10 @@ class Unit:
     @property
     def form(self) -> str:
         return "_".join(token.form for token in self.tokens).lower()
+
+    @property
+    def is_year(self) -> bool:
+        return any(_YEAR.fullmatch(token.form) for token in self.tokens)
 
     def is_in(self, word_list: str) -> bool:
         """Whether the list has this terminal's form or lemma."""
@@ -137,7 +144,7 @@ def detach_punctuation(root: Unit) -> list[Unit]:
 
 
 def attach_punctuation(root: Unit, marks: list[Unit]) -> None:
-    """A mark joins the lowest unit over the words on both sides. At the end, it is the last word's sibling."""
+    """A mark joins the lowest unit over both its neighbours. A final one joins the last word's parent."""
     owners = {start: unit for unit in root.walk() for start, _ in unit.anchors}
     starts = sorted(owners)
     for mark in marks:
