@@ -13,8 +13,11 @@ app = typer.Typer(help="Regenerate the paper's results.", no_args_is_help=True)
 @app.command()
 def table3(
     corpus: Annotated[
-        Literal["demo", "sample", "open"] | None,
+        Literal["demo", "sample", "open", "mrp2019"] | None,
         typer.Option(help="By default sample, or demo if that cannot be had."),
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Your copy of the licensed release, for mrp2019.")
     ] = None,
     size: Annotated[
         Literal["small", "paper"], typer.Option(help="The layers, schedule and search.")
@@ -63,7 +66,7 @@ def table3(
     if not dry_run:
         execution.check()
         messages.print("Checking the data, the tagger and BERT. The first run downloads them.")
-    experiment = Experiment.prepare(corpus, size, settings, download=not dry_run)
+    experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data)
     if experiment.why_demo:
         messages.print(f"Running the demo corpus, because the sample cannot be had: {experiment.why_demo}")
     if experiment.why_no_bert:

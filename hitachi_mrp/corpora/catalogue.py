@@ -1,25 +1,34 @@
 """The corpora that `--corpus` names."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.downloads import fetch, source
+from hitachi_mrp.corpora.mrp2019_files import Release
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
 from hitachi_mrp.files import RESOURCES, file_digest
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.settings import Strict
+
+MRP2019 = "mrp2019"
+_SEMI = tuple(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy"))
 
 
 class Supplied(Strict):
     """What a corpus takes from the user."""
 
     redwoods: tuple[Path, ...] = ()  # further profiles for `open`
+    data: Path | None = None  # these three are for `mrp2019`
+    czengvallex: Path | None = None
+    held_out: dict[str, tuple[int, int]] = {}
 
     def digests(self) -> dict[str, str]:
-        files = (path for folder in self.redwoods for path in sorted(folder.rglob("*")) if path.is_file())
+        files = [path for folder in self.redwoods for path in sorted(folder.rglob("*")) if path.is_file()]
+        files += Release.find(self.data).files() if self.data else []
+        files += [self.czengvallex] if self.czengvallex else []
         return {str(path): file_digest(path) for path in files}
 
 
@@ -79,6 +88,17 @@ def _open_downloads() -> tuple[str, ...]:
     return DOWNLOADS
 
 
+def _mrp2019(supplied: Supplied) -> Corpus:
+    from hitachi_mrp.corpora.czengvallex import read_czengvallex
+    from hitachi_mrp.corpora.mrp2019 import build_mrp2019
+    from hitachi_mrp.corpora.semi import load_semi
+
+    assert supplied.data
+    corpus = build_mrp2019(Release.find(supplied.data), splits.appendix_a(supplied.held_out))
+    valency = read_czengvallex(supplied.czengvallex) if supplied.czengvallex else {}
+    return replace(corpus, semi=load_semi(), valency=valency)
+
+
 def _demo(_: Supplied) -> Corpus:
     from hitachi_mrp.corpora.demo import demo_examples
 
@@ -102,7 +122,7 @@ CORPORA = {
         companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
         list_downloads=lambda: (
             *(f"sample-{name}" for name in FRAMEWORKS),
-            *(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy")),
+            *_SEMI,
             "lpps",
         ),
         needs_tagger=True,
@@ -116,5 +136,13 @@ CORPORA = {
         list_downloads=_open_downloads,
         needs_tagger=True,
         tests_on_lpps=True,
+    ),
+    MRP2019: CorpusSource(
+        _mrp2019,
+        training_data="the supplied copy of the task's release",
+        test_data="the release's evaluation set",
+        companion_data="the release's",
+        list_downloads=lambda: _SEMI,
+        needs_tagger=True,
     ),
 }

@@ -39,6 +39,9 @@ class CompanionFile:
     def close(self) -> None:
         self._store.close()
 
+    def ids(self) -> list[str]:
+        return [sentence_id for (sentence_id,) in self._store.execute("SELECT id FROM entries")]
+
     def analysis(self, sentence_id: str) -> tuple[Analysis, str]:
         """A sentence's analysis, and where it stands."""
         rows = self._store.execute("SELECT lines FROM entries WHERE id = ? ORDER BY rowid", [sentence_id])

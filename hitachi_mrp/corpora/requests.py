@@ -35,7 +35,7 @@ class Request:
     notes: tuple[str, ...] = ()  # what the reader left out or supplied
 
 
-class _Input(BaseModel):
+class Input(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str
@@ -70,7 +70,7 @@ def read_requests(path: Path, kind: str | None = None, companion: Path | None = 
 def line_request(line: Line, sentence_id: str | None = None) -> Request:
     def read() -> Request:
         check_lines([line])
-        return Request(line.number, _tokenised(sentence_id or str(line.number), line.text))
+        return Request(line.number, tokenised(sentence_id or str(line.number), line.text))
 
     return _attempt(line.number, read)
 
@@ -99,7 +99,7 @@ def _attempt(line: int, read: Callable[[], Request]) -> Request:
 def _from_passage(passage: Passage) -> Request:
     if passage.problem:
         raise UserError(passage.problem)
-    return Request(passage.line, _tokenised(f"{passage.line}:{passage.column}", passage.text))
+    return Request(passage.line, tokenised(f"{passage.line}:{passage.column}", passage.text))
 
 
 def _from_conllu(block: list[Line]) -> Request:
@@ -108,17 +108,21 @@ def _from_conllu(block: list[Line]) -> Request:
         return Request(line, notes=("left out comments that belong to no sentence",))
     if not analysis.surfaces:
         raise UserError("a sentence without tokens")
-    sentence = _analysed(conllu_id(block) or str(line), analysis.own_text(), analysis)
+    sentence = analysed(conllu_id(block) or str(line), analysis.own_text(), analysis)
     return Request(line, sentence, notes=_notes(analysis))
 
 
-def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
+def read_input_line(line: Line) -> Input:
     check_lines([line])
     try:
-        record = _Input.model_validate_json(line.text)
+        return Input.model_validate_json(line.text)
     except ValidationError as error:
         cause = first_problem(error).replace("at line 1 column", "at column")
         raise UserError(f"not the task's input ({cause})") from None
+
+
+def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
+    record = read_input_line(line)
     targets = record.targets
     if targets is None and record.framework in FRAMEWORKS:  # a gold graph asks for its like
         targets = (record.framework,)
@@ -127,22 +131,22 @@ def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
     elif record.framework == "conllu":
         analysis, place = read_udpipe(line), "this line"
     else:
-        return Request(line.number, _tokenised(record.id, record.input), targets=targets)
+        return Request(line.number, tokenised(record.id, record.input), targets=targets)
     try:
-        sentence = _analysed(record.id, record.input, analysis)
+        sentence = analysed(record.id, record.input, analysis)
     except UserError as error:
         raise UserError(f"{error} (tokens from {place})") from None
     return Request(line.number, sentence, targets=targets, notes=_notes(analysis))
 
 
-def _tokenised(sentence_id: str, text: str) -> Tokenised:
+def tokenised(sentence_id: str, text: str) -> Tokenised:
     check_text(text)
     sentence = tokenise(sentence_id, text)
     check_tokens(len(sentence.words))
     return sentence
 
 
-def _analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
+def analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
     check_tokens(sum(len(surface.words) for surface in analysis.surfaces))
     check_text(text)
     check_text(" ".join(word.form for surface in analysis.surfaces for word in surface.words))

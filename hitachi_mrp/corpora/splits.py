@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hitachi_mrp.corpora.sentence import Example
@@ -20,14 +20,22 @@ class HeldOut:
 
 
 # A sentence in more than one of these groups is always trained on.
-APPENDIX_A = (
-    HeldOut(("dm", "psd", "eds"), 500, 1500),
-    HeldOut(("ucca",), 300, 700),
-    HeldOut(("amr",), 500, 1500),
-)
+APPENDIX_A = {
+    "sdp": HeldOut(("dm", "psd", "eds"), 500, 1500),
+    "ucca": HeldOut(("ucca",), 300, 700),
+    "amr": HeldOut(("amr",), 500, 1500),
+}
 
 # Every sentence of the public sample is in several groups, so Appendix A would hold out none.
 SAMPLE = (HeldOut(FRAMEWORKS, 8, 8),)
+
+
+def appendix_a(sizes: Mapping[str, tuple[int, int]]) -> list[HeldOut]:
+    """With other sizes of sets (i) and (ii) for some groups."""
+    return [
+        HeldOut(group.frameworks, *sizes[name]) if name in sizes else group
+        for name, group in APPENDIX_A.items()
+    ]
 
 
 def split(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from hitachi_mrp.corpora.catalogue import Supplied
 from hitachi_mrp.corpora.store import Contents
 
 
@@ -34,6 +35,30 @@ def corpus_notes(contents: Contents) -> list[str]:
         *(f"{title}: {tally}. corpus.json has the reasons." for title, tally in tallies.items() if tally),
         *([f"MRP F1 of the conversions against the sample's gold graphs: {checks}."] if checks else []),
     ]
+
+
+def release_notes(contents: Contents, supplied: Supplied) -> list[str]:
+    notes = [
+        "submissions/ has a file for input.mrp from each row that has all five frameworks. The paper "
+        "submitted SFL (ensemble).",
+        "PSD frames and their required arguments are from CzEngVallex, and their frequencies from the "
+        "training graphs."
+        if supplied.czengvallex
+        else "CzEngVallex was not supplied, so PSD frames are collected from the training graphs.",
+    ]
+    if supplied.held_out:
+        notes.append("The settings change the sizes of Appendix A's validation sets.")
+    if contents.sentences["test"] and (unscored := sum(contents.graphs["unscored"].values())):
+        notes.append(f"{unscored:,} of the graphs that input.mrp asks for have no gold graph, and no score.")
+    for part, flaws in contents.report["flaws"].items():
+        if flaws:
+            notes.append(f"In the {part} data, {'; '.join(f'{flaw}: {n:,}' for flaw, n in flaws.items())}.")
+    if seen := contents.report["seen_in_evaluation"]:
+        notes.append(
+            f"Training or validation sentences with the words of an evaluation sentence: {seen:,}. They are "
+            "kept, as the paper mentions no removal."
+        )
+    return notes
 
 
 def _tally(sources: Mapping[str, Any], key: str) -> str:

@@ -5,10 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
+from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019, Supplied
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.reproduction import licensed
 from hitachi_mrp.training.recipe import Overlay, Recipe, presets
 
 VARIANTS = {
@@ -20,6 +21,8 @@ VARIANTS = {
 }
 IMPROVED = "improved"  # the one row that is not the paper's
 ROWS = VARIANTS | {IMPROVED: "Improved"}
+_BERT_IS_OFF = "the settings turn BERT off"
+_CORPUS_OF_KEY = {"redwoods": "open", "czengvallex": MRP2019, "held_out": MRP2019}
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,22 @@ class Experiment:
     customised: bool = False  # by the user's own overlay
     why_demo: str | None = None  # set when `demo` stands in for the default corpus
     why_no_bert: str | None = None
+    data: Path | None = None  # the licensed release
 
     @classmethod
-    def prepare(cls, corpus: str | None, size: str, settings: Path | None, download: bool = True) -> Self:
+    def prepare(
+        cls,
+        corpus: str | None,
+        size: str,
+        settings: Path | None,
+        download: bool = True,
+        data: Path | None = None,
+    ) -> Self:
         """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
+        if corpus == MRP2019:
+            return cls._licensed(size, settings, download, data.expanduser().resolve() if data else None)
+        if data:
+            raise UserError(f"--data goes with --corpus {MRP2019}")
         own = [Overlay.read(settings)] if settings else []
         name, why_demo = corpus or "sample", None
         try:
@@ -43,11 +58,8 @@ class Experiment:
             if corpus:
                 raise
             name, why_demo = "demo", str(error)
-        vectors = Overlay(glove=TAGGER_VECTORS if CORPORA[name].needs_tagger else None)
-        recipe = Recipe.resolve([vectors, *presets(size, name), *own])
-        if recipe.redwoods and name != "open":
-            raise UserError(f"`redwoods` adds to the open corpus, and this run is on {name}")
-        why_no_bert = None if recipe.features.bert else "the settings turn BERT off"
+        recipe = _recipe(name, size, own)
+        why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
         try:
             if download and recipe.features.bert:
                 Bert(recipe.features.bert)
@@ -55,9 +67,18 @@ class Experiment:
             why_no_bert = f"no BERT weights ({error})"
         return cls(name, size, recipe, bool(own), why_demo, why_no_bert)
 
+    @classmethod
+    def _licensed(cls, size: str, settings: Path | None, download: bool, data: Path | None) -> Self:
+        """Here nothing is left out unless the user turns it off."""
+        own = Overlay.read(settings, must_exist=False) if settings else Overlay()
+        recipe = _recipe(MRP2019, size, [licensed.found_in(data, size), own])
+        licensed.check_inputs(data, size, recipe, own, download)
+        why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
+        return cls(MRP2019, size, recipe, bool(settings), why_no_bert=why_no_bert, data=data)
+
     @property
     def supplied(self) -> Supplied:
-        return Supplied(redwoods=self.recipe.redwoods)
+        return self.recipe.supplied.model_copy(update={"data": self.data})
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -73,6 +94,15 @@ class Experiment:
         """The variants that cannot be run, each with the reason."""
         reason = self.why_no_bert
         return {variant: reason for variant in self.variants if reason and uses_bert(variant)}
+
+
+def _recipe(corpus: str, size: str, overlays: list[Overlay]) -> Recipe:
+    vectors = Overlay(glove=TAGGER_VECTORS if CORPORA[corpus].needs_tagger else None)
+    recipe = Recipe.resolve([vectors, *presets(size, corpus), *overlays])
+    for key, owner in _CORPUS_OF_KEY.items():
+        if getattr(recipe.supplied, key) and corpus != owner:
+            raise UserError(f"`{key}` is a setting of the {owner} corpus, and this run is on {corpus}")
+    return recipe
 
 
 def uses_bert(variant: str) -> bool:

@@ -79,7 +79,7 @@ def _validation(table: Table3) -> Grid:
         title="Validation set (ii): MRP F1",
         header=["Variant", "Average", *(name.upper() for name in FRAMEWORKS)],
         sections=[[[ROWS[variant], *_cells(_averaged(row))] for variant, row in table.validation.items()]],
-        notes=["The SFL rows chose their trials on these sentences, which flatters them here."],
+        notes=["A row with a search chose its trials on these sentences, which flatters it here."],
     )
 
 

@@ -58,6 +58,10 @@ def predictions(variant: str) -> Path:
     return Path("predictions", f"{variant}.mrp")
 
 
+def submission(variant: str) -> Path:
+    return Path("submissions", f"{variant}.mrp")
+
+
 def record(job: str) -> Path:
     """What a finished job used: its commit, time and memory."""
     return WORK / "records" / f"{job}.json"

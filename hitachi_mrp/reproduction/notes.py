@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
-from hitachi_mrp.reproduction.corpus_notes import corpus_notes
+from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import SdpSettings
@@ -19,17 +19,11 @@ _LPPS_NOTES = [
 
 
 def notes(experiment: Experiment, contents: Contents) -> list[str]:
-    source, sizes = CORPORA[experiment.corpus], contents.sentences
+    source = CORPORA[experiment.corpus]
     fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
     return [
         *([fallback] if experiment.why_demo else []),
-        "The published numbers under each row are on another test set, the licensed evaluation set. "
-        f"Ours are on {source.test_data} ({sizes['test']:,} sentences).",
-        f"Data: {sizes['train']:,} training and {sizes['stopping']:,} + {sizes['tuning']:,} validation "
-        f"sentences of {source.training_data}. The paper had 35,656 licensed graphs each for DM, PSD "
-        "and EDS, 6,572 for UCCA and 56,240 for AMR. Tokens, lemmas, tags and entities are "
-        f"{source.companion_data}, not from UDPipe and the Illinois tagger.",
-        *corpus_notes(contents),
+        *_data(experiment, contents),
         *_improvements(experiment),
         _size(experiment),
         _features(experiment),
@@ -38,6 +32,32 @@ def notes(experiment: Experiment, contents: Contents) -> list[str]:
         "Our scorer is exact. The official one can cut its search short, which cost UCCA 1.3 points on a "
         "reference pair of files.",
         *(_LPPS_NOTES if source.tests_on_lpps else []),
+    ]
+
+
+def _data(experiment: Experiment, contents: Contents) -> list[str]:
+    source, sizes = CORPORA[experiment.corpus], contents.sentences
+    test = f"{source.test_data} ({sizes['test']:,} sentences)"
+    data = (
+        f"Data: {sizes['train']:,} training and {sizes['stopping']:,} + {sizes['tuning']:,} validation "
+        f"sentences of {source.training_data}. The paper had 35,656 licensed graphs each for DM, PSD "
+        "and EDS, 6,572 for UCCA and 56,240 for AMR."
+    )
+    if experiment.corpus == MRP2019:
+        unscored = "There are no test scores, as no gold evaluation graphs were found in `evaluation`."
+        scored = f"Our scores are on {test}. The published ones under each row are on 6,288 sentences."
+        return [
+            scored if sizes["test"] else unscored,
+            f"{data} Tokens, lemmas and tags are {source.companion_data}. Entities are from spaCy, not from "
+            "the Illinois tagger.",
+            *release_notes(contents, experiment.supplied),
+        ]
+    return [
+        "The published numbers under each row are on another test set, the licensed evaluation set. "
+        f"Ours are on {test}.",
+        f"{data} Tokens, lemmas, tags and entities are {source.companion_data}, not from UDPipe and the "
+        "Illinois tagger.",
+        *corpus_notes(contents),
     ]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.console import Console
 
+from hitachi_mrp.corpora.catalogue import MRP2019
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text
@@ -23,6 +24,7 @@ from hitachi_mrp.reproduction.plan import Plan, cell_name
 from hitachi_mrp.reproduction.progress import watching
 from hitachi_mrp.reproduction.provenance import provenance
 from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.reproduction.submission import write_submissions
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.workflow import Workflow
 
@@ -71,6 +73,8 @@ class Run:
             current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
             cells = _cells_among({job.name for job in current})
             self._gather_predictions(cells)
+            if self.experiment.corpus == MRP2019:
+                write_submissions(self.folder, [row for row in cells if len(cells[row]) == len(FRAMEWORKS)])
             table = Table3.score(self.experiment, self.folder, cells)
             contents = CorpusStore(self.folder / layout.CORPUS).contents
             sizes = contents.model_dump(include={"sentences", "graphs"})

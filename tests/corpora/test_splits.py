@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from hitachi_mrp.corpora.sentence import Example, Sentence
-from hitachi_mrp.corpora.splits import APPENDIX_A, SAMPLE, HeldOut, split
+from hitachi_mrp.corpora.splits import SAMPLE, HeldOut, appendix_a, split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 
@@ -29,7 +29,7 @@ def release():
 
 
 def test_appendix_a_holds_out_only_sentences_of_one_group(release):
-    parts = split(release, APPENDIX_A)
+    parts = split(release, appendix_a({}))
     train, stopping, tuning = (Counter(id.split("-")[0] for id in ids(part)) for part in parts)
     assert stopping == {"wsj": 500, "ucca": 300, "amr": 500}
     assert tuning == {"wsj": 1500, "ucca": 700, "amr": 1500}
@@ -38,7 +38,7 @@ def test_appendix_a_holds_out_only_sentences_of_one_group(release):
 
 
 def test_the_draw_does_not_depend_on_the_order(release):
-    assert split(release, APPENDIX_A)[1:] == split(release[::-1], APPENDIX_A)[1:]
+    assert split(release, appendix_a({}))[1:] == split(release[::-1], appendix_a({}))[1:]
 
 
 def test_more_data_in_other_frameworks_moves_no_validation_sentence():

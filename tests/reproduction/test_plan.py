@@ -207,7 +207,7 @@ def test_a_users_redwoods_profile_is_an_input_of_the_corpus_job(tmp_path):
         steps.append(Plan(Experiment("demo", "paper", recipe)).jobs["corpus"].step)
     assert steps[0].supplied.redwoods == (tmp_path / "mine",)
     assert steps[0] != steps[1]
-    with pytest.raises(UserError, match="`redwoods` adds to the open corpus"):
+    with pytest.raises(UserError, match="`redwoods` is a setting of the open corpus"):
         Experiment.prepare("demo", "small", tmp_path / "mine.yaml", download=False)
 
 

@@ -135,7 +135,10 @@ class PsdCodec(SdpCodec):
     @classmethod
     def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         graphs = list(align_usable(examples, cls.framework))
-        return cls(edge_labels=_edge_labels(graphs), lexicon=ValencyLexicon.collect(graphs))
+        return cls(
+            edge_labels=_edge_labels(graphs),
+            lexicon=ValencyLexicon.collect(graphs).with_known(lexicons.valency),
+        )
 
     def _node(self, index: int, token: Token, edges: Sequence[Edge], scores: SdpScores) -> Node:
         outgoing = (edge.label for edge in edges if edge.source == index and edge.label)

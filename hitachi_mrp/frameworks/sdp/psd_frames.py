@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from hitachi_mrp.corpora.corpus import Valency
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph
 
 
@@ -40,6 +41,24 @@ class ValencyLexicon(BaseModel):
             required = sorted(set.intersection(*seen))
             frames[key].append(ValencyFrame(id=frame, frequency=len(seen), required=required))
         return cls(frames=frames)
+
+    def with_known(self, valency: Valency) -> Self:
+        """Add CzEngVallex's frames, and take its word for what a frame requires. The frequencies stay."""
+        required = {name: functors for frames in valency.values() for name, functors in frames.items()}
+        merged = {
+            key: [
+                frame.model_copy(update={"required": required.get(frame.id, frame.required)})
+                for frame in frames
+            ]
+            for key, frames in self.frames.items()
+        }
+        for verb, known in valency.items():
+            frames = merged.setdefault(word_key(verb, "VB"), [])
+            seen = {frame.id for frame in frames}
+            frames += [
+                ValencyFrame(id=name, frequency=0, required=known[name]) for name in known if name not in seen
+            ]
+        return type(self)(frames=merged)
 
     def choose(self, lemma: str, tag: str, edge_labels: Iterable[str]) -> str | None:
         """The most frequent frame whose required arguments are all among the node's outgoing edges.

@@ -1,0 +1,56 @@
+"""Where the files lie in a copy of the task's licensed release."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+
+UDPIPE = "udpipe.mrp"
+
+
+@dataclass(frozen=True)
+class Release:
+    root: Path
+
+    @classmethod
+    def find(cls, folder: Path) -> Self:
+        """In `folder`, or where the organisers' archives unpack to in it."""
+        nested = folder / "mrp" / "2019"
+        return cls(nested if nested.is_dir() else folder)
+
+    @property
+    def input(self) -> Path:
+        return self.root / "evaluation" / "input.mrp"
+
+    def training(self, framework: str) -> list[Path]:
+        return _files(self.root / "training" / framework, "*.mrp")
+
+    def companion(self, folder: str) -> list[Path]:
+        """The companion data in `companion` or `evaluation`: one MRP file, or else CoNLL-U files."""
+        return _files(self.root / folder, UDPIPE) or _files(self.root / folder, "**/*.conllu")
+
+    def possible_gold(self) -> list[Path]:
+        """Only their contents tell."""
+        files = _files(self.root / "evaluation", "**/*.mrp")
+        return [path for path in files if path.name not in (self.input.name, UDPIPE)]
+
+    def files(self) -> list[Path]:
+        """All that are read."""
+        training = [path for name in FRAMEWORKS for path in self.training(name)]
+        companions = [*self.companion("companion"), *self.companion("evaluation")]
+        return [*training, *companions, self.input, *self.possible_gold()]
+
+    def missing(self) -> list[str]:
+        found = {
+            **{f"training/{name}/*.mrp": self.training(name) for name in FRAMEWORKS},
+            f"companion/{UDPIPE} (or .conllu files)": self.companion("companion"),
+            "evaluation/input.mrp": _files(self.input.parent, self.input.name),
+            f"evaluation/{UDPIPE} (or .conllu files)": self.companion("evaluation"),
+        }
+        return [name for name, files in found.items() if not files]
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    """Without hidden ones, such as the `._wsj.mrp` that macOS adds to an archive."""
+    return sorted(path for path in folder.glob(pattern) if path.is_file() and not path.name.startswith("."))

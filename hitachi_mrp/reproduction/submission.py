@@ -1,0 +1,23 @@
+"""Predictions for the task's `input.mrp`, as the organisers asked for them."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.experiment import ROWS
+
+
+def write_submissions(folder: Path, complete: Collection[str]) -> None:
+    """One for each variant that has all five frameworks. Its predictions lack only the field `time`."""
+    today = datetime.now(UTC).date().isoformat()
+    for variant in ROWS:
+        path = folder / layout.submission(variant)
+        if variant in complete:
+            lines = filter(None, read_text(folder / layout.predictions(variant)).split("\n"))
+            graphs = (json.loads(line) | {"time": today} for line in lines)
+            write_text(path, "".join(json.dumps(graph, ensure_ascii=False) + "\n" for graph in graphs))
+        else:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,121 @@
+"""A file of changes to the settings: a preset, or the user's own."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import PositiveInt, ValidationError
+
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import read_yaml
+from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources, Strict, fixes_a_shape
+from hitachi_mrp.training import search
+
+_FEATURES = tuple(FeatureSources.model_fields)
+FILES = (*_FEATURES, "czengvallex")
+_SECTIONS = {  # each with the tasks that it reaches
+    "all": list(TASK_SETTINGS),
+    **{task: [task] for task in TASK_SETTINGS},
+    "fine_tuning": [task for task in TASK_SETTINGS if task != "multitask"],
+}
+
+
+class Overlay(Strict):
+    """Changes to the settings. A section reaches the runs that it names; later sections win."""
+
+    seed: int | None = None
+    trials: dict[Literal["sdp", "ucca", "amr"], PositiveInt] = {}
+    glove: str | None = None
+    elmo: str | None = None
+    bert: str | None = None
+    all: dict[str, Any] = {}
+    sdp: dict[str, Any] = {}
+    eds: dict[str, Any] = {}
+    ucca: dict[str, Any] = {}
+    amr: dict[str, Any] = {}
+    multitask: dict[str, Any] = {}
+    fine_tuning: dict[str, Any] = {}
+    improved: dict[str, dict[str, Any] | None] | None = None  # by task or framework
+    redwoods: list[str] = []
+    czengvallex: str | None = None
+    held_out: dict[Literal["sdp", "ucca", "amr"], tuple[PositiveInt, PositiveInt]] = {}
+
+    @classmethod
+    def read(cls, path: Path, must_exist: bool = True) -> Self:
+        written = read_yaml(path)
+        try:
+            return cls._parse({} if written is None else written).located(path.parent.resolve(), must_exist)
+        except ValidationError as error:
+            raise UserError(f"{path}: {first_problem(error)}") from None
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from None
+
+    @classmethod
+    def _parse(cls, written: Any) -> Self:
+        if not isinstance(written, dict):
+            raise UserError("settings are written as `key: value` lines")
+        for key in written:
+            if key not in cls.model_fields:
+                raise UserError(f"`{key}` is not one of the top-level keys: {', '.join(cls.model_fields)}")
+        # An empty section changes nothing, whereas an empty feature or row is turned off.
+        overlay = cls.model_validate(
+            {key: value for key, value in written.items() if value is not None or key in (*FILES, "improved")}
+        )
+        for section in _SECTIONS:
+            for key, value in getattr(overlay, section).items():
+                _check_entry(section, key, value)
+        for section, changes in (overlay.improved or {}).items():
+            _check_improvements(section, changes or {})
+        return overlay
+
+    def located(self, folder: Path, must_exist: bool = True) -> Self:
+        """With its paths resolved from `folder`, since jobs run elsewhere."""
+        paths: dict[str, Any] = {}
+        for name in FILES:
+            if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):
+                path = _from(folder, value)
+                if name == "bert" and not path.exists() and not value.startswith(("/", ".", "~")):
+                    continue  # a name on the hub
+                if must_exist and not path.exists():
+                    raise UserError(f"`{name}` names {path}, which does not exist")
+                paths[name] = str(path)
+        if self.redwoods:
+            profiles = [_from(folder, value) for value in self.redwoods]
+            for profile in profiles:
+                if not profile.is_dir():
+                    raise UserError(f"`redwoods` names {profile}, which is not a folder")
+            paths["redwoods"] = list(map(str, profiles))
+        return self.model_copy(update=paths)
+
+
+def _from(folder: Path, path: str) -> Path:
+    return folder / os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises on an unknown user)
+
+
+def _check_improvements(section: str, changes: dict[str, Any]) -> None:
+    tasks = {each: framework.task for name, framework in REGISTRY.items() for each in (framework.task, name)}
+    if section not in tasks:
+        raise UserError(f"`{section}` is not one of the sections of `improved`: {', '.join(tasks)}")
+    for key, value in changes.items():
+        if key not in keys_of(tasks[section]):
+            raise UserError(f"`{section}` in `improved` has no setting `{key}`")
+        if isinstance(value, dict):
+            raise UserError(f"`improved` has no search, so `{key}` takes one value")
+
+
+def _check_entry(section: str, key: str, value: Any) -> None:
+    if not any(key in keys_of(task) for task in _SECTIONS[section]):
+        raise UserError(f"`{section}` has no setting `{key}`")
+    if section == "fine_tuning" and fixes_a_shape(key):
+        raise UserError(f"fine-tuning takes `{key}` from `multitask`; set it there")
+    if isinstance(value, dict):
+        try:
+            search.Range.model_validate(value)
+        except ValidationError as error:
+            raise UserError(f"`{key}` in `{section}` is a bad range: {first_problem(error)}") from None
+
+
+def keys_of(task: str) -> set[str]:
+    return set(TASK_SETTINGS[task].model_fields) - {"task"}
