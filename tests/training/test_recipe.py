@@ -139,21 +139,24 @@ def resolve(tmp_path):
     return resolve
 
 
+def stated(settings, left_out):
+    """Without the switches that are off. One that is on would be a value that the paper does not have."""
+    return settings.model_dump(exclude=left_out, exclude_defaults=True)
+
+
 @pytest.mark.parametrize("run", CHOSEN_FOR, ids=lambda run: run[1])
 def test_single_runs_have_the_values_that_table_4_chose(paper, run):
-    assert paper.untuned(*run).model_dump(exclude=NOT_IN_THE_PAPER) == column(TABLE_4, CHOSEN_FOR.index(run))
+    assert stated(paper.untuned(*run), NOT_IN_THE_PAPER) == column(TABLE_4, CHOSEN_FOR.index(run))
 
 
 def test_multitask_training_is_table_5s(paper):
-    assert paper.untuned("multitask").model_dump(exclude=NOT_IN_THE_PAPER | NOT_IN_TABLE_5) == column(
-        TABLE_5, 0
-    )
+    assert stated(paper.untuned("multitask"), NOT_IN_THE_PAPER | NOT_IN_TABLE_5) == column(TABLE_5, 0)
 
 
 @pytest.mark.parametrize("task", TABLE_5_RUNS[1:])
 def test_fine_tuning_is_table_5s(paper, task):
     expected = column(TABLE_5, TABLE_5_RUNS.index(task))
-    assert paper.fine_tuning(task).model_dump(exclude=NOT_IN_THE_PAPER) == expected
+    assert stated(paper.fine_tuning(task), NOT_IN_THE_PAPER) == expected
 
 
 def test_the_paper_has_its_own_trials_and_bert_and_runs_every_epoch(paper):
