@@ -81,6 +81,10 @@ class SdpHeadSettings(BiaffineSettings):
     frame_mlp: PositiveInt
     frame_dropout: Rate
 
+    psd_repeats: PositiveInt = 1  # how often an epoch has each PSD sentence
+    grammar_labels: bool = False  # DM's labels are spelt as the grammar's words, and not as lemmas
+    likely_nodes: bool = False  # a token that probably has some arc gets its likeliest
+
 
 class UccaHeadSettings(BiaffineSettings):
     pointer_dropout: Rate
@@ -102,6 +106,9 @@ class AmrHeadSettings(BiaffineSettings):
 
     informed_edges: bool = False  # the biaffine network also reads the state after a node
     softmax_parents: bool = False
+    concept_lexicon: bool = False  # a token offers the concept that it stands for
+    senses_by_arguments: bool = False  # a node with numbered arguments takes a frame's sense
+    repetition_penalty: NonNegativeFloat = 0  # in beam search, on a node that the tokens do not call for
 
 
 class SdpSettings(SdpHeadSettings):
@@ -150,6 +157,8 @@ class MultiTaskSettings(SdpHeadSettings, UccaHeadSettings, AmrHeadSettings):
     lambda_generation: NonNegativeFloat
     lambda_coverage: NonNegativeFloat
 
+    amr_repeats: PositiveInt = 1
+
 
 Settings = Annotated[
     SdpSettings | EdsSettings | UccaSettings | AmrSettings | MultiTaskSettings, Field(discriminator="task")
@@ -163,12 +172,20 @@ TASK_SETTINGS: dict[str, type[Settings]] = {
     "multitask": MultiTaskSettings,
 }
 
-DECODING = frozenset({"beam_width"})
+DECODING = frozenset({"beam_width", "likely_nodes", "repetition_penalty", "tree_decoding"})
 """The settings that a trained network can be given without training it again."""
+
+_SHAPING_SWITCHES = {
+    "counted_non_terminals",
+    "informed_edges",
+    "concept_lexicon",
+    "senses_by_arguments",
+    "grammar_labels",
+}
 
 
 def fixes_a_shape(key: str) -> bool:
-    """Whether a setting decides the shape of weights, so that fine-tuning must inherit it."""
-    if key in ("counted_non_terminals", "informed_edges"):
+    """Whether a setting decides the shape of weights or a codec, so that fine-tuning must inherit it."""
+    if key in _SHAPING_SWITCHES:
         return True
     return key != "batch_size" and key.endswith(("_size", "_mlp", "_layers", "_type", "min_count"))

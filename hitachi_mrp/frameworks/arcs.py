@@ -62,6 +62,20 @@ class ArcScores:
         """Appendix A.3: the mean of the members' edge probabilities, and of their label probabilities."""
         return cls(mean([member.edges for member in members]), mean([member.labels for member in members]))
 
+    def with_likely_nodes(self) -> "ArcScores":
+        """The switch `likely_nodes`: the likeliest top is certain, and so is the likeliest arc of a position
+        that is expected to have one. A token whose parent is in doubt is otherwise lost with all its tuples."""
+        edges = self.edges.copy()
+        edges[:, ROOT] = 0
+        np.fill_diagonal(edges, 0)
+        touching = np.concatenate([edges, edges.T], axis=1)
+        for position in np.flatnonzero(touching.sum(axis=1) > THRESHOLD):
+            is_incoming, other = divmod(int(touching[position].argmax()), len(edges))
+            edges[(other, position) if is_incoming else (position, other)] = 1
+        if len(edges) > 1:
+            edges[ROOT, 1 + self.edges[ROOT, 1:].argmax()] = 1
+        return ArcScores(edges, self.labels)
+
     def threshold(self) -> Arcs:
         """The arcs whose probability exceeds 0.5, each with its likeliest label."""
         adopted = self.edges > THRESHOLD

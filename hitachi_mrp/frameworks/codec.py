@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from hitachi_mrp.corpora.corpus import Corpus, Valency
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.settings import Settings
 
 Targets = TypeVar("Targets")
 
@@ -43,6 +44,11 @@ class Codec(BaseModel, Generic[Targets]):
     @abstractmethod
     def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         """Learn from training examples, all of which have a graph in this framework."""
+
+    @classmethod
+    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+        """As `fit`, with any departure from the paper that the settings switch on."""
+        return cls.fit(examples, lexicons)
 
     @abstractmethod
     def encode(self, example: Example) -> Targets:

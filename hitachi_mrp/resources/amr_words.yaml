@@ -31,3 +31,16 @@ places: {
   Spanish: Spain, Swedish: Sweden, Swiss: Switzerland, Syrian: Syria, Thai: Thailand, Turkish: Turkey,
   Ukrainian: Ukraine, Vietnamese: Vietnam, Welsh: Wales,
 }
+
+# For the switch `concept_lexicon`: AMR writes a derived word as its verb (v) or adjective (a). A suffix is
+# replaced by the ending beside it, if that gives such a word.
+derivations:
+  - {tag: RB, stem: a, suffixes: [[ily, "y"], [bly, ble], [ly, ""], [ally, ""], [ly, le]]}
+  - {tag: JJ, stem: v, suffixes: [[ied, "y"], [ed, e], [ed, ""], [ing, e], [ing, ""]]}
+  - {tag: NN, stem: a, suffixes: [[iness, "y"], [ness, ""], [bility, ble], [ity, ""], [ity, e], [nce, nt]]}
+  - tag: NN
+    stem: v
+    suffixes: [
+      [ication, "y"], [ation, ate], [ation, e], [ation, ""], [ition, e], [tion, t], [tion, te], [sion, ss],
+      [ssion, ss], [sion, de], [sion, se], [ment, ""], [ance, ""], [ance, e], [ence, ""], [ing, e], [ing, ""],
+    ]

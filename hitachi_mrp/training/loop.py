@@ -142,7 +142,7 @@ class Training:
         network = load_network(self.start_from, pretrained, self.settings, frameworks)
         for name in frameworks:
             if name not in network.heads:
-                network.add_head(name, fit_codec(name, corpus.train, lexicons))
+                network.add_head(name, fit_codec(name, corpus.train, lexicons, self.settings))
         return network
 
     def _inputs(self, corpus: Corpus, pretrained: Pretrained) -> Iterator[object]:

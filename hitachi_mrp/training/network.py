@@ -54,7 +54,7 @@ class Network(chainer.Chain):
         pretrained: Pretrained,
     ) -> Self:
         """Random weights, with the vocabularies and codecs that the training examples give."""
-        codecs = {name: fit_codec(name, examples, lexicons) for name in frameworks}
+        codecs = {name: fit_codec(name, examples, lexicons, settings) for name in frameworks}
         labels: Counter[str] = Counter()
         for name, codec in codecs.items():
             labels.update(REGISTRY[name].head.embedded_labels(codec))
@@ -103,8 +103,12 @@ class Network(chainer.Chain):
             return self.heads[name].predict(self.encoder(sentences), parsed)
 
 
-def fit_codec(name: str, examples: Sequence[Example], lexicons: Lexicons) -> Codec:
+def fit_codec(
+    name: str, examples: Sequence[Example], lexicons: Lexicons, settings: Settings | None = None
+) -> Codec:
+    """Without settings, it is the paper's."""
     relevant = [example for example in examples if name in example.graphs]
     if not relevant:
         raise UserError(f"the training data has no {name} graph")
-    return REGISTRY[name].codec.fit(relevant, lexicons)
+    kind = REGISTRY[name].codec
+    return kind.fit_for(settings, relevant, lexicons) if settings else kind.fit(relevant, lexicons)

@@ -9,6 +9,7 @@ import numpy as np
 from hitachi_mrp.nn.adam import ClippedAdam
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import seed_generators
+from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.losses import Term, objective, term_weights
 from hitachi_mrp.training.network import Instance, Network
@@ -38,13 +39,22 @@ class Epochs(chainer.dataset.Iterator):
         return self.epoch + self.position / len(self.instances)
 
 
+def with_repeats(instances: Sequence[Instance], settings: Settings) -> list[Instance]:
+    """The paper has as much PSD as DM, and more AMR. Far less of either would hardly be trained at all."""
+    return [
+        instance
+        for instance in instances
+        for _ in range(max(getattr(settings, f"{name}_repeats", 1) for name in instance.targets))
+    ]
+
+
 class Updater(chainer.training.StandardUpdater):
     def __init__(
         self, network: Network, instances: Sequence[Instance], seed: int, ranks: Ranks = ALONE
     ) -> None:
         settings = network.settings
         self.adam = ClippedAdam(settings.learning_rate, settings.adam_betas, settings.max_gradient_norm)
-        self.epochs = Epochs(instances, settings.batch_size, seed)
+        self.epochs = Epochs(with_repeats(instances, settings), settings.batch_size, seed)
         super().__init__(self.epochs, self.adam.setup(network))
         self.network, self.ranks, self.weights = network, ranks, term_weights(settings)
         self.losses: list[float] = []

@@ -17,6 +17,7 @@ from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import Treebank, divide
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.validation import problems
 
 STOPPING_SHARE = 0.25  # as in Appendix A
@@ -39,6 +40,8 @@ class Redwoods:
         """A user's own profile, all for training. The number keeps apart folders of one name."""
         treebank = Treebank(f"redwoods-added-{number}-{folder.name}", [])
         treebank.train = self._examples([folder], treebank.skipped, prefix=f"added-{number}/")
+        if not treebank.train:
+            raise UserError(f"the profile {folder} has no usable item; skipped: {dict(treebank.skipped)}")
         return treebank
 
     def conversions(self, sample: Sequence[Example]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
 from hitachi_mrp.corpora.passages import split_passage
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import Treebank, divide, examples_of
+from hitachi_mrp.corpora.ucca_guidelines import to_later_guidelines
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.graph import Graph
@@ -20,7 +21,7 @@ STOPPING_SHARE = 0.3  # as in Appendix A
 
 
 def wiki() -> Treebank:
-    """Its raw text is lost, so it keeps the annotators' tokens."""
+    """Converted to the guidelines that the task follows. Its raw text is lost, so it keeps its tokens."""
     passages = sorted(_graphs("ucca-wiki"), key=lambda passage: int(passage.id))
     test_start = WIKI_TRAIN + WIKI_DEVELOPMENT
     train, development, test = map(
@@ -53,7 +54,7 @@ def _graphs(archive: str) -> list[Graph]:
 def _wiki_examples(passages: list[Graph]) -> list[Example]:
     graphs = [replace(graph, id=f"wiki/{graph.id}") for each in passages for graph in split_passage(each)]
     pairs = zip(tag([_annotators_tokens(graph) for graph in graphs]), graphs, strict=True)
-    return [Example(sentence, {"ucca": graph}) for sentence, graph in pairs]
+    return [Example(sentence, {"ucca": to_later_guidelines(graph, sentence)}) for sentence, graph in pairs]
 
 
 def _annotators_tokens(graph: Graph) -> Tokenised:

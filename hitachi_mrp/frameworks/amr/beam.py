@@ -1,5 +1,7 @@
 """Section 7.3: beam search for the nodes, over all hypotheses of all sentences at once."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,6 +21,8 @@ from hitachi_mrp.frameworks.head import on_host
 from hitachi_mrp.nn.backend import Array, F, chainer
 from hitachi_mrp.nn.decoder import Memory, State, Step
 
+FREE_REPLICAS = 1
+
 
 @dataclass(frozen=True)
 class Hypothesis:
@@ -30,12 +34,15 @@ class Hypothesis:
 class Choices:
     """What can come next in one sentence, as columns: the end, each label, then each earlier node."""
 
-    def __init__(self, label_ids: dict[str, int], copy_labels: Sequence[str | None]) -> None:
+    def __init__(
+        self, label_ids: dict[str, int], copy_labels: Sequence[str | None], repetition_penalty: float = 0
+    ) -> None:
         offered = {
             position: label for position, label in enumerate(copy_labels, start=1) if label is not None
         }
         self.labels = ["", *(label_ids | dict.fromkeys(offered.values()))]
         columns = {label: column for column, label in enumerate(self.labels)}
+        self.label_columns, self.offers, self.penalty = columns, Counter(offered.values()), repetition_penalty
         self.positions = list(offered)
         self.columns = [columns[label] for label in offered.values()]
         self.most_nodes = 2 * len(copy_labels) + 10 if copy_labels else 0  # ends a decoder that never would
@@ -48,11 +55,23 @@ class Choices:
         pooled[: len(generated)] = generated
         np.add.at(pooled, self.columns, tokens[self.positions])
         np.add.at(pooled[len(self.labels) :], nodes.origins(), earlier)
+        if self.penalty:
+            self._discourage_repeats(nodes, pooled)
         if len(nodes.labels) >= self.most_nodes:
             pooled[END + 1 :] = 0
         elif not nodes.labels:
             pooled[END] = 0  # a graph has a top
         return pooled
+
+    def _discourage_repeats(self, nodes: NodeSequence, pooled: np.ndarray) -> None:
+        """A decoder that was trained on little data falls into loops, in which each step is likely."""
+        origins = Counter(nodes.origins())
+        for label, count in Counter(nodes.labels[origin] for origin in origins).items():
+            excess = count + 1 - max(self.offers[label], 1)
+            pooled[self.label_columns[label]] *= math.exp(-self.penalty * max(excess, 0))
+        for origin, count in origins.items():
+            excess = count - self.offers[nodes.labels[origin]] - FREE_REPLICAS
+            pooled[len(self.labels) + origin] *= math.exp(-self.penalty * max(excess, 0))
 
     def extend(self, nodes: NodeSequence, column: int) -> NodeSequence:
         antecedent = column - len(self.labels) if column >= len(self.labels) else None
@@ -61,13 +80,17 @@ class Choices:
 
 
 def beam_search(
-    generator: PointerGenerator, encoded: Encoded, copy_labels: Sequence[Sequence[str | None]], width: int
+    generator: PointerGenerator,
+    encoded: Encoded,
+    copy_labels: Sequence[Sequence[str | None]],
+    width: int,
+    repetition_penalty: float = 0,
 ) -> list[NodeSequence]:
     """For each sentence, the finished hypothesis with the best log-probability a step."""
     xp = generator.xp
     inputs, hidden, remembered = generator.start(encoded)
     state, memory = State.first(hidden.array), Memory(*map(chainer.as_array, remembered))
-    choices = [Choices(generator.label_ids, labels) for labels in copy_labels]
+    choices = [Choices(generator.label_ids, labels, repetition_penalty) for labels in copy_labels]
     alive = [Hypothesis(index, NodeSequence(labels)) for index, labels in enumerate(copy_labels)]
     finished: list[list[Hypothesis]] = [[] for _ in alive]
     node_keys = xp.zeros((len(alive), 0, generator.size), inputs.dtype)

@@ -9,14 +9,16 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon, Pair
 from hitachi_mrp.frameworks.amr.copying import token_labels
-from hitachi_mrp.frameworks.amr.entities import Mention, anonymise, restore_entities
+from hitachi_mrp.frameworks.amr.entities import Mention, anonymise, anonymised_concept, restore_entities
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.amr.senses import restore_senses, strip_senses, usual_senses
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant, to_tree
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.settings import AmrHeadSettings, Settings
 
 EMPTY_CONCEPT = "amr-empty"  # AMR's own concept for a sentence that says nothing
 DEFAULT_ROLE = "mod"  # for a corpus without a single edge
@@ -54,17 +56,36 @@ class AmrCodec(Codec[AmrTargets]):
     uncopyable_counts: dict[str, int]  # of those, the nodes that no token of their sentence offers
     senses: dict[str, str]
     recogniser: Recogniser
+    concepts: ConceptLexicon | None = None
+    frame_senses: dict[str, str] | None = None  # for nodes with numbered arguments; `senses` has the others
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+        assert isinstance(settings, AmrHeadSettings)
+        return cls.fit(examples, lexicons, settings.concept_lexicon, settings.senses_by_arguments)
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Sequence[Example],
+        lexicons: Lexicons,
+        concept_lexicon: bool = False,
+        senses_by_arguments: bool = False,
+    ) -> Self:
         usable = []
         for example in examples:
             with suppress(UnusableGraphError):  # `encode` reports it
                 usable.append(_preprocess(example))
+        concepts = (
+            ConceptLexicon.fit(list(map(_words_and_concepts, usable)), lexicons.semi)
+            if concept_lexicon
+            else None
+        )
+        graphs = [item.anonymised for item in usable]
         nodes: Counter[str] = Counter()
         uncopyable: Counter[str] = Counter()
         for item in usable:
-            offered = token_labels(item.sentence, item.mentions)
+            offered = token_labels(item.sentence, item.mentions, concepts)
             labels = [node.label for node in item.tree if node.antecedent is None]
             nodes.update(labels)
             uncopyable.update(label for label in labels if label not in offered)
@@ -72,19 +93,21 @@ class AmrCodec(Codec[AmrTargets]):
             edge_labels=sorted({node.role for item in usable for node in item.tree[1:]}) or [DEFAULT_ROLE],
             node_counts=dict(nodes),
             uncopyable_counts=dict(uncopyable),
-            senses=usual_senses(item.anonymised for item in usable),
+            senses=usual_senses(graphs, with_arguments=False if senses_by_arguments else None),
+            frame_senses=usual_senses(graphs, with_arguments=True) if senses_by_arguments else None,
+            concepts=concepts,
             recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable]),
         )
 
     def copy_labels(self, sentence: Sentence) -> tuple[str | None, ...]:
         """For each token, the label that a source-side copy of it yields at prediction, if any."""
-        return token_labels(sentence, self.recogniser.mentions(sentence))
+        return token_labels(sentence, self.recogniser.mentions(sentence), self.concepts)
 
     def encode(self, example: Example) -> AmrTargets:
         sentence, mentions, _, tree = _preprocess(example)
         indices = {role: index for index, role in enumerate(self.edge_labels)}
         return AmrTargets(
-            copy_labels=token_labels(sentence, mentions),
+            copy_labels=token_labels(sentence, mentions, self.concepts),
             labels=tuple(node.label for node in tree),
             antecedents=tuple(node.antecedent for node in tree),
             parents=tuple(node.parent for node in tree),
@@ -112,7 +135,7 @@ class AmrCodec(Codec[AmrTargets]):
     def _postprocess(self, sentence: Sentence, scores: AmrScores, mentions: Sequence[Mention]) -> Graph:
         graph = Graph(sentence.id, "amr", sentence.text)
         from_tree(self._best_tree(scores) if scores.labels else [TreeNode(EMPTY_CONCEPT)], graph)
-        restore_senses(graph, self.senses)
+        restore_senses(graph, self.senses, self.frame_senses)
         restore_entities(graph, mentions, self.recogniser.names)
         return graph
 
@@ -135,6 +158,15 @@ class AmrCodec(Codec[AmrTargets]):
             antecedent = None if origins[child] == child else origins[child]
             tree.append(TreeNode(labels[child], parent, self.edge_labels[roles.argmax()], antecedent))
         return tree
+
+
+def _words_and_concepts(item: _Preprocessed) -> Pair:
+    """Less the entities, whose tokens are known."""
+    labels = token_labels(item.sentence, item.mentions), [node.label for node in item.tree]
+    words, concepts = (
+        {label for label in each if label and not anonymised_concept(label)} for each in labels
+    )
+    return words, concepts
 
 
 def _preprocess(example: Example) -> _Preprocessed:

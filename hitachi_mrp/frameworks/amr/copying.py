@@ -3,13 +3,19 @@
 from collections.abc import Iterable
 
 from hitachi_mrp.corpora.sentence import Sentence, Token
+from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon
 from hitachi_mrp.frameworks.amr.entities import Mention, label_mentions
 from hitachi_mrp.frameworks.amr.numerals import read_number, readable_spans
 
 
-def token_labels(sentence: Sentence, mentions: Iterable[Mention]) -> tuple[str | None, ...]:
+def token_labels(
+    sentence: Sentence, mentions: Iterable[Mention], lexicon: ConceptLexicon | None = None
+) -> tuple[str | None, ...]:
     """Every token of an entity or a number yields the whole. Punctuation yields nothing."""
     labels = [_word_label(token) for token in sentence.tokens]
+    if lexicon:
+        pairs = zip(labels, sentence.tokens, strict=True)
+        labels = [label and lexicon.concept(label, token.xpos) for label, token in pairs]
     words = [token.form for token in sentence.tokens]
     for mention, label in label_mentions(mentions).items():
         for index in mention.tokens:

@@ -59,7 +59,9 @@ class AmrHead(Head):
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AmrScores]:
         copy_labels = [self.codec.copy_labels(sentence) for sentence in encoded.sentences]
-        sequences = beam_search(self.generator, encoded, copy_labels, self.settings.beam_width)
+        sequences = beam_search(
+            self.generator, encoded, copy_labels, self.settings.beam_width, self.settings.repetition_penalty
+        )
         scores = [AmrScores((), (), np.zeros((0, 0)), np.zeros((0, 0, 1)))] * len(sequences)
         if found := [index for index, sequence in enumerate(sequences) if sequence.labels]:
             nodes = self._nodes(self.generator(encoded.select(found), [sequences[index] for index in found]))

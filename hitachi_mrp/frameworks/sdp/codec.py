@@ -11,10 +11,12 @@ from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.frameworks.arcs import IGNORED, Arcs, ArcScores, certain_classes, mean
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS, FrameLexicon
+from hitachi_mrp.frameworks.sdp.dm_labels import GrammarLabels
 from hitachi_mrp.frameworks.sdp.nodes import dm_node, psd_node
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align, align_usable
 from hitachi_mrp.frameworks.sdp.psd_frames import ValencyLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.settings import SdpHeadSettings, Settings
 
 
 @dataclass
@@ -83,6 +85,14 @@ class SdpCodec(Codec[SdpTargets]):
 class DmCodec(SdpCodec):
     framework = "dm"
     lexicon: FrameLexicon
+    labels: GrammarLabels | None = None
+
+    @classmethod
+    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+        codec = cls.fit(examples, lexicons)
+        if isinstance(settings, SdpHeadSettings) and settings.grammar_labels:
+            codec.labels = GrammarLabels.collect(align_usable(examples, cls.framework))
+        return codec
 
     @classmethod
     def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
@@ -103,6 +113,12 @@ class DmCodec(SdpCodec):
     def frame_arguments(self) -> list[str]:
         """The classes of the second to fifth arguments, one of which means that there is none."""
         return self.lexicon.arguments
+
+    def decode(self, sentence: Sentence, scores: SdpScores) -> Graph:
+        graph = super().decode(sentence, scores)
+        if self.labels:
+            self.labels.relabel(sentence, graph)
+        return graph
 
     def certain(self, targets: SdpTargets) -> SdpScores:
         assert targets.frame_types is not None and targets.frame_arguments is not None

@@ -1,6 +1,7 @@
 """Sections 4.1 to 4.3: the biaffine classifier over tokens, and DM's frames (equations 6 to 13)."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,6 +42,10 @@ class SdpHead(Head):
         edges = self.edges.probabilities(encoded.states, encoded.packing)
         labels = self.labels.probabilities(encoded.states, encoded.packing)
         return [SdpScores(ArcScores(*arcs), None, None) for arcs in zip(edges, labels, strict=True)]
+
+    def combined(self, members: Sequence[SdpScores]) -> SdpScores:
+        scores: SdpScores = super().combined(members)
+        return replace(scores, arcs=scores.arcs.with_likely_nodes()) if self.settings.likely_nodes else scores
 
 
 class DmHead(SdpHead):
