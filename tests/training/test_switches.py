@@ -86,3 +86,14 @@ def test_counted_non_terminals_differ_by_their_token_and_their_depth():
 def test_tree_decoding_makes_even_a_random_network_well_formed(tree_decoding):
     graphs = Ensemble("ucca", [tiny_network("ucca", tree_decoding=tree_decoding)]).parse(SENTENCES)
     assert all(problems(graph) == [] for graph in graphs) == tree_decoding
+
+
+@pytest.mark.parametrize(("task", "repeats"), [("sdp", [1, 3]), ("multitask", [1, 3, 2, 3])])
+def test_an_epoch_repeats_the_sentences_of_a_scarce_framework(task, repeats):
+    network = tiny_network(task, psd_repeats=3, amr_repeats=2)
+    kinds = [("dm",), ("dm", "psd"), ("amr",), ("amr", "psd")][: len(repeats)]
+    examples = [only(example, *kind) for example, kind in zip(EXAMPLES, kinds, strict=False)]
+    epoch = [
+        each.sentence for each in Updater(network, network.instances(examples)[0], seed=0).epochs.instances
+    ]
+    assert [epoch.count(example.sentence) for example in examples] == repeats
