@@ -54,7 +54,7 @@ class Redwoods:
         }
         return {
             name: {"n": len(score.graphs), "f": score.all.f}
-            | {kind: counts.f for kind, counts in score.counts.items() if counts.g}
+            | {kind: counts.f for kind, counts in score.counts.items() if counts.gold}
             for name, score in scores.items()
         }
 
