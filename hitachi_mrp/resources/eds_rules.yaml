@@ -22,6 +22,9 @@ relations:
   times: {predicate: times, source: ARG2, target: ARG3}
   unspec_manner: {predicate: unspec_manner}
 
+# Words that DM shows only as an edge, with its label.
+coordinators: {and: _and_c, but: _but_c, nor: _nor_c, or: _or_c}
+
 # [transparent]: nodes that DM merges with a word, so that the word receives their edges.
 stand_ins: [eventuality, generic_entity, nominalization, part_of]
 
@@ -68,6 +71,7 @@ entries:
   - {words: [nowhere], relation: loc, nodes: {place_n: {}, _no_q: {BV: place_n}}}
 
   - {words: [what, which], edges: [BV], nodes: {_which_q: {}}}
+  - {words: [what], frames: [q], nodes: {thing: {}, free_relative_q: {BV: thing}}}
   - {words: [what], nodes: {thing: {}, which_q: {BV: thing}}}
   - {words: [whatever], nodes: {thing: {}, free_relative_ever_q: {BV: thing}}}
   - {words: [who, whom], nodes: &who {person: {}, which_q: {BV: person}}}
@@ -78,6 +82,13 @@ entries:
   - {words: [where], relation: loc, nodes: {place_n: {}, which_q: {BV: place_n}}}
   - {words: [when], edges: [loc, temp], relation: loc, nodes: {time_n: {}, which_q: {BV: time_n}}}
   - {words: [why], nodes: {_for_p: {ARG2: reason}, reason: {}, which_q: {BV: reason}}}
+  - words: [how]
+    frames: [q]
+    edges: [measure]
+    relation: measure
+    nodes: {abstr_deg: {}, free_relative_q: {BV: abstr_deg}}
+  - {words: [how], frames: [q], relation: manner, nodes: {manner: {}, free_relative_q: {BV: manner}}}
+  - {words: [how], frames: [x], nodes: {WORD: {}}}
   - {words: [how], edges: [measure], relation: measure, nodes: {abstr_deg: {}, which_q: {BV: abstr_deg}}}
   - {words: [how], relation: manner, nodes: {manner: {}, which_q: {BV: manner}}}
 
@@ -85,6 +96,12 @@ entries:
     tags: [RB]
     relation: loc
     nodes: &place {place_n: {}, def_implicit_q: {BV: place_n}, WORD: {ARG1: place_n}}
+    type: a
+  - {words: [now], frames: [a], nodes: {WORD: {}}}
+  - words: [later, earlier]
+    frames: [time_n]
+    relation: loc
+    nodes: {time_n: {}, def_explicit_q: {BV: time_n}, WORD: {ARG1: time_n}}
     type: a
   - words: [now, today, tomorrow, tonight, yesterday]
     relation: loc
@@ -144,5 +161,7 @@ numbers:
     seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60,
     seventy: 70, eighty: 80, ninety: 90, hundred: 100, thousand: 1000, million: 1000000,
     billion: 1000000000, trillion: 1000000000000, first: 1, second: 2, third: 3, fourth: 4, fifth: 5,
-    sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10, eleventh: 11, twelfth: 12, midnight: 0, noon: 12,
+    sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10, eleventh: 11, twelfth: 12, thirteenth: 13,
+    fourteenth: 14, fifteenth: 15, sixteenth: 16, seventeenth: 17, eighteenth: 18, nineteenth: 19,
+    twentieth: 20, midnight: 0, noon: 12,
   }

@@ -128,6 +128,10 @@ def test_fragment_hangs_from_unknown():
     assert top(graph) == "unknown"
 
 
+def test_lone_interjection_comments_on_an_unknown():
+    assert triples(convert("*Yes|UH|a:e-h !")) == ["_yes_a_1 ARG1 unknown"]
+
+
 def test_without_a_dm_top_the_main_verb_is_the_top():
     assert (
         top(convert("Ada|NNP|named:x-c tried|VBD|v:e-i-h|try to sing|VB|v:e-i", "1 ARG2 3, 3 ARG1 0"))

@@ -83,6 +83,31 @@ def test_training_graphs_correct_labels_and_constants():
     }
 
 
+def test_the_sense_of_a_preposition_is_learned_from_its_side():
+    fronted = "in|IN|p:e-u-i it|PRP|pron:x *sang|VBD|v:e-i|sing", "0 ARG1 2, 0 ARG2 1"
+    final = "*sang|VBD|v:e-i|sing in|IN|p:e-u-i it|PRP|pron:x", "1 ARG1 0, 1 ARG2 2"
+    usual = example(*final, "*_sing_v_1@0 _in_p@1 pron@2", "1 ARG1 0, 1 ARG2 2")
+    codec = trained(
+        example(*fronted, "_in_p_state@0 pron@1 *_sing_v_1@2", "0 ARG1 2, 0 ARG2 1"), usual, usual
+    )
+    assert "_in_p_state" in labels(convert(*fronted, codec=codec))
+    assert "_in_p" in labels(convert(*final, codec=codec))
+
+
+def test_a_usual_expression_is_one_word_without_its_mwe_edge():
+    joined = example("of|IN|a:e-h *course|NN|a:e-h", "1 mwe 0", "*_of+course_a_1@0-1", "")
+    apart = example("of|IN|p:e-x-i *course|NN|n:x", "0 ARG2 1", "_of_p@0 *_course_n_1@1", "0 ARG2 1")
+    words = "of|IN *course|NN|n:x"
+    assert anchored(convert(words, codec=trained(joined))) == [("_of+course_a_1", "of course")]
+    assert "_course_n_1" in labels(convert(words, codec=trained(joined, apart)))
+
+
+def test_a_codec_saved_without_expressions_loads():
+    saved = trained(TEA_CUPS).model_dump()
+    del saved["lexicon"]["expressions"]
+    assert EdsCodec.model_validate(saved) == trained(TEA_CUPS)
+
+
 def test_presence_on_a_node_is_learned():
     unlike = example("*unlike|JJ|a_than:e-i", "", "*_unlike_a_than@0 comp@0", "1 ARG1 0")
     codec = trained(TEA_CUPS, unlike)
@@ -145,13 +170,33 @@ def test_rule_entries_refer_only_to_their_own_nodes_and_to_known_relations():
         assert entry.type is None or OWN_PREDICATE in entry.nodes
 
 
-FORMS = ["cat", "my", "n't", "here", "why", "this", "two-by-four", "-", "WORD", "top", "_", "é", "7"]
-TAGS = ["NN", "VB", "JJR", "PRP$", "RB", "DT", ""]
+FORMS = [
+    "cat",
+    "my",
+    "n't",
+    "here",
+    "why",
+    "this",
+    "two-by-four",
+    "-",
+    "and",
+    "of",
+    "WORD",
+    "top",
+    "_",
+    "é",
+    "7",
+]
+TAGS = ["NN", "VB", "JJR", "PRP$", "RB", "VBD", "DT", ""]
 FRAMES = [
     "n:x",
     "v:e-i-p",
     "q:i-h-h",
     "c:i-i-i",
+    "p:e-x-i",
+    "n_of:x-i",
+    "v_id:e-p-i",
+    "x:e-h-h",
     "x:x",
     "card:i-i-c",
     "named:x-c",

@@ -79,6 +79,7 @@ def test_contraction_is_a_modal_and_a_negation_on_one_anchor():
     [
         ("she|PRP|pron:x", ["_sing_v_1 ARG1 pron", "pronoun_q BV pron"]),
         ("nobody|NN|n:x", ["_no_q BV person", "_sing_v_1 ARG1 person"]),
+        ("what|WP|q:i-h-h", ["_sing_v_1 ARG1 thing", "free_relative_q BV thing"]),
         ("who|WP|person:x", ["_sing_v_1 ARG1 person", "which_q BV person"]),
         ("those|DT|x:x", ["_sing_v_1 ARG1 generic_entity", "_those_q_dem BV generic_entity"]),
     ],
@@ -100,7 +101,7 @@ def test_here_is_a_place_even_if_parsed_as_a_plain_adverb(frame, edge):
 
 
 def test_possessive_pronoun_is_four_nodes_on_one_token():
-    graph = convert("my|PRP$|q:i-h-h hat|NN|n:x *fell|VBD|v:e-i|fall", "0 poss 1")
+    graph = convert("my|PRP$|q:i-h-h hat|NN|n:x *fell|VBD|v:e-i|fall", "0 poss 1, 2 ARG1 1")
     assert [label for label, text in anchored(graph) if text == "my"] == [
         "def_explicit_q",
         "poss",
@@ -108,6 +109,7 @@ def test_possessive_pronoun_is_four_nodes_on_one_token():
         "pronoun_q",
     ]
     assert triples(graph) == [
+        "_fall_v_1 ARG1 _hat_n_1",
         "def_explicit_q BV _hat_n_1",
         "poss ARG1 _hat_n_1",
         "poss ARG2 pron",

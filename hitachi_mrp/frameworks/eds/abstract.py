@@ -15,6 +15,10 @@ from hitachi_mrp.frameworks.eds.surface import Reading, is_degree, is_quantifier
 from hitachi_mrp.frameworks.eds.words import Dependency, Word
 
 
+def _joins_clauses(edge: Dependency) -> bool:
+    return edge.label == "conj" and not edge.source.is_noun
+
+
 class Expansion:
     """The surface nodes of a sentence, completed to an EDS graph: `parts` and `top`."""
 
@@ -30,8 +34,8 @@ class Expansion:
         relations = {edge: rule for edge in edges if (rule := rules().relation(edge.label))}
         for word in self._readings:
             self._add_degree(word)
-        # A word is coordinated before the whole is subordinated.
-        ordered = sorted(relations, key=lambda edge: not relations[edge].coordinates)
+        # A word is coordinated, then subordinated, and last set beside another clause.
+        ordered = sorted(relations, key=lambda edge: (_joins_clauses(edge), not edge.coordinates))
         nodes = [self._add_relation(edge, relations[edge]) for edge in ordered]
         for node, edge in zip(nodes, ordered, strict=True):
             self._connect_relation(node, edge, relations[edge])
@@ -42,6 +46,9 @@ class Expansion:
             if is_imperative(sentence, word):
                 subject = self._add(("subject", word.position), "pron", word, is_instance=True)
                 self._readings[word].head.arguments["ARG1"] = subject
+            elif word.tag == "UH" and word.expects("ARG1") == "h" and not word.outgoing:  # "Yes."
+                fragment = self._add(("fragment", word.position), "unknown", word)
+                self._readings[word].head.arguments["ARG1"] = fragment
         self.top = self._find_top()
         self.parts += missing_quantifiers(self.parts, judge)
 

@@ -13,12 +13,15 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.eds.abstract import Expansion
 from hitachi_mrp.frameworks.eds.gold import Gold
 from hitachi_mrp.frameworks.eds.judge import Cases, Judge
-from hitachi_mrp.frameworks.eds.lexicon import Lexicon, constant_key, corrections, label_key
+from hitachi_mrp.frameworks.eds.lexicon import Lexicon, constant_key, context_key, corrections, label_key
 from hitachi_mrp.frameworks.eds.parts import Part
 from hitachi_mrp.frameworks.eds.regression import Regression
+from hitachi_mrp.frameworks.eds.repairs import repair
 from hitachi_mrp.frameworks.eds.surface import Reading, read_surface
-from hitachi_mrp.frameworks.eds.words import read_words
+from hitachi_mrp.frameworks.eds.words import Word, read_words, token_runs
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+
+FEWEST_CASES = 3  # of a word in one context, before that context can overrule its label
 
 TokenSpan = tuple[int, int]
 """The first token and the last."""
@@ -56,11 +59,12 @@ class EdsCodec(Codec[EdsTargets]):
     @classmethod
     def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         usable = [example for example in examples if "dm" in example.graphs]
-        lexicon = _fit_lexicon(usable, Lexicon.from_semi(lexicons.semi))
+        parsed = [(example, read_words(example.sentence, example.graphs["dm"], {})) for example in usable]
+        lexicon = _fit_lexicon(parsed, Lexicon.from_semi(lexicons.semi))
         cases: Cases = defaultdict(Counter)
         labels: set[str] = set()
-        for example in usable:
-            readings = _readings(example.sentence, example.graphs["dm"], lexicon)
+        for example, words in parsed:
+            readings = _readings(example.sentence, words, lexicon)
             judge = Judge(gold=Gold(example.sentence, example.graphs["eds"], readings), cases=cases)
             parts = Expansion(example.sentence, readings, judge).parts
             labels.update(part.label for part in parts if not part.anchor)
@@ -68,7 +72,11 @@ class EdsCodec(Codec[EdsTargets]):
         return cls(lexicon=lexicon, regressions=regressions, abstract_labels=sorted(labels))
 
     def draft(self, sentence: Sentence, dm: Graph) -> Draft:
-        expansion = Expansion(sentence, _readings(sentence, dm, self.lexicon), Judge(self.regressions))
+        words = repair(sentence, read_words(sentence, dm, self.lexicon.expressions))
+        return self._expand(sentence, _readings(sentence, words, self.lexicon))
+
+    def _expand(self, sentence: Sentence, readings: Sequence[Reading]) -> Draft:
+        expansion = Expansion(sentence, readings, Judge(self.regressions))
         surface = tuple(part for part in expansion.parts if part.anchor)
         abstract = tuple(part for part in expansion.parts if not part.anchor)
         queries = tuple(AnchorQuery(part.label, part.tokens_below()) for part in abstract)
@@ -92,7 +100,7 @@ class EdsCodec(Codec[EdsTargets]):
         return graph
 
     def encode(self, example: Example) -> EdsTargets:
-        """The queries that the gold DM graph gives, as at test time, less those with no gold node."""
+        """The queries that the gold DM graph gives, less those with no gold node."""
         draft, spans = self._answered_draft(example)
         known = [(query, span) for query, span in zip(draft.queries, spans, strict=True) if span]
         return EdsTargets(tuple(query for query, _ in known), tuple(span for _, span in known))
@@ -108,24 +116,44 @@ class EdsCodec(Codec[EdsTargets]):
         if "dm" not in example.graphs:
             raise UnusableGraphError("no DM graph to convert")
         sentence, dm = example.sentence, example.graphs["dm"]
-        draft = self.draft(sentence, dm)
-        gold = Gold(sentence, example.graphs["eds"], _readings(sentence, dm, self.lexicon))
+        readings = _readings(sentence, read_words(sentence, dm, {}), self.lexicon)  # gold needs no repair
+        gold = Gold(sentence, example.graphs["eds"], readings)  # first, as expansion relabels some nodes
+        draft = self._expand(sentence, readings)
         return draft, [gold.span(part.site) for part in draft.abstract]
 
 
-def _readings(sentence: Sentence, dm: Graph, lexicon: Lexicon) -> list[Reading]:
-    return [read_surface(sentence, word, lexicon) for word in read_words(sentence, dm)]
+def _readings(sentence: Sentence, words: Sequence[Word], lexicon: Lexicon) -> list[Reading]:
+    return [read_surface(sentence, word, lexicon) for word in words]
 
 
-def _fit_lexicon(examples: Sequence[Example], by_rule: Lexicon) -> Lexicon:
-    labels, constants = [], []
-    for example in examples:
-        readings = _readings(example.sentence, example.graphs["dm"], by_rule)
+def _fit_lexicon(parsed: Sequence[tuple[Example, list[Word]]], by_rule: Lexicon) -> Lexicon:
+    labels, contexts, constants = [], [], []
+    for example, words in parsed:
+        readings = _readings(example.sentence, words, by_rule)
         gold = Gold(example.sentence, example.graphs["eds"], readings)
         for reading in readings:
             if (own := reading.own) and (node := gold.nodes.get(own.site)) and node.label:
                 labels.append((label_key(own.word), own.label, node.label))
+                contexts.append(context_key(example.sentence, own.word))
                 if constant := node.get("carg"):
                     guess = by_rule.constant(node.label, reading.text)
                     constants.append((constant_key(node.label, reading.text), guess, constant))
-    return by_rule.model_copy(update={"labels": corrections(labels), "constants": corrections(constants)})
+    general, seen = corrections(labels), Counter(contexts)
+    specific = corrections(
+        (context, general.get(key, guess), answer)
+        for context, (key, guess, answer) in zip(contexts, labels, strict=True)
+        if seen[context] >= FEWEST_CASES
+    )
+    learned = {"labels": general | specific, "constants": corrections(constants)}
+    return by_rule.model_copy(update={**learned, "expressions": _expressions(parsed)})
+
+
+def _expressions(parsed: Sequence[tuple[Example, list[Word]]]) -> dict[str, str]:
+    """The token runs that are one word at least four times in five, each with its commonest frame."""
+    multiword = [word for _, words in parsed for word in words if len(word.tokens) > 1]
+    frames = corrections((word.form, None, word.frame) for word in multiword)
+    joined = Counter(word.form for word in multiword)
+    runs = Counter(
+        form for example, _ in parsed for _, form in token_runs(example.sentence) if form in frames
+    )
+    return {form: frame for form, frame in frames.items() if 5 * joined[form] >= 4 * runs[form]}

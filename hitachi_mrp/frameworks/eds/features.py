@@ -25,16 +25,8 @@ def edge_features(label: str, other: Word | None, word: Word) -> list[str]:
     if other:
         side = "before" if other.position < word.position else "after"
         features += [f"edge {label} {side} {_word_class(other)}", f"edge {label} from {other.frame}"]
-        features += [f"expects {expected_variable(label, other)} class {_word_class(word)}"]
+        features += [f"expects {other.expects(label)} class {_word_class(word)}"]
     return features
-
-
-def expected_variable(label: str, source: Word) -> str:
-    """The letter that the source's frame gives this argument: x for a thing, h for a clause, and so on."""
-    if label in ("BV", "appos", "compound", "poss", "part"):
-        return "x"
-    variables = {f"ARG{number}": letter for number, letter in enumerate(source.signature.split("-"))}
-    return variables.get(label, "u")
 
 
 def _word_class(word: Word) -> str:

@@ -1,6 +1,7 @@
 """Finds the gold EDS node that corresponds to each node that section 5 generates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from hitachi_mrp.corpora.sentence import Sentence
@@ -18,6 +19,10 @@ class Gold:
         self.nodes: dict[Site, Node] = {}
         self._tokens = {node.id: sentence.tokens_under(node.anchors) for node in graph.nodes}
         self._graph = graph
+        self._nodes_over: dict[int, list[Node]] = defaultdict(list)
+        for node in graph.nodes:
+            for index in self._tokens[node.id]:
+                self._nodes_over[index].append(node)
         self._labels = {node.id: node.label or "" for node in graph.nodes}
         self._arguments: dict[int, dict[str, int]] = {node.id: {} for node in graph.nodes}
         for edge in graph.edges:
@@ -64,12 +69,7 @@ class Gold:
         return None
 
     def _free_at(self, part: Part) -> list[Node]:
-        position = part.word.position
-        return [
-            node
-            for node in self._graph.nodes
-            if position in self._tokens[node.id] and node.id not in self._sites
-        ]
+        return [node for node in self._nodes_over[part.word.position] if node.id not in self._sites]
 
     def _match(self, part: Part, candidates: list[Node]) -> None:
         """Take the narrowest. Of the pieces of a hyphenated word, DM keeps the last."""
@@ -121,8 +121,8 @@ class Gold:
             relation = rules().relation_named(label)
             if relation and relation.heads_phrase:
                 node = self._argument(node, relation.source)
-            elif label in ("nominalization", "eventuality", "unknown"):
-                node = next(iter(self._arguments[node].values()), None)
+            elif label in ("nominalization", "eventuality", "unknown") and self._arguments[node]:
+                node = next(iter(self._arguments[node].values()))
             else:
                 return next(
                     (self._word_at[index] for index in self._tokens[node] if index in self._word_at), None

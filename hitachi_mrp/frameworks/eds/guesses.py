@@ -1,7 +1,6 @@
 """Rules of thumb for step (ii) of section 5, where DM has lost what EDS tells apart."""
 
 from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.frameworks.eds.features import expected_variable
 from hitachi_mrp.frameworks.eds.words import Word
 
 _BEFORE_IMPERATIVE = ("do", "n't", "not", "please", "just", "now", "so", "but")
@@ -25,7 +24,7 @@ def needs_thing(label: str, other: Word | None, word: Word) -> bool:
         return False
     if word.type[:1] == "q" or word.type == "card":
         return not word.dependents("BV", "ARG1", "times", "plus") and other.type not in ("x", "card")
-    return expected_variable(label.removesuffix(" source"), other) in ("x", "p", "i")
+    return other.expects(label.removesuffix(" source")) in ("x", "p", "i")
 
 
 def is_imperative(sentence: Sentence, word: Word) -> bool:

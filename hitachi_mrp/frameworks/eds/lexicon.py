@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
 
@@ -33,7 +34,8 @@ class Lexicon(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     senses: dict[str, dict[str, list[str]]] = {}  # "_join_v": {"_1": ["e-i-p"]}
-    labels: dict[str, str] = {}  # by `label_key`
+    labels: dict[str, str] = {}  # by `label_key`, and by `context_key` where that overrules it
+    expressions: dict[str, str] = {}  # the frames of token runs that are mostly one word, such as "a+few"
     constants: dict[str, str] = {}  # by `constant_key`
 
     @classmethod
@@ -44,8 +46,11 @@ class Lexicon(BaseModel):
                 senses[match[1]][match[2] or ""] = [frame.partition(":")[2] for frame in frames]
         return cls(senses=senses)
 
-    def label(self, word: Word, frame_type: str) -> str:
-        return self.labels.get(label_key(word)) or self._label_by_rule(word, frame_type)
+    def label(self, sentence: Sentence, word: Word, frame_type: str) -> str:
+        learned = self.labels and (
+            self.labels.get(context_key(sentence, word)) or self.labels.get(label_key(word))
+        )
+        return learned or self._label_by_rule(word, frame_type)
 
     def constant(self, label: str, text: str) -> str | None:
         """The `carg` of a node with this label on this text, if it has one."""
@@ -96,6 +101,19 @@ def is_surface_type(frame_type: str) -> bool:
 def label_key(word: Word) -> str:
     contexts = {"contracted": word.contraction is not None, "time": _introduces_time(word)}
     return " ".join([word.lemma, word.frame, *(name for name, holds in contexts.items() if holds)])
+
+
+def context_key(sentence: Sentence, word: Word) -> str:
+    """Tells the senses of one frame apart: an "in" that opens its clause, or a "could" in the past."""
+    if word.tag == "MD":
+        context = ["past"] if any(token.xpos == "VBD" for token in sentence.tokens) else []
+    else:
+        context = sorted(
+            f"{edge.label}{'<' if edge.target.position < word.position else '>'}{edge.target.type[:1]}"
+            for edge in word.outgoing
+            if edge.label in ("ARG1", "BV", "part")
+        )
+    return " ".join([label_key(word), "|", *context])
 
 
 def constant_key(label: str, text: str) -> str:

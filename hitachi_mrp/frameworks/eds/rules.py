@@ -40,6 +40,7 @@ class Entry(_Rule):
 
 class Rules(_Rule):
     relations: dict[str, Relation]
+    coordinators: dict[str, str]
     stand_ins: list[str]
     entries: list[Entry]
     contracted_frames: dict[str, str]

@@ -1,14 +1,13 @@
 """Section 5, step (i): every DM node becomes its EDS surface nodes, by rule."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon
 from hitachi_mrp.frameworks.eds.parts import Part
 from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, rules
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
-
-_NOUN_TYPES = ("n", "named", "numbered")  # for frames that do not open with an instance variable, x
 
 
 @dataclass
@@ -32,7 +31,9 @@ class Reading:
 
 
 def read_surface(sentence: Sentence, word: Word, lexicon: Lexicon) -> Reading:
-    entry = next((entry for entry in rules().entries if _applies(entry, word)), None) or _plain_entry(word)
+    entries = _entries(word.form, word.tag, word.frame)
+    entry = next((each for each in entries if not each.edges or word.dependents(*each.edges)), None)
+    entry = entry or _plain_entry(word)
     anchor = word.contraction or word.tokens
     parts = {
         label: Part(("word", word.position, index), label, word, anchor)
@@ -45,10 +46,9 @@ def read_surface(sentence: Sentence, word: Word, lexicon: Lexicon) -> Reading:
     text = sentence.text[sentence.tokens[word.tokens[0]].start : sentence.tokens[word.position].end]
     reading = Reading(list(parts.values()), parts.get(OWN_PREDICATE), text, entry.relation)
     if own := reading.own:
-        own.label = lexicon.label(word, entry.type or word.type or type_by_tag(word.tag))
+        own.label = lexicon.label(sentence, word, entry.type or word.type or type_by_tag(word.tag))
         if own is reading.head:
-            own.is_instance = word.signature.startswith("x") or word.type.partition("_")[0] in _NOUN_TYPES
-            own.is_instance &= not is_quantifier(own)
+            own.is_instance = word.is_noun and not is_quantifier(own)
             _split_at_hyphen(reading, lexicon)
         own.constant = lexicon.constant(own.label, reading.text)
     return reading
@@ -58,13 +58,16 @@ def is_quantifier(part: Part) -> bool:
     return "q" in part.label.split("_")[-2:]
 
 
-def _applies(entry: Entry, word: Word) -> bool:
-    return (
-        (not entry.words or word.form in entry.words)
-        and (not entry.tags or word.tag in entry.tags)
-        and (not entry.frames or word.frame in entry.frames or word.type in entry.frames)
-        and (not entry.edges or bool(word.dependents(*entry.edges)))
-    )
+@lru_cache(maxsize=2**16)
+def _entries(form: str, tag: str, frame: str) -> list[Entry]:
+    """Those whose conditions hold, edges aside."""
+    return [
+        entry
+        for entry in rules().entries
+        if (not entry.words or form in entry.words)
+        and (not entry.tags or tag in entry.tags)
+        and (not entry.frames or frame in entry.frames or frame.partition(":")[0] in entry.frames)
+    ]
 
 
 def _plain_entry(word: Word) -> Entry:

@@ -1,5 +1,6 @@
 """The input of section 5: a DM graph, gold or predicted, read as words with dependencies."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from hitachi_mrp.corpora.sentence import Sentence
@@ -7,6 +8,7 @@ from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.graphs.graph import Graph, Node
 
 LONGEST_EXPRESSION = 5  # tokens; an `mwe` edge that reaches further is taken for a parser error
+_NOUN_TYPES = ("n", "named", "numbered")  # for frames that do not open with an instance variable, x
 
 
 @dataclass(eq=False)
@@ -37,6 +39,23 @@ class Word:
     def signature(self) -> str:
         return self.frame.partition(":")[2]
 
+    @property
+    def is_noun(self) -> bool:
+        return self.signature.startswith("x") or self.type.partition("_")[0] in _NOUN_TYPES
+
+    def expects(self, label: str) -> str:
+        """The letter that the frame gives this argument: x for a thing, h for a clause, and so on."""
+        if label in ("BV", "appos", "compound", "poss", "part"):
+            return "x"
+        variables = {f"ARG{number}": letter for number, letter in enumerate(self.signature.split("-"))}
+        return variables.get(label, "u")
+
+    def link(self, label: str, target: "Word | None") -> None:
+        """Add an edge, unless it would be a loop or the second to its target."""
+        if target and target is not self and all(edge.target is not target for edge in self.outgoing):
+            self.outgoing.append(Dependency(self, label, target))
+            target.incoming.append(self.outgoing[-1])
+
     def dependents(self, *labels: str) -> list["Word"]:
         return [edge.target for edge in self.outgoing if edge.label in labels]
 
@@ -47,9 +66,20 @@ class Dependency:
     label: str
     target: Word
 
+    @property
+    def coordinates(self) -> bool:
+        return self.label == "conj" or self.label.endswith("_c")
 
-def read_words(sentence: Sentence, dm: Graph) -> list[Word]:
-    """The words in text order. A node on no token, or on the token of an earlier node, is left out."""
+    def remove(self) -> None:
+        self.source.outgoing.remove(self)
+        self.target.incoming.remove(self)
+
+
+def read_words(sentence: Sentence, dm: Graph, expressions: Mapping[str, str]) -> list[Word]:
+    """The words in text order. A node on no token, or on the token of an earlier node, is left out.
+
+    The `expressions`, given with their frames, are single words even where DM lacks their `mwe` edges.
+    """
     at_token: dict[int, Word] = {}
     positions: dict[int, int] = {}
     for node in dm.nodes:
@@ -64,13 +94,13 @@ def read_words(sentence: Sentence, dm: Graph) -> list[Word]:
     for source, target, label in edges:
         if label == "mwe":
             _merge(sentence, at_token, at_token[source], at_token[target])
+    if expressions:
+        _merge_expressions(sentence, at_token, expressions)
 
     # A pair of words has at most one edge, as in DM itself.
     pairs = {(at_token[source], at_token[target]): label for source, target, label in edges if label != "mwe"}
     for (head, dependent), label in pairs.items():
-        if head is not dependent:
-            head.outgoing.append(Dependency(head, label, dependent))
-            dependent.incoming.append(head.outgoing[-1])
+        head.link(label, dependent)
     for top in dm.tops:
         if top in positions:
             at_token[positions[top]].is_top = True
@@ -78,6 +108,14 @@ def read_words(sentence: Sentence, dm: Graph) -> list[Word]:
     for word in words:
         _find_contraction(sentence, word)
     return words
+
+
+def token_runs(sentence: Sentence) -> Iterator[tuple[range, str]]:
+    """Each run of tokens that is short enough to be a multiword expression, with its form."""
+    forms = [token.form.lower() for token in sentence.tokens]
+    for length in range(LONGEST_EXPRESSION, 1, -1):
+        for start in range(len(forms) - length + 1):
+            yield range(start, start + length), "+".join(forms[start : start + length])
 
 
 def type_by_tag(tag: str) -> str:
@@ -106,6 +144,14 @@ def _merge(sentence: Sentence, at_token: dict[int, Word], head: Word, other: Wor
         label = head.label if "+" in head.label else form
         merged = replace(head, tokens=tokens, form=form, lemma=form, label=label)
         at_token.update({index: merged for index in tokens if index in at_token})
+
+
+def _merge_expressions(sentence: Sentence, at_token: dict[int, Word], frames: Mapping[str, str]) -> None:
+    for tokens, form in token_runs(sentence):
+        inside = [at_token[index] for index in tokens if index in at_token] if form in frames else []
+        if inside and all(set(word.tokens) < set(tokens) for word in inside):
+            whole = replace(inside[-1], tokens=tokens, label=form, frame=frames[form])
+            _merge(sentence, at_token, whole, whole)
 
 
 def _find_contraction(sentence: Sentence, word: Word) -> None:
