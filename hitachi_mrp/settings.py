@@ -104,7 +104,7 @@ class AmrHeadSettings(BiaffineSettings):
     decoder_dropout: Rate
     beam_width: PositiveInt
 
-    informed_edges: bool = False  # the biaffine network also reads the state after a node
+    informed_edges: bool = False  # the biaffine network also reads the state after a node, and its token's
     softmax_parents: bool = False
     concept_lexicon: bool = False  # a token offers the concept that it stands for
     senses_by_arguments: bool = False  # a node with numbered arguments takes a frame's sense

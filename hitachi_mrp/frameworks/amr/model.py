@@ -10,9 +10,9 @@ from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
 from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
 from hitachi_mrp.frameworks.arcs import Arcs
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier, labelled_count
-from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.frameworks.head import Head, on_host
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import F, Variable
+from hitachi_mrp.nn.backend import Array, F, Variable
 from hitachi_mrp.nn.layers import dropout
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import AmrHeadSettings
@@ -24,7 +24,7 @@ class AmrHead(Head):
         self.settings, self.codec = settings, codec
         with self.init_scope():
             self.generator = PointerGenerator(settings, sorted(codec.uncopyable_counts), encoder)
-            size = self.generator.size * (2 if settings.informed_edges else 1)
+            size = 2 * self.generator.size + encoder.size if settings.informed_edges else self.generator.size
             self.edges = (
                 ParentClassifier(settings, size, parents_come_first=True)
                 if settings.softmax_parents
@@ -39,7 +39,7 @@ class AmrHead(Head):
     def losses(self, encoded: Encoded, targets: Sequence[AmrTargets]) -> dict[str, Variable]:
         sequences = [NodeSequence(t.copy_labels, t.labels, t.antecedents) for t in targets]
         decoded = self.generator(encoded, sequences)
-        states, packing = self._nodes(decoded)
+        states, packing = self._nodes(encoded, sequences, decoded)
         arcs = [_arcs(target) for target in targets]
         return {
             "edge": self.edges.loss(states, packing, arcs),
@@ -64,7 +64,8 @@ class AmrHead(Head):
         )
         scores = [AmrScores((), (), np.zeros((0, 0)), np.zeros((0, 0, 1)))] * len(sequences)
         if found := [index for index, sequence in enumerate(sequences) if sequence.labels]:
-            nodes = self._nodes(self.generator(encoded.select(found), [sequences[index] for index in found]))
+            chosen = encoded.select(found), [sequences[index] for index in found]
+            nodes = self._nodes(*chosen, self.generator(*chosen))
             arcs = zip(
                 found, self.edges.probabilities(*nodes), self.labels.probabilities(*nodes), strict=True
             )
@@ -74,14 +75,28 @@ class AmrHead(Head):
                 )
         return scores
 
-    def _nodes(self, decoded: Decoded) -> tuple[Variable, Packing]:
+    def _nodes(
+        self, encoded: Encoded, sequences: Sequence[NodeSequence], decoded: Decoded
+    ) -> tuple[Variable, Packing]:
         """h^amr of each node: the state that produced it."""
         packing = Packing(decoded.steps.lengths - 1)
         rows = decoded.steps.starts[packing.owners] + packing.positions
         states = take_rows(decoded.states, rows)
         if self.settings.informed_edges:  # only the next state knows which node was chosen
-            states = F.concat([states, take_rows(decoded.states, rows + 1)])
+            tokens = self._source_tokens(encoded, sequences, decoded.attention.array[rows], packing)
+            states = F.concat([states, take_rows(decoded.states, rows + 1), tokens])
         return dropout(states, self.settings.biaffine_dropout), packing
+
+    def _source_tokens(
+        self, encoded: Encoded, sequences: Sequence[NodeSequence], attention: Array, nodes: Packing
+    ) -> Variable:
+        """For each node, the encoder's state at the most attended token, of those that offer it if any do."""
+        offered = np.zeros(attention.shape)
+        for rows, sequence in zip(nodes.slices, sequences, strict=True):
+            for row, label in enumerate(sequence.labels, rows.start):
+                offered[row, 1 : len(sequence.copy_labels) + 1] = [c == label for c in sequence.copy_labels]
+        positions = (on_host(attention) + 2 * offered).argmax(axis=1)
+        return take_rows(encoded.states, encoded.packing.starts[nodes.owners] + positions)
 
 
 def _arcs(targets: AmrTargets) -> Arcs:

@@ -23,3 +23,34 @@ amr:
   encoder_dropout: {choices: [0.2, 0.3], chosen: 0.25}
 multitask:
   amr_repeats: 3
+
+# The sixth row: `bert-sfl` with the switches of docs/improvements.md. EDS changes only through its DM.
+improved:
+  sdp:
+    annealing: true
+    derived_psd: true
+    grammar_labels: true
+    likely_nodes: true
+    psd_repeats: 1  # every sentence now has PSD
+    learning_rate: 0.006
+    lambda_label: 0.04
+    # DM's values of Table 4, so that one run serves both.
+    pos_drop: 0.1
+    lemma_drop: 0.2
+  ucca:
+    annealing: true
+    counted_non_terminals: true
+    softmax_parents: true
+    tree_decoding: true
+  amr:
+    annealing: true
+    informed_edges: true
+    softmax_parents: true
+    concept_lexicon: true
+    senses_by_arguments: true
+    repetition_penalty: 3
+    decoder_type: shallow wide
+    lambda_coverage: 0.1
+    lambda_generation: 0.5
+    min_count: 2
+    label_mlp: 64
