@@ -63,8 +63,10 @@ class ArcScores:
         return cls(mean([member.edges for member in members]), mean([member.labels for member in members]))
 
     def with_likely_nodes(self) -> "ArcScores":
-        """The switch `likely_nodes`: the likeliest top is certain, and so is the likeliest arc of a position
-        that is expected to have one. A token whose parent is in doubt is otherwise lost with all its tuples."""
+        """The switch `likely_nodes`: the likeliest top is certain, as is the likeliest arc of a likely node.
+
+        A token whose parent is in doubt is otherwise lost, with all its tuples.
+        """
         edges = self.edges.copy()
         edges[:, ROOT] = 0
         np.fill_diagonal(edges, 0)

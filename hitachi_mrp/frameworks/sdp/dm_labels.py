@@ -1,4 +1,4 @@
-"""The switch `grammar_labels`: DM's node labels as the grammar spells them, where section 4.4 takes lemmas."""
+"""The switch `grammar_labels`: DM's labels as the grammar spells them, where section 4.4 takes lemmas."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
