@@ -8,13 +8,14 @@ from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.mrp2019_files import Release
+from hitachi_mrp.corpora.open.sources import DOWNLOADS, SAMPLE_DOWNLOADS
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
 from hitachi_mrp.files import RESOURCES, file_digest
-from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.settings import Strict
 
 MRP2019 = "mrp2019"
-_SEMI = tuple(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy"))
+_LPPS = "LPPS, the public Little Prince part of the evaluation set"
+_FROM_SPACY = f"from spaCy ({TAGGER} {TAGGER_VERSION})"
 
 
 class Supplied(Strict):
@@ -38,14 +39,10 @@ class CorpusSource:
     training_data: str  # these three are phrases for the notes under a table
     test_data: str
     companion_data: str
-    list_downloads: Callable[[], tuple[str, ...]] = tuple
+    downloads: tuple[str, ...] = ()
     resources: str | None = None  # a glob
     needs_tagger: bool = False
     tests_on_lpps: bool = False
-
-    @property
-    def downloads(self) -> tuple[str, ...]:
-        return self.list_downloads()
 
     def build(self, supplied: Supplied | None = None) -> Corpus:
         return self.builder(supplied or Supplied())
@@ -77,15 +74,9 @@ def _sample(_: Supplied) -> Corpus:
 
 
 def _open(supplied: Supplied) -> Corpus:
-    from hitachi_mrp.corpora.open_data import build_open
+    from hitachi_mrp.corpora.open.build import build_open
 
     return build_open(supplied.redwoods)
-
-
-def _open_downloads() -> tuple[str, ...]:
-    from hitachi_mrp.corpora.open_data import DOWNLOADS
-
-    return DOWNLOADS
 
 
 def _mrp2019(supplied: Supplied) -> Corpus:
@@ -118,22 +109,18 @@ CORPORA = {
     "sample": CorpusSource(
         _sample,
         training_data="the organisers' public WSJ sample",
-        test_data="LPPS, the public Little Prince part of the evaluation set",
-        companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
-        list_downloads=lambda: (
-            *(f"sample-{name}" for name in FRAMEWORKS),
-            *_SEMI,
-            "lpps",
-        ),
+        test_data=_LPPS,
+        companion_data=_FROM_SPACY,
+        downloads=SAMPLE_DOWNLOADS,
         needs_tagger=True,
         tests_on_lpps=True,
     ),
     "open": CorpusSource(
         _open,
         training_data="Redwoods, UCCA Wiki and EWT, three open AMR corpora and the organisers' sample",
-        test_data="LPPS, the public Little Prince part of the evaluation set",
-        companion_data=f"from spaCy ({TAGGER} {TAGGER_VERSION})",
-        list_downloads=_open_downloads,
+        test_data=_LPPS,
+        companion_data=_FROM_SPACY,
+        downloads=DOWNLOADS,
         needs_tagger=True,
         tests_on_lpps=True,
     ),
@@ -142,7 +129,7 @@ CORPORA = {
         training_data="the supplied copy of the task's release",
         test_data="the release's evaluation set",
         companion_data="the release's",
-        list_downloads=lambda: _SEMI,
+        downloads=tuple(name for name in SAMPLE_DOWNLOADS if name.startswith("semi-")),
         needs_tagger=True,
     ),
 }
