@@ -133,6 +133,14 @@ def test_skipped_items_are_counted_by_reason(tmp_path):
     assert profile.skipped == {**dict.fromkeys(once, 1), "analysis rests on markup": 1, "invalid anchors": 2}
 
 
+def test_a_profile_that_was_saved_on_windows_is_the_same(tmp_path):
+    folder = write_profile(tmp_path / "own", *[("Owls sing.", 1, mrs("Owls sing.", OWLS, SING))] * 2)
+    for path in folder.glob("*.gz"):
+        text = gzip.decompress(path.read_bytes()).decode()
+        path.write_bytes(gzip.compress(text.replace("\n", "\r\n\r\n").encode("utf-8-sig")))
+    assert [item.id for item in read_profile(folder, SEMI).items] == ["own/0", "own/1"]
+
+
 def test_a_folder_that_is_no_profile_is_refused(tmp_path):
     with pytest.raises(UserError, match="no `relations` file"):
         read_profile(tmp_path, SEMI)
@@ -146,10 +154,11 @@ def test_a_folder_that_is_no_profile_is_refused(tmp_path):
         ("item.gz", gzip.compress(b"0@\xff@1\n")),
         ("item.gz", gzip.compress(b"0\n")),
         ("item.gz", gzip.compress(b"0@Owls sing.@1\n")[:-9]),
+        ("item.gz", gzip.compress(b"0@Owls sing.@1\r1@Owls hum.@1\r")),
         ("relations", b""),
         ("relations", b"no schema"),
     ],
-    ids=["missing", "not gzip", "not UTF-8", "short row", "cut off", "empty schema", "bad schema"],
+    ids=["missing", "not gzip", "not UTF-8", "short row", "cut off", "CR only", "empty schema", "bad schema"],
 )
 def test_a_damaged_profile_is_refused(tmp_path, name, content):
     folder = write_profile(tmp_path / "own", ("Owls sing.", 1, mrs("Owls sing.", OWLS, SING)))

@@ -3,9 +3,10 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from delphin import mrs, tsdb
 from delphin.codecs import simplemrs
@@ -60,17 +61,31 @@ def _rows(folder: Path) -> list[tuple[str, str, bool, str | None]]:
         raise UserError(f"{folder} is not an [incr tsdb()] profile: it has no `relations` file")
     try:
         database = tsdb.Database(folder)
-        item_of = dict(database.select_from("parse", ["parse-id", "i-id"]))
+        item_of = dict(_select(database, "parse", "parse-id", "i-id"))
         results: dict[str, str] = {}
-        for parse, result in database.select_from("result", ["parse-id", "mrs"]):
+        for parse, result in _select(database, "result", "parse-id", "mrs"):
             results.setdefault(item_of[parse], result)
-        items = database.select_from("item", ["i-id", "i-input", "i-wf"])
+        items = _select(database, "item", "i-id", "i-input", "i-wf")
         return [(number, text or "", int(wf or 1) != 0, results.get(number)) for number, text, wf in items]
-    except IndexError:
-        raise UserError(f"cannot read the profile {folder}: a line is blank or lacks a field") from None
     except (PyDelphinException, OSError, EOFError, zlib.error, ValueError, LookupError) as error:
         cause = " ".join(str(error).split())
         raise UserError(f"cannot read the profile {folder}: {type(error).__name__}: {cause}") from None
+
+
+def _select(database: tsdb.Database, relation: str, *columns: str) -> Iterator[tuple[Any, ...]]:
+    """PyDelphin's own selection does not count a line's fields, and so misreads lines that were joined."""
+    fields = database.schema[relation]
+    index = tsdb.make_field_index(fields)
+    with tsdb.open(database.path, relation, encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                values = tsdb.split(line.rstrip("\r\n"))
+                if len(values) != len(fields):
+                    raise UserError(
+                        f"cannot read the profile {database.path}: line {number} of `{relation}` has "
+                        f"{len(values)} fields, not {len(fields)}. Each record must end with a line feed."
+                    )
+                yield tuple(values[index[column]] for column in columns)
 
 
 def _item(item_id: str, marked: str, result: str, lexicon: Lexicon) -> Item | str:
