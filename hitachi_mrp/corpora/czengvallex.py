@@ -10,6 +10,8 @@ from defusedxml.ElementTree import parse
 from hitachi_mrp.corpora.corpus import Valency
 from hitachi_mrp.errors import UserError
 
+_ENGLISH = "ev-"  # starts the id of a frame. The Czech half has the same form, with other ids.
+
 
 def read_czengvallex(path: Path) -> Valency:
     """From `vallex_en.xml`."""
@@ -19,14 +21,16 @@ def read_czengvallex(path: Path) -> Valency:
         raise UserError(f"{path}, line {error.position[0]}: not XML: {ErrorString(error.code)}") from None
     except DefusedXmlException:
         raise UserError(f"{path} declares XML entities, which are not read") from None
+    except (LookupError, ValueError) as error:  # about the encoding that it declares
+        raise UserError(f"cannot read {path}: {error}. Save it as UTF-8.") from None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
     valency: Valency = {}
     for word in root.iterfind("{*}body/{*}word[@lemma]"):
         for frame in word.iterfind("{*}valency_frames/{*}frame[@id]"):
             valency.setdefault(word.attrib["lemma"].lower(), {})[frame.attrib["id"]] = _required(frame)
-    if not valency:
-        raise UserError(f"{path} has no valency frames. Give CzEngVallex's vallex_en.xml.")
+    if not any(name.startswith(_ENGLISH) for frames in valency.values() for name in frames):
+        raise UserError(f"{path} has no English valency frames. Give CzEngVallex's vallex_en.xml.")
     return valency
 
 

@@ -1,22 +1,21 @@
 """The paper's own data (sections 3.1 and 9.1, Appendix A), from the user's copy of the licensed release.
 
 A flaw in a training graph or in the companion data is counted in the report, and does not stop the build.
-A flaw in the evaluation input or its gold graphs does, as the scores would then be wrong.
+Unreadable or conflicting evaluation data does, as the scores would then be wrong. So does a lack of companion
+data for most of a framework, as the experiment would then not be the paper's.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
 from pathlib import Path
 
-from hitachi_mrp.corpora.companion import Tokenised, tag
-from hitachi_mrp.corpora.companion_file import CompanionFile
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.leakage import wording
 from hitachi_mrp.corpora.lines import read_lines
+from hitachi_mrp.corpora.mrp2019_companion import sentences_of
 from hitachi_mrp.corpora.mrp2019_files import Release
-from hitachi_mrp.corpora.requests import Input, analysed, read_input_line, tokenised
-from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.corpora.requests import Input, read_input_line
+from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import HeldOut, split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
@@ -51,9 +50,9 @@ def _training(release: Release, flaws: Counter[str]) -> list[Example]:
             elif graph := entry.graph:
                 graphs.setdefault(graph.id, {})[name] = graph
                 texts.setdefault(graph.id, graph.text or "")
-        if not any(name in known for known in graphs.values()):
-            raise UserError(f"{release.root / 'training' / name} has no usable {name.upper()} graph")
-    sentences = _sentences(texts, release.companion("companion"), flaws, "left out")
+    if empty := [name for name in FRAMEWORKS if not any(name in known for known in graphs.values())]:
+        raise UserError(f"{release.root / 'training'} has no usable graph in {', '.join(empty)}")
+    sentences = sentences_of(texts, graphs, release, "companion", flaws, "left out")
     return [Example(sentence, graphs[sentence.id]) for sentence in sentences if sentence.tokens]
 
 
@@ -74,10 +73,14 @@ def _evaluation(release: Release, flaws: Counter[str]) -> tuple[list[Example], l
     """The sentences with their gold graphs, and with an empty graph for each target that has none."""
     inputs, gold = _inputs(release.input), _gold(release.possible_gold())
     texts = {name: record.input for name, record in inputs.items()}
+    asked = {name: record.targets or () for name, record in inputs.items()}
     test, unscored = [], []
-    for sentence in _sentences(texts, release.companion("evaluation"), flaws, "given empty graphs"):
-        targets, known = inputs[sentence.id].targets or (), gold.get(sentence.id, {})
+    for sentence in sentences_of(texts, asked, release, "evaluation", flaws, "given empty graphs"):
+        targets, known = asked[sentence.id], gold.get(sentence.id, {})
         test.append(Example(sentence, {name: known[name] for name in targets if name in known}))
+        for graph in test[-1].graphs.values():
+            if graph.framework != "amr" and graph.text and graph.text != sentence.text:
+                flaws["gold graphs scored although anchored in another text than input.mrp has"] += 1
         empty = {name: Graph(sentence.id, name, sentence.text) for name in targets if name not in known}
         unscored.append(Example(sentence, empty))
     return [each for each in test if each.graphs], [each for each in unscored if each.graphs]
@@ -110,31 +113,3 @@ def _gold(paths: Sequence[Path]) -> Graphs:
                 clash = f"{first} and {path} have different {graph.framework} graphs for {graph.id}"
                 raise UserError(one_line(f"{clash}. Leave only the gold graphs in `evaluation`."))
     return gold
-
-
-def _sentences(
-    texts: Mapping[str, str], companions: Sequence[Path], flaws: Counter[str], fate: str
-) -> list[Sentence]:
-    """One that is over the limits gets no tokens. `fate` says in the report what then becomes of it."""
-    with ExitStack() as stack:
-        files = [stack.enter_context(closing(CompanionFile(path))) for path in companions]
-        holders = {name: file for file in files for name in file.ids()}
-        if not holders.keys() & texts.keys():
-            raise UserError(f"{companions[0]} is not the companion data of these sentences: no id is shared")
-        return tag([_words(name, text, holders.get(name), flaws, fate) for name, text in texts.items()])
-
-
-def _words(name: str, text: str, file: CompanionFile | None, flaws: Counter[str], fate: str) -> Tokenised:
-    try:
-        if file:
-            return analysed(name, text, file.analysis(name)[0])
-        cause = "there is no companion entry"
-    except UserError:
-        cause = "the companion entry is unusable"
-    try:
-        sentence = tokenised(name, text)
-    except UserError:
-        flaws[f"sentences {fate} as too long"] += 1
-        return Tokenised(name, text, [])
-    flaws[f"sentences tagged by spaCy, as {cause}"] += 1
-    return sentence

@@ -15,9 +15,8 @@ class Release:
 
     @classmethod
     def find(cls, folder: Path) -> Self:
-        """In `folder`, or where the organisers' archives unpack to in it."""
-        nested = folder / "mrp" / "2019"
-        return cls(nested if nested.is_dir() else folder)
+        """The organisers' archives unpack to `mrp/2019`. `folder` is that, `mrp`, or the one above."""
+        return cls(next(filter(Path.is_dir, [folder / "mrp" / "2019", folder / "2019"]), folder))
 
     @property
     def input(self) -> Path:
@@ -52,5 +51,11 @@ class Release:
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
-    """Without hidden ones, such as the `._wsj.mrp` that macOS adds to an archive."""
-    return sorted(path for path in folder.glob(pattern) if path.is_file() and not path.name.startswith("."))
+    """Without empty files, and what is hidden, such as the `._wsj.mrp` that macOS adds to an archive."""
+    return sorted(
+        path
+        for path in folder.glob(pattern)
+        if path.is_file()
+        and path.stat().st_size
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )

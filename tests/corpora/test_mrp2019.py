@@ -1,6 +1,7 @@
 """Reading the licensed release, on a miniature of it."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -67,6 +68,7 @@ def test_gold_graphs_are_found_by_their_content(tmp_path):
     append(tmp_path / "evaluation" / "tokens.mrp", [udpipe(first)])
     append(tmp_path / "evaluation" / "blanks.mrp", [encode(Graph(first.id, "dm", first.text))])
     append(tmp_path / "evaluation" / "._name.mrp", ["\0"])
+    append(tmp_path / "evaluation" / ".backups" / "input-1.mrp", [request("new", "Hi.")])
     corpus = build(tmp_path)
     assert [e.graphs for e in corpus.test] == [{n: e.graphs[n] for n in names} for e, names in EVALUATION]
     assert corpus.unscored == []
@@ -111,6 +113,14 @@ def test_flawed_training_data_is_counted(tmp_path):
     assert len(corpus.train + corpus.stopping + corpus.tuning) == len(TRAINING) + 3
 
 
+def test_a_gold_graph_of_another_text_is_counted(tmp_path):
+    append(write_release(tmp_path) / "evaluation" / "input.mrp", [request("new", "Hi.", ["dm"])])
+    graph = Graph("new", "dm", "Hello.", [0], [Node(0, "hello", anchors=[(0, 5)])])
+    append(tmp_path / "evaluation" / "more.mrp", [encode(graph)])
+    flaws = build(tmp_path).report["flaws"]["evaluation"]
+    assert flaws["gold graphs scored although anchored in another text than input.mrp has"] == 1
+
+
 def test_an_evaluation_sentence_over_the_limit_stays_without_its_tokens(tmp_path):
     append(write_release(tmp_path) / "evaluation" / "input.mrp", [request("long", LONG)])
     corpus = build(tmp_path)
@@ -136,10 +146,35 @@ def test_a_flaw_that_would_falsify_the_scores_is_refused(tmp_path, file, line, m
 
 def test_the_companion_data_of_other_sentences_is_refused(tmp_path):
     write_release(tmp_path)
-    (tmp_path / "evaluation" / "udpipe.mrp").replace(tmp_path / "companion" / "udpipe.mrp")
-    append(tmp_path / "evaluation" / "udpipe.mrp", [udpipe(EVALUATION[0][0].sentence)])
-    with pytest.raises(UserError, match=r"companion/udpipe\.mrp is not the companion data of these"):
+    shutil.copy(tmp_path / "evaluation" / "udpipe.mrp", tmp_path / "companion")
+    with pytest.raises(UserError, match=r"most dm, psd, eds, ucca, amr sentences .*companion\. For"):
         build(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [(lambda text: "", "none with its id"), (lambda text: text.replace("\t", " "), "line 2: CoNLL-U has 10")],
+)
+def test_a_framework_without_its_companion_data_is_refused(tmp_path, damage, cause):
+    path = write_release(tmp_path, as_conllu=True) / "companion" / "amr" / "all.conllu"
+    path.write_text(damage(path.read_text()))
+    append(tmp_path / "training" / "amr" / "more.mrp", [amr("alone", "Birds sing.")])
+    with pytest.raises(UserError, match=f"most amr sentences have no usable companion entry .*{cause}"):
+        build(tmp_path)
+
+
+def test_every_framework_without_a_usable_graph_is_named(tmp_path):
+    write_release(tmp_path)
+    for path in (*tmp_path.glob("training/psd/*"), *tmp_path.glob("training/amr/*")):
+        path.write_text("a pointer to a large file\n")
+    with pytest.raises(UserError, match="training has no usable graph in psd, amr"):
+        build(tmp_path)
+
+
+@pytest.mark.parametrize("given", [".", "mrp", "mrp/2019"])
+def test_the_release_is_found_at_any_level_of_its_archive_and_an_empty_file_is_missing(tmp_path, given):
+    (write_release(tmp_path / "mrp" / "2019") / "evaluation" / "input.mrp").write_text("")
+    assert Release.find(tmp_path / given).missing() == ["evaluation/input.mrp"]
 
 
 def test_czengvallex_gives_the_psd_frames_their_required_arguments(tmp_path):
@@ -159,7 +194,9 @@ def test_czengvallex_gives_the_psd_frames_their_required_arguments(tmp_path):
     ("text", "message"),
     [
         ("<a>\n<b></a>", "line 2: not XML"),
-        ("<frames_pairs><body/></frames_pairs>", "has no valency frames"),
+        ("<frames_pairs><body/></frames_pairs>", "has no English valency frames"),
+        (VALLEX.replace("ev-w", "v-w"), "has no English valency frames"),
+        ('<?xml version="1.0" encoding="unheard-of"?><a/>', "unknown encoding"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', "declares XML entities"),
     ],
 )
