@@ -6,17 +6,31 @@ from typing import Any
 
 from hitachi_mrp.corpora.catalogue import Supplied
 from hitachi_mrp.corpora.store import Contents
+from hitachi_mrp.frameworks.registry import frameworks_of
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.settings import SdpSettings
 
 
-def caveats(corpus: str, contents: Contents) -> dict[str, str]:
+def caveats(experiment: Experiment, contents: Contents) -> dict[str, str]:
     """By framework, what must be said beside its column."""
-    if corpus != "open":
+    if experiment.corpus != "open":
         return {}
+    improved = (experiment.recipe.improved_training(name) for name in frameworks_of("sdp"))
+    derives = experiment.recipe.improved and any(
+        isinstance(s, SdpSettings) and s.derived_psd for s in improved
+    )
     return {
-        "dm": "Apart from the sample, the DM graphs for training, validation and the own test split are "
-        "derived from EDS by rule. Those of LPPS are the organisers'.",
-        "psd": f"PSD has only the sample: {contents.graphs['train']['psd']} training graphs, and "
-        f"{contents.graphs['tuning']['psd']} in validation set (ii).",
+        "dm": "Apart from the sample, the DM graphs for training, validation and Redwoods' test split are "
+        "derived from EDS by rule, so the scores on that split are against converted graphs. Those of LPPS "
+        "are the organisers'.",
+        "psd": f"The only gold PSD is the sample's: {contents.graphs['train']['psd']} training graphs, and "
+        f"{contents.graphs['tuning']['psd']} in validation set (ii)."
+        + (" Improved also trains on PSD that is derived from the DM graphs by rule." if derives else ""),
+        "eds": "Redwoods' EDS, its test split included, is mapped by rule from a later grammar to the task's "
+        "conventions, so the scores on that split are against converted graphs.",
+        "ucca": "UCCA Wiki, its test split included, is converted by rule to the later guidelines that the "
+        "task follows, so the scores on that split are against converted graphs.",
         "amr": "AMR trains on the rest of the Little Prince, which is in-domain data that the paper did "
         "not have.",
     }
@@ -24,10 +38,8 @@ def caveats(corpus: str, contents: Contents) -> dict[str, str]:
 
 def corpus_notes(contents: Contents) -> list[str]:
     sources = contents.report.get("sources", {})
-    tallies = {
-        "Removed, so that no test sentence is in the training or validation data": _tally(sources, "removed"),
-        "Skipped as unusable": _tally(sources, "skipped"),
-    }
+    removed = "Removed, so that the test, validation and training data have no sentence in common"
+    tallies = {removed: _tally(sources, "removed"), "Skipped as unusable": _tally(sources, "skipped")}
     checks = ", ".join(
         f"{name} {each['f']:.4f}" for name, each in contents.report.get("conversions", {}).items()
     )
@@ -38,7 +50,10 @@ def corpus_notes(contents: Contents) -> list[str]:
 
 
 def release_notes(contents: Contents, supplied: Supplied) -> list[str]:
+    parts = [contents.graphs[part] for part in ("train", "stopping", "tuning")]
+    sizes = ", ".join(f"{sum(part[name] for part in parts):,} {name.upper()}" for name in FRAMEWORKS)
     notes = [
+        f"Graphs read from the release's training folder: {sizes}.",
         "submissions/ has a file for input.mrp from each row that has all five frameworks. The paper "
         "submitted SFL (ensemble).",
         "PSD frames and their required arguments are from CzEngVallex, and their frequencies from the "

@@ -10,7 +10,8 @@ from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.reproduction import licensed
-from hitachi_mrp.training.recipe import Overlay, Recipe, presets
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe, presets
 
 VARIANTS = {
     "sfl": "SFL",

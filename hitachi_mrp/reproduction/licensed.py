@@ -13,7 +13,8 @@ from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.training.recipe import Overlay, Recipe
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
 
 # In the data folder, these need no settings file.
 _USUAL_NAMES = {"glove": "glove.840B.300d.txt", "elmo": "elmo", "czengvallex": "vallex_en.xml"}

@@ -9,7 +9,7 @@ from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.references import has_held_out_ceilings
-from hitachi_mrp.settings import SdpSettings
+from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 
 _LPPS_NOTES = [
@@ -26,6 +26,7 @@ def notes(experiment: Experiment, contents: Contents) -> list[str]:
         *_data(experiment, contents),
         *_improvements(experiment),
         _size(experiment),
+        *_repeats(experiment.recipe),
         _features(experiment),
         "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
         f"The ceiling is the round trip from gold graph to training targets and back, {_ceiling(contents)}",
@@ -73,11 +74,11 @@ def _ceiling(contents: Contents) -> str:
 def _improvements(experiment: Experiment) -> list[str]:
     if experiment.recipe.improved is None:
         return []
-    changes = [
-        f"{name.upper()} {', '.join(f'{key} = {json.dumps(value)}' for key, value in settings.items())}"
-        for name, settings in experiment.recipe.improved.items()
-        if settings
-    ]
+    columns: dict[str, list[str]] = {}  # by their changes
+    for name, settings in experiment.recipe.improved.items():
+        if listed := ", ".join(f"{key} = {json.dumps(value)}" for key, value in settings.items()):
+            columns.setdefault(listed, []).append(name.upper())
+    changes = [f"{' and '.join(names)} {listed}" for listed, names in columns.items()]
     return [
         "Improved is not in the paper. It is BERT+SFL (NT) with these changes, and its EDS starts from its "
         f"own DM: {'; '.join(changes) or 'none'}."
@@ -112,6 +113,20 @@ def _size(experiment: Experiment) -> str:
     )
 
 
+def _repeats(recipe: Recipe) -> list[str]:
+    sdp, multitask = recipe.untuned("sdp", "psd"), recipe.untuned("multitask")
+    assert isinstance(sdp, SdpSettings) and isinstance(multitask, MultiTaskSettings)
+    repeats = {
+        "each PSD sentence {} times in training DM with PSD": sdp.psd_repeats,
+        "each PSD sentence {} times in multi-task training": multitask.psd_repeats,
+        "each AMR sentence {} times in multi-task training": multitask.amr_repeats,
+    }
+    listed = "; ".join(phrase.format(count) for phrase, count in repeats.items() if count > 1)
+    return (
+        [f"Unlike the paper, its variants here repeat scarce data. An epoch has {listed}."] if listed else []
+    )
+
+
 def _features(experiment: Experiment) -> str:
     features = experiment.recipe.features
     if features.glove == TAGGER_VECTORS:
@@ -123,5 +138,13 @@ def _features(experiment: Experiment) -> str:
         if features.elmo
         else "ELMo is off (no weights were given)"
     )
-    bert = "BERT is off" if experiment.why_no_bert else f"the BERT rows use {Path(features.bert or '').name}"
+    bert = "BERT is off" if experiment.why_no_bert else f"the BERT rows use {_bert(features.bert or '')}"
     return f"Features: {glove}; {elmo}; {bert}. The paper used GloVe 840B, the original ELMo and BERT-large."
+
+
+def _bert(source: str) -> str:
+    """Only a name on the hub can be cut. A folder's path is absolute by now."""
+    name, _, layers = Path(source).name.partition(":")
+    if Path(source).is_absolute() or not layers.isdecimal():
+        return Path(source).name
+    return f"only the first {'layer' if int(layers) == 1 else f'{int(layers)} layers'} of {name}"

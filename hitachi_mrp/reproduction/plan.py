@@ -6,9 +6,10 @@ from pathlib import Path
 
 from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
-from hitachi_mrp.reproduction.experiment import IMPROVED, Experiment, uses_bert
+from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment, uses_bert
 from hitachi_mrp.reproduction.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Step, Train
 from hitachi_mrp.settings import FeatureSources, Settings
 from hitachi_mrp.training.search import derive_seed
@@ -33,6 +34,13 @@ class Job:
 
 def cell_name(variant: str, framework: str) -> str:
     return f"parse.{variant}.{framework}"
+
+
+def cells_among(jobs: Iterable[Job]) -> dict[str, list[str]]:
+    """Their frameworks, by variant, in the table's order."""
+    names = {job.name for job in jobs}
+    cells = {variant: [name for name in FRAMEWORKS if cell_name(variant, name) in names] for variant in ROWS}
+    return {variant: frameworks for variant, frameworks in cells.items() if frameworks}
 
 
 class Plan:

@@ -14,6 +14,7 @@ from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.plan import Job
 from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
+from hitachi_mrp.training.loop import LOG
 
 _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy", "h5py", "snakemake")
 
@@ -42,7 +43,7 @@ def provenance(
 def _details(job: Job, folder: Path) -> dict[str, Any]:
     match job.step:
         case Train() as step:
-            log = read_json(folder / layout.training(step.name) / "training.json")
+            log = read_json(folder / layout.training(step.name) / LOG)
             del log["curve"]
             return step.model_dump(mode="json", exclude={"kind", "name"}) | log
         case FillCell() as step:

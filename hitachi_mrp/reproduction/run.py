@@ -20,7 +20,7 @@ from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment
 from hitachi_mrp.reproduction.grids import markdown
 from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
-from hitachi_mrp.reproduction.plan import Plan, cell_name
+from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.progress import watching
 from hitachi_mrp.reproduction.provenance import provenance
 from hitachi_mrp.reproduction.steps import Train
@@ -71,11 +71,11 @@ class Run:
                     self.workflow.run(pending, execution, watch)
             # Cells of earlier commands stay in the table for as long as they are up to date.
             current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
-            cells = _cells_among({job.name for job in current})
+            cells = cells_among(current)
             self._gather_predictions(cells)
             if self.experiment.corpus == MRP2019:
                 write_submissions(self.folder, [row for row in cells if len(cells[row]) == len(FRAMEWORKS)])
-            table = Table3.score(self.experiment, self.folder, cells)
+            table = Table3.score(self.experiment, self.folder, current)
             contents = CorpusStore(self.folder / layout.CORPUS).contents
             sizes = contents.model_dump(include={"sentences", "graphs"})
             write_json(self.folder / "corpus.json", contents.report | sizes)
@@ -120,9 +120,3 @@ class Run:
                 yield
         except Timeout:
             raise UserError(f"another run is using {self.folder}") from None
-
-
-def _cells_among(jobs: set[str]) -> dict[str, list[str]]:
-    """Their frameworks, by variant."""
-    cells = {variant: [name for name in FRAMEWORKS if cell_name(variant, name) in jobs] for variant in ROWS}
-    return {variant: names for variant, names in cells.items() if names}

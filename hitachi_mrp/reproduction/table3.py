@@ -1,6 +1,6 @@
 """Table 3: the saved predictions scored, beside the published numbers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
@@ -12,8 +12,10 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, published
 from hitachi_mrp.reproduction.corpus_notes import caveats
+from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.experiment import ROWS, Experiment
 from hitachi_mrp.reproduction.notes import notes
+from hitachi_mrp.reproduction.plan import Job, cells_among
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
@@ -47,11 +49,12 @@ class Table3(Strict):
     notes: list[str]
 
     @classmethod
-    def score(cls, experiment: Experiment, folder: Path, cells: Mapping[str, Collection[str]]) -> Self:
-        """Score `folder/predictions`. `cells` has, by variant, the frameworks that are up to date."""
+    def score(cls, experiment: Experiment, folder: Path, jobs: Sequence[Job]) -> Self:
+        """Score `folder/predictions`. `jobs` are those that are up to date."""
         store = CorpusStore(folder / layout.CORPUS)
         test = _test_counts(store, folder)
-        remarks = notes(experiment, store.contents) + [
+        remarks = notes(experiment, store.contents) + effort_notes(jobs, folder)
+        remarks += [
             f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
             for variant, row in test.items()
             if (inexact := sum(counts["n"] - counts["exact"] for counts in row.values()))
@@ -60,7 +63,7 @@ class Table3(Strict):
         rows = {variant: _f1(row) for variant, row in test.items()}
         held_out = {
             variant: {name: read_json(folder / layout.cell_scores(variant, name)) for name in names}
-            for variant, names in cells.items()
+            for variant, names in cells_among(jobs).items()
         }
         tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
         validation = {variant: _f1(row) for variant, row in tuning.items()}
@@ -83,7 +86,7 @@ class Table3(Strict):
             published=published.table3(),
             published_on_lpps=published.lpps() if on_lpps else None,
             published_edges_on_lpps=published.lpps("edges") if on_lpps else None,
-            caveats=caveats(experiment.corpus, store.contents),
+            caveats=caveats(experiment, store.contents),
             notes=remarks,
         )
 

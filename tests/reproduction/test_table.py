@@ -1,23 +1,26 @@
 """The table of a corpus like `open`, whose sources have test splits of their own."""
 
-from dataclasses import replace
-
 import pytest
 
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, references
+from hitachi_mrp.reproduction.corpus_notes import caveats
+from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.grids import grids, markdown
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
 from hitachi_mrp.scoring.mrp import score_mrp
-from hitachi_mrp.training.recipe import Overlay, Recipe, presets
+from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe, presets
 
+OPEN = Experiment.prepare("open", "small", None, download=False)
 REPORT = {
     "sources": {"near": {"removed": {"in a test set": 1000, "twice": 2}}, "far": {"skipped": {"long": 3}}},
     "conversions": {"eds-to-dm": {"f": 0.5}},
@@ -40,10 +43,12 @@ def run(tmp_path_factory):
         patch.chdir(folder)
         patch.setattr(references, "_ENOUGH_VALIDATION", len(corpus.tuning))
         CorpusStore(layout.CORPUS).save(corpus)
-        for name in ("references", "train.sfl.sdp.1", "parse.sfl.dm"):
-            Plan(experiment).jobs[name].step.run(lambda _: None, None)
+        jobs = [Plan(experiment).jobs[name] for name in ("references", "train.sfl.sdp.1", "parse.sfl.dm")]
+        for job in jobs:
+            job.step.run(lambda _: None, None)
+            write_json(layout.record(job.name), {"cpu_seconds": 1800})
         write_text(layout.predictions("sfl"), read_text(layout.cell("sfl", "dm")))
-        return folder, Table3.score(replace(experiment, corpus="open"), folder, {"sfl": ["dm"]})
+        return folder, Table3.score(OPEN, folder, jobs)
 
 
 def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
@@ -69,10 +74,17 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
 @pytest.mark.parametrize(
     "words",
     [
-        "| DM (a) | PSD (b) | EDS | UCCA | AMR (c) |",
+        "| DM (a) | PSD (b) | EDS (c) | UCCA (d) | AMR (e) |",
+        "Improved also trains on PSD that is derived",
+        "(c) Redwoods' EDS, its test split included, is mapped by rule",
+        "(d) UCCA Wiki, its test split included, is converted by rule",
+        "the BERT rows use only the first 8 layers of bert-base-uncased.",
+        "An epoch has each PSD sentence 7 times in training DM with PSD;",
+        "DM and PSD annealing = true",
+        "took 1.50 CPU hours",
         "derived from EDS by rule",
-        "(c) AMR trains on the rest of the Little Prince",
-        "validation data: 1,002 from near.",
+        "(e) AMR trains on the rest of the Little Prince",
+        "in common: 1,002 from near.",
         "Skipped as unusable: 3 from far.",
         "eds-to-dm 0.5000",
         "on validation set (ii), with lexicons",
@@ -80,3 +92,27 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
 )
 def test_the_notes_say_what_the_open_data_is(run, words):
     assert words in markdown(run[1])
+
+
+@pytest.mark.parametrize("text", ["improved: null", "improved: {sdp: {derived_psd: false}}"])
+def test_derived_psd_is_mentioned_only_where_it_is_used(run, tmp_path, text):
+    (tmp_path / "mine.yaml").write_text(text)
+    experiment = Experiment.prepare("open", "small", tmp_path / "mine.yaml", download=False)
+    assert "derived" not in caveats(experiment, CorpusStore(run[0] / layout.CORPUS).contents)["psd"]
+
+
+def test_the_notes_count_the_papers_trainings_that_kept_their_last_epoch(tmp_path):
+    kept = {
+        "sfl.sdp.1": {"dm": 7, "psd": 2},
+        "sfl.amr.1": {"amr": 6},
+        "bert-mtl": {"joint": 7, "dm": 5},
+        "improved.amr": {"amr": 7},
+    }
+    jobs = [Plan(OPEN).jobs[f"train.{name}"] for name in kept]
+    for name, epochs in kept.items():
+        best = {criterion: {"epoch": epoch} for criterion, epoch in epochs.items()}
+        write_json(tmp_path / layout.training(name) / LOG, {"best": best, "curve": [{"epoch": 7}]})
+        write_json(tmp_path / layout.record(f"train.{name}"), {"cpu_seconds": 900})
+    convergence, cost = effort_notes(jobs, tmp_path)
+    assert convergence.startswith("In 1 of the 3 trainings")
+    assert "1.00 CPU hours" in cost

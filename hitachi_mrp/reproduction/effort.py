@@ -1,0 +1,42 @@
+"""The notes under a table on how far its trainings got and what its jobs cost."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hitachi_mrp.files import read_json
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.experiment import VARIANTS
+from hitachi_mrp.reproduction.plan import Job
+from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.stopping import JOINT
+
+
+def effort_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
+    """`jobs` have all finished."""
+    hours = sum(read_json(folder / layout.record(job.name))["cpu_seconds"] for job in jobs) / 3600
+    return [
+        *_convergence([job.step for job in jobs if isinstance(job.step, Train)], folder),
+        f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
+        "and ELMo or BERT features that were in the cache already.",
+    ]
+
+
+def _convergence(trainings: Sequence[Train], folder: Path) -> list[str]:
+    logs = [
+        read_json(folder / layout.training(step.name) / LOG)
+        for step in trainings
+        # Annealing keeps the last epoch whatever validation says.
+        if step.name.partition(".")[0] in VARIANTS and not step.settings.annealing
+    ]
+    if not logs:
+        return []
+    unfinished = sum(
+        any(best["epoch"] == log["curve"][-1]["epoch"] for name, best in log["best"].items() if name != JOINT)
+        for log in logs
+    )
+    meaning = ", so their validation was still improving when they ended" if unfinished else ""
+    return [
+        f"In {unfinished} of the {len(logs)} trainings of the paper's variants, the epoch kept for one or "
+        f"more frameworks was the last one{meaning}. curves/ has each learning curve."
+    ]
