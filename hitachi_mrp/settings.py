@@ -118,6 +118,15 @@ class SdpSettings(SdpHeadSettings):
 
     derived_psd: bool = False  # sentences with only DM are also trained on as PSD, derived by rule
 
+    @model_validator(mode="after")
+    def _repeats_only_scarce_psd(self) -> Self:
+        if self.derived_psd and self.psd_repeats > 1:
+            raise ValueError(
+                f"derived_psd gives every DM sentence a PSD graph, so psd_repeats: {self.psd_repeats} would "
+                "repeat the whole epoch. Set psd_repeats: 1 beside it."
+            )
+        return self
+
 
 class EdsSettings(CommonSettings):
     task: Literal["eds"] = "eds"

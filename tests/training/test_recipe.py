@@ -280,6 +280,7 @@ def test_an_empty_file_changes_nothing(resolve, paper, text):
         ("fine_tuning: {learning_rate: .nan}", "learning_rate: Input should be"),
         ("amr: {decoder_type: deep}", "'deep small' or 'shallow wide'"),
         ("amr: {lambda_coverage: 0.9}", "add up to more than 1"),
+        ("all: {psd_repeats: 7}\nimproved: {psd: {derived_psd: true}}", "Set psd_repeats: 1"),
         ("all: {word_drop: {choices: [0.1]}}", "`word_drop` in `all` is a bad range: chosen: Field required"),
         ("all: {word_drop: {chosen: 0.1}}", "exactly one of choices, uniform and log10_uniform"),
         ("all: {learning_rate: {log10_uniform: [0.001, 0.01], chosen: 0.01}}", "takes exponents"),
