@@ -134,6 +134,8 @@ class EdsSettings(CommonSettings):
     anchor_lstm_size: PositiveInt
     anchor_dropout: Rate
 
+    repaired_dm: bool = False  # rules mend the predicted DM graph first
+
 
 class UccaSettings(UccaHeadSettings):
     task: Literal["ucca"] = "ucca"
@@ -181,12 +183,13 @@ TASK_SETTINGS: dict[str, type[Settings]] = {
     "multitask": MultiTaskSettings,
 }
 
-DECODING = frozenset({"beam_width", "likely_nodes", "repetition_penalty", "tree_decoding"})
+DECODING = frozenset({"beam_width", "likely_nodes", "repaired_dm", "repetition_penalty", "tree_decoding"})
 """The settings that a trained network can be given without training it again."""
 
 _SHAPING_SWITCHES = {
     "counted_non_terminals",
     "informed_edges",
+    "softmax_parents",
     "concept_lexicon",
     "senses_by_arguments",
     "grammar_labels",

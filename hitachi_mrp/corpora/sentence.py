@@ -38,6 +38,15 @@ class Sentence:
             if any(token.start < end and start < token.end for start, end in spans)
         ]
 
+    def negated_auxiliary(self, index: int) -> range | None:
+        """The two tokens of "couldn't" or "cannot", if this is one of them."""
+        for start in (index, index - 1):
+            pair = self.tokens[max(start, 0) : start + 2]
+            is_one_word = len(pair) == 2 and pair[0].end == pair[1].start and pair[0].form.isalpha()
+            if is_one_word and pair[1].form.lower() in ("n't", "not"):
+                return range(start, start + 2)
+        return None
+
 
 @dataclass
 class Example:

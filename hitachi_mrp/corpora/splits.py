@@ -51,11 +51,17 @@ def split(
             raise UserError(
                 f"validation needs {wanted} sentences in just {names}, and there are {len(eligible)}"
             )
-        eligible.sort(key=lambda example: hashlib.sha256(example.sentence.id.encode()).digest())
+        eligible = _drawn(eligible)
         stopping += eligible[: group.stopping]
         tuning += eligible[group.stopping : wanted]
     held_out = {example.sentence.id for example in stopping + tuning}
     return [example for example in examples if example.sentence.id not in held_out], stopping, tuning
+
+
+def divide(development: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
+    """The two validation sets from a development split. `share` of it serves early stopping."""
+    drawn, count = _drawn(development), round(share * len(development))
+    return drawn[:count], drawn[count:]
 
 
 def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
@@ -74,3 +80,7 @@ def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]
         [example for example in examples if example.sentence.text not in held],
         [example for example in examples if example.sentence.text in held],
     )
+
+
+def _drawn(examples: Sequence[Example]) -> list[Example]:
+    return sorted(examples, key=lambda example: hashlib.sha256(example.sentence.id.encode()).digest())

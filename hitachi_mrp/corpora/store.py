@@ -7,6 +7,7 @@ train/dm.json             graphs by the line of their sentence
 """
 
 import gc
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -17,7 +18,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example, Sentence
-from hitachi_mrp.files import read_json, read_text, replacing, write_json
+from hitachi_mrp.files import file_digest, read_json, read_text, replacing, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 
 CONTENTS = "contents.json"
@@ -57,6 +58,12 @@ class CorpusStore:
     @cached_property
     def contents(self) -> Contents:
         return Contents.model_validate_json(read_text(self.folder / CONTENTS))
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the sentences of all parts."""
+        digests = (file_digest(self.folder / part / "sentences.jsonl") for part in self.contents.sentences)
+        return hashlib.sha256("".join(digests).encode()).hexdigest()
 
     def sentences(self) -> list[Sentence]:
         """Those of all parts."""

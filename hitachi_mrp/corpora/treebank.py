@@ -1,6 +1,5 @@
 """One of the corpora that `open` is made from."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,10 +29,3 @@ def examples_of(graphs: Sequence[Graph]) -> list[Example]:
     sentences = annotate({graph.id: graph.text or "" for graph in graphs})
     pairs = zip(sentences, graphs, strict=True)
     return [Example(sentence, {graph.framework: graph}) for sentence, graph in pairs]
-
-
-def divide(development: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
-    """Appendix A's two validation sets from a development split. `share` of it serves early stopping."""
-    drawn = sorted(development, key=lambda example: hashlib.sha256(example.sentence.id.encode()).digest())
-    count = round(share * len(drawn))
-    return drawn[:count], drawn[count:]

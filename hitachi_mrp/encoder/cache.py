@@ -1,6 +1,7 @@
 """ELMo and BERT are frozen (section 3.1), so a sentence's features are computed once and kept on disk.
 
-They are kept in shards that never change. A killed job loses one shard, and corpora share their sentences.
+They are kept in shards that never change, so a killed job loses only one. Rounding depends on what shares a
+batch, so each corpus has its own shards, and no result depends on what was run before.
 """
 
 import hashlib
@@ -38,15 +39,15 @@ class Extractor(Protocol):
         """Of one token's features."""
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """A float32 array (tokens, *shape) for each sentence, whatever shares its batch."""
+        """A float32 array (tokens, *shape) for each sentence, whatever shares its batch, but for rounding."""
 
 
 class FeatureStore:
     """`store[tokens]` reads one sentence's features from disk."""
 
-    def __init__(self, extractor: Extractor) -> None:
+    def __init__(self, extractor: Extractor, corpus: str) -> None:
         self._extractor = extractor
-        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.fingerprint])
+        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.fingerprint, corpus])
         self._places: dict[Tokens, tuple[h5py.Dataset, int]] = {}
 
     def __contains__(self, tokens: Sequence[str]) -> bool:

@@ -13,6 +13,7 @@ from hitachi_mrp.encoder.bert_files import NAMES, find_bert
 from hitachi_mrp.encoder.cache import Extractor, FeatureStore
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
+from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
 
@@ -55,13 +56,17 @@ class Pretrained:
         folder = Path(self.sources.elmo or "")
         return {f"elmo_{end}": next(folder.glob(f"*{end}")) for end in ("weights.hdf5", "options.json")}
 
-    def cache(self, sentences: Sequence[Sentence]) -> None:
-        """From now on read these sentences' features from disk, computing them first if need be."""
+    def cache(self, sentences: Sequence[Sentence], corpus: str | None = None) -> None:
+        """From now on read these sentences' features from disk, computing them first if need be.
+
+        `corpus` is the digest of a corpus that they are part of. By default they are all of it.
+        """
         words = [surfaces(sentence) for sentence in sentences]
         if self.glove:
             self.glove.lookup([])  # converts the file on first use
         for name, extractor in self.extractors.items():
-            self._stores.setdefault(name, FeatureStore(extractor)).add(words)
+            self._stores[name] = FeatureStore(extractor, corpus or digest_of(sorted(set(words))))
+            self._stores[name].add(words)
 
     @contextmanager
     def remembering(self) -> Iterator[None]:

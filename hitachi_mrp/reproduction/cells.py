@@ -40,7 +40,9 @@ class FillCell(Strict):
             for part in ("tuning", "test", "unscored", *map(own_test, own_tests))
         }
         pretrained = Pretrained(self.features, device)
-        pretrained.cache([example.sentence for examples in parts.values() for example in examples])
+        pretrained.cache(
+            [example.sentence for examples in parts.values() for example in examples], store.digest
+        )
         earlier = self._earlier_selection()
         selection, validation = self._select(earlier, parts["tuning"], pretrained, device)
         model = layout.model(self.variant)

@@ -44,8 +44,8 @@ class ComputeFeatures(Strict):
         return bool(self.sources.elmo or self.sources.bert)
 
     def run(self, report: Report, gpu: int | None) -> None:
-        pretrained = Pretrained(self.sources, select_device(gpu))
-        pretrained.cache(CorpusStore(layout.CORPUS).sentences())
+        store, pretrained = CorpusStore(layout.CORPUS), Pretrained(self.sources, select_device(gpu))
+        pretrained.cache(store.sentences(), store.digest)
         write_json(layout.features(self.name), pretrained.fingerprints)
 
 
@@ -73,9 +73,10 @@ class Train(Strict):
     def run(self, report: Report, gpu: int | None) -> None:
         frameworks = frameworks_of(self.settings.task)
         foundations = [base for name in frameworks if (base := REGISTRY[name].builds_on)]
-        corpus = CorpusStore(layout.CORPUS).for_training(*frameworks, also=foundations)
+        store = CorpusStore(layout.CORPUS)
+        corpus = store.for_training(*frameworks, also=foundations)
         pretrained = Pretrained(self.features, select_device(gpu))
-        pretrained.cache([example.sentence for example in corpus.train + corpus.stopping])
+        pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)
         Training(self.settings, self.seed, self.start_from).run(
             corpus, pretrained, layout.training(self.name), report, gpu=gpu, state=state

@@ -50,7 +50,7 @@ class Recipe:
                 space |= _known_to(task, overlay.all) | getattr(overlay, task)
             for task, space in fine_tuning.items():
                 space |= _known_to(task, overlay.all | getattr(overlay, task) | overlay.fine_tuning)
-        multitask = search.chosen(spaces["multitask"], "multitask")
+        multitask = _settings("multitask", search.chosen, spaces["multitask"], "multitask").model_dump()
         shapes = {key: value for key, value in multitask.items() if fixes_a_shape(key)}
         for task, space in fine_tuning.items():
             space |= _known_to(task, shapes)

@@ -3,7 +3,8 @@ import pytest
 from hitachi_mrp.corpora import leakage
 from hitachi_mrp.corpora.open import amr, build
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.corpora.treebank import Treebank, divide
+from hitachi_mrp.corpora.splits import divide
+from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph
 from tests.builders import sentence

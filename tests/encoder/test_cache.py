@@ -51,8 +51,8 @@ def extractor(tmp_path):
     return Lengths(tmp_path / "log")
 
 
-def cached_features(extractor, sentences):
-    store = FeatureStore(extractor)
+def cached_features(extractor, sentences, corpus="owls"):
+    store = FeatureStore(extractor, corpus)
     store.add(sentences)
     return store
 
@@ -106,6 +106,12 @@ def test_a_subset_costs_nothing_and_a_superset_only_its_new_sentences(extractor,
     assert extractor.batch_sizes() == [2, 2, 1, 1]
     for tokens in [*SENTENCES, ["Bats"]]:
         np.testing.assert_array_equal(store[tokens], extractor.embed([tokens])[0], strict=True)
+
+
+def test_another_corpus_takes_nothing_from_this_one(extractor):
+    cached_features(extractor, SENTENCES)
+    cached_features(extractor, SENTENCES[:1], corpus="larks")
+    assert extractor.batch_sizes() == [5, 1]
 
 
 def test_processes_that_start_together_share_one_computation(extractor):

@@ -36,11 +36,11 @@ def example(words, dm_edges, eds_nodes, eds_edges):
     return Example(tokens, {"dm": dm, "eds": eds})
 
 
-def convert(words, edges="", text=None, semi=None, codec=None):
+def convert(words, edges="", text=None, semi=None, codec=None, repaired_dm=True):
     """The EDS graph, by the rules alone unless a codec is given. Abstract nodes span their T_i."""
     codec = codec or EdsCodec.fit([], Lexicons(semi or {}))
     tokens, dm = parsed(words, edges, text)
-    draft = codec.draft(tokens, dm)
+    draft = codec.draft(tokens, dm, repaired_dm)
     return codec.decode(tokens, draft, [(query.tokens[0], query.tokens[-1]) for query in draft.queries])
 
 

@@ -93,3 +93,11 @@ def test_the_penalty_falls_on_a_label_once_its_tokens_are_used_up(labels, excess
         for penalty in (0, 2)
     )
     assert (penalised / plain)[1:4] == pytest.approx([math.exp(-2 * excess) for excess in excesses])
+
+
+def test_a_node_has_one_more_free_replica_than_it_has_tokens():
+    choices = Choices({}, ["owl"], repetition_penalty=2)
+    for count, share in [(1, 1), (2, 1), (3, math.exp(-2))]:
+        nodes = NodeSequence(["owl"], ("owl",) * count, (None, *[0] * (count - 1)))
+        pooled = choices.probabilities(nodes, np.ones(1), np.ones(2), np.full(count, 1 / count))
+        assert pooled[len(choices.labels)] == pytest.approx(share)

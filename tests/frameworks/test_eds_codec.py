@@ -231,7 +231,7 @@ def arbitrary_graphs(draw, text):
 def test_any_dm_graph_and_any_spans_give_a_well_formed_graph(forms, data):
     tokens = sentence(" ".join(forms))
     dm = data.draw(arbitrary_graphs(tokens.text))
-    draft = BY_RULE.draft(tokens, dm)
+    draft = BY_RULE.draft(tokens, dm, repaired_dm=len(dm.edges) % 2 == 1)
     assert all(query.tokens and set(query.tokens) <= set(range(len(forms))) for query in draft.queries)
     index = st.integers(-1, len(forms))
     graph = BY_RULE.decode(tokens, draft, [data.draw(st.tuples(index, index)) for _ in draft.queries])

@@ -26,6 +26,7 @@ def test_contractions_multiwords_and_hyphens_are_spelt_as_the_grammar_does():
     words = sentence("A few barn-owls|NNS|barn-owl did|VBD|do n't|RB|not", "A few barn-owls didn't")
     assert relabelled(words, edges=[(1, 0, "mwe")]) == ["A+few", "A+few", "owl", "didn’t", "didn’t"]
     assert relabelled(sentence("did|VBD|do not")) == ["do", "not"]
+    assert relabelled(sentence("( not -5", "(not -5")) == ["(", "not", "-5"]
 
 
 def test_a_learned_label_holds_for_its_form_with_its_kind_of_frame():

@@ -1,26 +1,109 @@
 """The departures from the paper that make the `improved` row."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.files import read_json
+from hitachi_mrp.frameworks.amr.generator import NodeSequence
+from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.frameworks.ucca.counter import MOST_AT_A_TOKEN
+from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.settings import TASK_SETTINGS
+from hitachi_mrp.nn.packing import Packing
+from hitachi_mrp.settings import DECODING
 from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.recipe import Recipe
+from hitachi_mrp.training.loop import Training
+from hitachi_mrp.training.network import fit_codec
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe, presets
+from hitachi_mrp.training.stopping import Validation
 from hitachi_mrp.training.updater import Updater
-from tests.networks import demo_corpus, loss_sums, only, predicting, tiny_network, tiny_settings
+from tests.builders import sentence
+from tests.networks import (
+    NO_FEATURES,
+    demo_corpus,
+    loss_sums,
+    network_for,
+    only,
+    predicting,
+    tiny_network,
+    tiny_settings,
+    zeroed,
+)
 
 EXAMPLES = demo_corpus().train[:5]
 SENTENCES = [example.sentence for example in EXAMPLES]
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
-def test_every_switch_is_off_in_the_papers_settings(task):
-    settings = Recipe.resolve().untuned(task, "dm" if task == "sdp" else task)
-    switches = {key: value for key, value in settings if isinstance(value, bool)}
-    assert switches and not any(switches.values())
+@pytest.mark.parametrize(("size", "corpus"), [("paper", "mrp2019"), ("small", "sample"), ("small", "open")])
+def test_every_switch_is_off_in_the_papers_variants(size, corpus):
+    recipe = Recipe.resolve(presets(size, corpus))
+    runs = [recipe.untuned(framework.task, name) for name, framework in REGISTRY.items()]
+    runs += [recipe.fine_tuning(task) for task in recipe.fine_tuning_spaces]
+    runs += [recipe.trial(task, 1) for task in recipe.trials] + [recipe.untuned("multitask")]
+    changed = {
+        key
+        for settings in runs
+        for key, field in type(settings).model_fields.items()
+        if not field.is_required() and getattr(settings, key) != field.default
+    }
+    assert changed == ({"psd_repeats", "amr_repeats"} if corpus == "open" else set())
+
+
+@pytest.mark.parametrize("section", ["ucca", "multitask"])
+def test_fine_tuning_has_the_switches_that_shaped_the_multi_task_network(section):
+    recipe = Recipe.resolve([Overlay(**{section: {"counted_non_terminals": True, "softmax_parents": True}})])
+    tuned = recipe.fine_tuning("ucca")
+    assert tuned.counted_non_terminals == tuned.softmax_parents == (section == "multitask")
+
+
+@pytest.mark.parametrize(
+    ("name", "switch"),
+    [("dm", {"likely_nodes": True}), ("eds", {"repaired_dm": True}), ("amr", {"repetition_penalty": 50})],
+)
+def test_a_decoding_switch_reaches_the_parse(name, switch):
+    # Without edges, so that there is something to repair.
+    parsed = {"dm": [replace(example.graphs["dm"], edges=[]) for example in EXAMPLES]}
+    graphs = []
+    for changes in ({}, switch):
+        network = network_for(name, **changes)
+        if name == "dm":
+            zeroed(network.heads[name].edges)  # every arc is then at the threshold, and none above it
+        graphs.append(Ensemble(name, [network]).parse(SENTENCES, parsed))
+    assert set(switch) <= DECODING and graphs[0] != graphs[1]
+
+
+def test_grammar_labels_reach_the_decoded_graph():
+    words = sentence("barn-owls|NNS|barn-owl")
+    example = Example(
+        words, {"dm": Graph("s", "dm", words.text, [0], [Node(0, "owl", [("frame", "n:x")], [(0, 9)])])}
+    )
+    settings = [tiny_settings("sdp", grammar_labels=on) for on in (False, True)]
+    codecs = [fit_codec("dm", [example], Lexicons(), each) for each in settings]
+    assert [codec.round_trip(example).nodes[0].label for codec in codecs] == ["barn-owl", "owl"]
+
+
+def test_an_annealed_run_keeps_its_last_epoch_whatever_validation_says(tmp_path, monkeypatch):
+    falling = iter(range(0, -9, -1))
+    monkeypatch.setattr(Validation, "__call__", lambda _: {"amr": next(falling)})
+    settings = tiny_settings("amr", annealing=True, epochs=3, patience=1)
+    Training(settings, seed=0).run(replace(demo_corpus(), train=EXAMPLES), NO_FEATURES, tmp_path / "run")
+    assert read_json(tmp_path / "run" / "training.json")["best"]["amr"]["epoch"] == 3
+
+
+def test_an_amr_node_reads_the_likeliest_token_of_those_that_offer_it():
+    network = tiny_network("amr", informed_edges=True)
+    nodes = NodeSequence(["owl", "see", "owl"], ("owl", "and"), (None, None))
+    attention = np.float32([[0.1, 0.1, 0.6, 0.2]] * 2)
+    with predicting():
+        encoded = network.encoder([sentence("owls see owls")])
+        tokens = network.heads["amr"]._source_tokens(encoded, [nodes], attention, Packing([2]))
+    np.testing.assert_array_equal(tokens.array, encoded.states.array[[3, 2]])
 
 
 @pytest.mark.parametrize(("annealing", "shares"), [(True, [1, 0.75, 0.5, 0.25]), (False, [1, 1, 1, 1])])

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.corpora.treebank import Treebank, divide, examples_of
+from hitachi_mrp.corpora.splits import divide
+from hitachi_mrp.corpora.treebank import Treebank, examples_of
 from hitachi_mrp.graphs.formats import read_graphs
 
 DEVELOPMENT_END, TEST_END = 145, 288  # sentences of The Little Prince; the rest are the training split

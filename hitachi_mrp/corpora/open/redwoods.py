@@ -16,7 +16,8 @@ from hitachi_mrp.corpora.redwoods.dm_agreement import agreement_with_companion, 
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.corpora.treebank import Treebank, divide
+from hitachi_mrp.corpora.splits import divide
+from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.validation import problems
 
@@ -63,6 +64,8 @@ class Redwoods:
         for folder in folders:
             profile = read_profile(folder, self.semi)
             skipped.update(profile.skipped)
+            if len({item.id for item in profile.items}) < len(profile.items):
+                raise UserError(f"the profile {folder} gives one i-id to two items")
             sentences = annotate({prefix + item.id: item.text for item in profile.items})
             for item, sentence in zip(profile.items, sentences, strict=True):
                 eds = replace(item.eds, id=sentence.id)

@@ -8,7 +8,8 @@ from hitachi_mrp.corpora.companion import Tokenised, Word, tag
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
 from hitachi_mrp.corpora.passages import split_passage
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.corpora.treebank import Treebank, divide, examples_of
+from hitachi_mrp.corpora.splits import divide
+from hitachi_mrp.corpora.treebank import Treebank, examples_of
 from hitachi_mrp.corpora.ucca_guidelines import to_later_guidelines
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs import ucca_xml

@@ -21,7 +21,7 @@ from hitachi_mrp.frameworks.head import on_host
 from hitachi_mrp.nn.backend import Array, F, chainer
 from hitachi_mrp.nn.decoder import Memory, State, Step
 
-FREE_REPLICAS = 1
+FREE_REPLICAS = 1  # beyond one for each token that offers the node
 
 
 @dataclass(frozen=True)

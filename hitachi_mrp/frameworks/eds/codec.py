@@ -71,8 +71,9 @@ class EdsCodec(Codec[EdsTargets]):
         regressions = {question: Regression.fit(cases[question]) for question in sorted(cases)}
         return cls(lexicon=lexicon, regressions=regressions, abstract_labels=sorted(labels))
 
-    def draft(self, sentence: Sentence, dm: Graph) -> Draft:
-        words = repair(sentence, read_words(sentence, dm, self.lexicon.expressions))
+    def draft(self, sentence: Sentence, dm: Graph, repaired_dm: bool = False) -> Draft:
+        words = read_words(sentence, dm, self.lexicon.expressions if repaired_dm else {})
+        words = repair(sentence, words) if repaired_dm else words
         return self._expand(sentence, _readings(sentence, words, self.lexicon))
 
     def _expand(self, sentence: Sentence, readings: Sequence[Reading]) -> Draft:
@@ -116,7 +117,7 @@ class EdsCodec(Codec[EdsTargets]):
         if "dm" not in example.graphs:
             raise UnusableGraphError("no DM graph to convert")
         sentence, dm = example.sentence, example.graphs["dm"]
-        readings = _readings(sentence, read_words(sentence, dm, {}), self.lexicon)  # gold needs no repair
+        readings = _readings(sentence, read_words(sentence, dm, {}), self.lexicon)
         gold = Gold(sentence, example.graphs["eds"], readings)  # first, as expansion relabels some nodes
         draft = self._expand(sentence, readings)
         return draft, [gold.span(part.site) for part in draft.abstract]

@@ -47,7 +47,8 @@ class EdsHead(Head):
         return {"anchor": len(targets.spans)}
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AnchoredDraft]:
-        drafts = [self.codec.draft(*pair) for pair in zip(encoded.sentences, parsed["dm"], strict=True)]
+        pairs = zip(encoded.sentences, parsed["dm"], strict=True)
+        drafts = [self.codec.draft(*pair, self.settings.repaired_dm) for pair in pairs]
         if not any(draft.queries for draft in drafts):
             return [(draft, []) for draft in drafts]
         first, last = self._scores(encoded, [draft.queries for draft in drafts])

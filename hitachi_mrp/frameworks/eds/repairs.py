@@ -1,7 +1,6 @@
-"""Before section 5, step (i): rules that mend a predicted DM graph.
+"""The switch `repaired_dm`: rules that mend a predicted DM graph before section 5, step (i).
 
-The paper does not cover this. Each rule looks for something that gold graphs hardly ever have, such
-as an "and" that joins nothing.
+Each rule looks for something that gold graphs hardly ever have, such as an "and" that joins nothing.
 """
 
 from collections.abc import Iterable, Iterator

@@ -155,9 +155,6 @@ def _merge_expressions(sentence: Sentence, at_token: dict[int, Word], frames: Ma
 
 
 def _find_contraction(sentence: Sentence, word: Word) -> None:
-    for verb in (word.position, word.position - 1):
-        pair = sentence.tokens[max(verb, 0) : verb + 2]
-        if len(pair) == 2 and pair[1].form.lower() in ("n't", "not") and pair[0].end == pair[1].start:
-            word.contraction = range(verb, verb + 2)
-            if verb == word.position and word.type == "neg":
-                word.frame = rules().contracted_frames.get(word.lemma, "v_modal:e-h")
+    word.contraction = sentence.negated_auxiliary(word.position)
+    if word.contraction and word.contraction.start == word.position and word.type == "neg":
+        word.frame = rules().contracted_frames.get(word.lemma, "v_modal:e-h")

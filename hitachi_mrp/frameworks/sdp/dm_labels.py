@@ -60,13 +60,10 @@ def _key(token: Token, node: Node) -> str:
 def _single_label(token: Token) -> str:
     """The grammar splits at hyphens, and the last part names the token."""
     label = (dm_node(0, token, None).label or "").replace("'", "’")
-    return label.rpartition("-")[2] or label
+    first, _, last = label.rpartition("-")
+    return last if first and last else label
 
 
-def _contraction(sentence: Sentence, index: int) -> str | None:
+def _contraction(sentence: Sentence, index: int) -> str:
     """Both halves of "couldn't" are labelled so."""
-    for start in (index - 1, index):
-        pair = sentence.tokens[max(start, 0) : start + 2]
-        if len(pair) == 2 and pair[0].end == pair[1].start and pair[1].form.lower() in ("n't", "not"):
-            return (pair[0].form + pair[1].form).lower()
-    return None
+    return "".join(sentence.tokens[each].form for each in sentence.negated_auxiliary(index) or ()).lower()

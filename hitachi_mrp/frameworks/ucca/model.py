@@ -74,9 +74,9 @@ class UccaHead(Head):
         ]
 
     def decode(self, sentence: Sentence, members: Sequence[UccaScores]) -> Graph:
-        if self.settings.tree_decoding:
-            return decode_tree(self.codec, sentence, self.combined(members))
-        return super().decode(sentence, members)
+        if not self.settings.tree_decoding:
+            return super().decode(sentence, members)
+        return decode_tree(self.codec, sentence, self.combined(members), self.settings.softmax_parents)
 
     def _nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
         """h^ucca of <ROOT>, the tokens and the non-terminals."""

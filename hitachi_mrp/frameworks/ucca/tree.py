@@ -20,10 +20,11 @@ DEFAULT_CATEGORY = "C"  # for a model that has seen no category at all
 _LEAST_PROBABILITY = 1e-300
 
 
-def decode_tree(codec: UccaCodec, sentence: Sentence, scores: UccaScores) -> Graph:
+def decode_tree(codec: UccaCodec, sentence: Sentence, scores: UccaScores, competing: bool = False) -> Graph:
+    """`competing` says that the probabilities of a node's parents sum to one."""
     sequence = interleave(len(sentence.tokens), scores.pointers)
     tokens = {place for place, position in enumerate(sequence) if position}
-    parents = _above(tokens, _likeliest_parents(scores.primary.edges))
+    parents = _above(tokens, _likeliest_parents(scores.primary.edges, competing))
     pairs = tuple(sorted((parent, child) for child, parent in parents.items()))
     tree = Arcs(len(sequence), pairs, tuple(int(scores.primary.labels[pair].argmax()) for pair in pairs))
     named = {arc[:2]: arc[2] for arc in codec.labelled(tree, scores.primary, mergeable=tokens)}
@@ -36,10 +37,12 @@ def decode_tree(codec: UccaCodec, sentence: Sentence, scores: UccaScores) -> Gra
     return build_graph(sentence, sequence, tree.tops, primary, _acyclic(primary, remote, scores.remote.edges))
 
 
-def _likeliest_parents(probabilities: np.ndarray) -> list[int]:
-    """Arcs are independent, so the likeliest tree has the greatest sum of log-odds."""
+def _likeliest_parents(probabilities: np.ndarray, competing: bool) -> list[int]:
+    """Where arcs are independent, the likeliest tree has the greatest sum of log-odds."""
     present = np.nan_to_num(probabilities.astype(np.float64)).clip(0, 1)
-    weights = np.log(present.clip(_LEAST_PROBABILITY)) - np.log((1 - present).clip(_LEAST_PROBABILITY))
+    weights = np.log(present.clip(_LEAST_PROBABILITY))
+    if not competing:
+        weights -= np.log((1 - present).clip(_LEAST_PROBABILITY))
     # A second top then costs more than any choice of the other arcs could gain.
     weights[ROOT] -= len(weights) * np.ptp(weights) + 1
     return maximum_spanning_tree(weights)

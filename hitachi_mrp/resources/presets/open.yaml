@@ -24,7 +24,7 @@ amr:
 multitask:
   amr_repeats: 3
 
-# The sixth row: `bert-sfl` with the switches of docs/improvements.md. EDS changes only through its DM.
+# The sixth row: `bert-sfl` with the switches of docs/improvements.md.
 improved:
   sdp:
     annealing: true
@@ -37,6 +37,8 @@ improved:
     # DM's values of Table 4, so that one run serves both.
     pos_drop: 0.1
     lemma_drop: 0.2
+  eds:
+    repaired_dm: true
   ucca:
     annealing: true
     counted_non_terminals: true
