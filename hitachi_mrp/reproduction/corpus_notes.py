@@ -11,6 +11,8 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.settings import SdpSettings
 
+_CHECKS = "MRP F1 of the conversions against the sample's gold graphs, which their rules were written from"
+
 
 def caveats(experiment: Experiment, contents: Contents) -> dict[str, str]:
     """By framework, what must be said beside its column."""
@@ -45,7 +47,7 @@ def corpus_notes(contents: Contents) -> list[str]:
     )
     return [
         *(f"{title}: {tally}. corpus.json has the reasons." for title, tally in tallies.items() if tally),
-        *([f"MRP F1 of the conversions against the sample's gold graphs: {checks}."] if checks else []),
+        *([f"{_CHECKS}: {checks}."] if checks else []),
     ]
 
 
