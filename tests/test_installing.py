@@ -104,7 +104,7 @@ def test_a_wheel_and_a_git_url_install_and_reproduce(tmp_path):
     assert before.items() <= after.items()  # setuptools among them
     user.pip("check")
     user.reproduce("sfl")
-    assert user.read("provenance.json")["jobs"]["parse.sfl.dm"]["commit"] is None  # not the checkout's code
+    assert user.read("provenance.json")["commits_of_jobs"] == [None]  # not the checkout's code
 
     user.pip("uninstall", "--yes", "hitachi-mrp")
     user.pip("install", "--no-compile", f"git+{user.repository.as_uri()}")
