@@ -1,7 +1,13 @@
+import gzip
+import shutil
+
 import pytest
 
 from hitachi_mrp.corpora import leakage
+from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.open import amr, build
+from hitachi_mrp.corpora.open.redwoods import Redwoods
+from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank
@@ -72,6 +78,41 @@ def test_a_development_split_is_divided_whatever_its_order():
 )
 def test_tokenised_text_is_joined_where_the_tokeniser_needs_it(tokenised, raw):
     assert amr.rejoined(tokenised) == raw
+
+
+@pytest.fixture
+def added(shared, tmp_path):
+    """Reads a user's profile, made of a pinned one's first items."""
+    pinned = {
+        part: fetch(source(f"redwoods-hike-{part}")) for part in ("relations", "item", "parse", "result")
+    }
+    folder = tmp_path / "my walks"
+    folder.mkdir()
+    for path in pinned.values():
+        shutil.copyfile(path, folder / path.name)
+    items = gzip.decompress(pinned["item"].read_bytes()).splitlines(keepends=True)
+
+    def read(*numbers):
+        (folder / "item.gz").write_bytes(gzip.compress(b"".join(items[number] for number in numbers)))
+        return Redwoods({}, read_dm_config(fetch(source("dm-config")))).added(folder, 2)
+
+    return read
+
+
+def test_a_users_profile_is_all_for_training_under_ids_of_its_own(added):
+    treebank = added(0, 1, 2)
+    assert [len(part) for part in treebank.parts.values()] == [3, 0, 0, 0]
+    for example in treebank.train:
+        assert example.sentence.id.startswith("added-2/my walks/")
+        assert {name: graph.id for name, graph in example.graphs.items()} == dict.fromkeys(
+            ["dm", "eds"], example.sentence.id
+        )
+
+
+@pytest.mark.parametrize(("numbers", "cause"), [((), "no usable item"), ((0, 0), "one i-id to two items")])
+def test_an_unusable_profile_is_refused(added, numbers, cause):
+    with pytest.raises(UserError, match=cause):
+        added(*numbers)
 
 
 @pytest.mark.slow
