@@ -14,7 +14,8 @@ from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
 from hitachi_mrp.training.network import Network, fit_codec
-from hitachi_mrp.training.recipe import Overlay, Recipe
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 
 # They lie directly on the paper's values, so that tuning a preset moves no test.

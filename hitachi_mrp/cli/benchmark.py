@@ -20,7 +20,8 @@ def benchmark(
     from hitachi_mrp.corpora.catalogue import CORPORA
     from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
     from hitachi_mrp.nn.device import select_device
-    from hitachi_mrp.training.recipe import Overlay, Recipe
+    from hitachi_mrp.training.overlay import Overlay
+    from hitachi_mrp.training.recipe import Recipe
 
     require_peers()
     select_device(gpu)

@@ -77,7 +77,8 @@ def train(
 
 def _recipe(size: str, settings: Path | None, features: dict[str, str | None]) -> "Recipe":
     from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
-    from hitachi_mrp.training.recipe import Overlay, Recipe, presets
+    from hitachi_mrp.training.overlay import Overlay
+    from hitachi_mrp.training.recipe import Recipe, presets
 
     given = {name: None if value == OFF else value for name, value in features.items() if value is not None}
     return Recipe.resolve(

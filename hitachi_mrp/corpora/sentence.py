@@ -22,6 +22,11 @@ class Token:
     def span(self) -> Span:
         return self.start, self.end
 
+    @property
+    def penn_tag(self) -> str:
+        """The graphs follow the Penn Treebank, where "to" is TO even as a preposition. spaCy's is then IN."""
+        return "TO" if (self.form.lower(), self.xpos) == ("to", "IN") else self.xpos
+
 
 @dataclass(frozen=True)
 class Sentence:

@@ -59,7 +59,7 @@ class FeatureStore:
 
     def add(self, sentences: Sequence[Sequence[str]]) -> None:
         """Find these sentences in the shards, and compute those that none has."""
-        wanted = {_key(tokens): tokens for tokens in map(tuple, sentences) if tokens not in self._places}
+        wanted = {_key(tokens): tokens for tokens in map(tuple, sentences)}
         for path in sorted(self.folder.glob("*.h5")):
             if wanted:
                 self._take(path, wanted)

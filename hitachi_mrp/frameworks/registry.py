@@ -49,3 +49,8 @@ def frameworks_of(task: str) -> list[str]:
     if task == "multitask":
         return [name for name, framework in REGISTRY.items() if not framework.builds_on]
     return [name for name, framework in REGISTRY.items() if framework.task == task]
+
+
+def foundations_of(*frameworks: str) -> list[str]:
+    """The frameworks whose graphs these start from."""
+    return [base for name in frameworks if (base := REGISTRY[name].builds_on)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hitachi_mrp.corpora.store import CONTENTS
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
@@ -83,7 +83,7 @@ class Plan:
             follows=followed,
         )
         needs = [f"train.{candidate}" for candidate in candidates]
-        needs += [cell_name(variant, framework.builds_on)] if framework.builds_on else []
+        needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
         outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
         self._add(Job(cell_name(variant, name), step, needs, *outputs))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import Contents, CorpusStore
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
-from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.frameworks.registry import foundations_of
 from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.reproduction.selection import Outcome
@@ -31,7 +31,7 @@ def has_held_out_ceilings(contents: Contents) -> bool:
 
 
 def stored_ceiling(framework: str, store: CorpusStore) -> MrpScore:
-    foundations = [base] if (base := REGISTRY[framework].builds_on) else []
+    foundations = foundations_of(framework)
     corpus = store.for_training(framework, also=foundations)
     tuning, lexicons = store.examples("tuning", framework, also=foundations), Lexicons.of(corpus)
     if not has_held_out_ceilings(store.contents):

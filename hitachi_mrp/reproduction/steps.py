@@ -11,7 +11,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import write_json
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout, references
@@ -72,9 +72,8 @@ class Train(Strict):
 
     def run(self, report: Report, gpu: int | None) -> None:
         frameworks = frameworks_of(self.settings.task)
-        foundations = [base for name in frameworks if (base := REGISTRY[name].builds_on)]
         store = CorpusStore(layout.CORPUS)
-        corpus = store.for_training(*frameworks, also=foundations)
+        corpus = store.for_training(*frameworks, also=foundations_of(*frameworks))
         pretrained = Pretrained(self.features, select_device(gpu))
         pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)

@@ -15,7 +15,8 @@ from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.workflow import Workflow
-from hitachi_mrp.training.recipe import Overlay, Recipe
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.users import User
 
 NO_SUCH_GPU = 99

@@ -13,7 +13,8 @@ from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.steps import Train, describe
 from hitachi_mrp.settings import AmrSettings
-from hitachi_mrp.training.recipe import Overlay, Recipe
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.stopping import JOINT
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.settings import TASK_SETTINGS, fixes_a_shape
-from hitachi_mrp.training.recipe import Overlay, Recipe, presets
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe, presets
 
 # Typed from the paper's text, apart from resources/paper/.
 EMBEDDINGS = {

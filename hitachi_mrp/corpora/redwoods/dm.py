@@ -81,7 +81,7 @@ class _Reduction:
             if not relations and self.treatments[node].is_lexical:
                 for role, argument in arguments.items():
                     if role != ITSELF:
-                        yield self._own(node), self.token(argument), self.config.role_label(role)
+                        yield self.own_tokens.get(node), self.token(argument), self.config.role_label(role)
 
     def token(self, node: int) -> int | None:
         """The token that edges to this node end at."""
@@ -92,14 +92,11 @@ class _Reduction:
             roles = [*treatment.stands_for, *(relation.head for relation in self._relations(node))]
             role = next((role for role in roles if role in arguments), None)
             if role == ITSELF or (role is None and treatment.is_lexical):
-                return self._own(node)
+                return self.own_tokens.get(node)
             if role is None:
                 return None
             node = arguments[role]
         return None
-
-    def _own(self, node: int) -> int | None:
-        return self.own_tokens.get(node)
 
     def _relations(self, node: int) -> list[Relation]:
         """The node's relations that have both ends. A conjunction may pair a handle with an index."""

@@ -40,9 +40,7 @@ def _negated_auxiliary(word: Word, frames: Frames) -> list[Node]:
 
 
 def _node(index: int, token: Token, label: str, frame: str) -> Node:
-    # The graphs follow the Penn Treebank, where "to" is TO even as a preposition.
-    tag = "TO" if (token.form.lower(), token.xpos) == ("to", "IN") else token.xpos
-    return Node(index, label.replace("'", "’"), [("pos", tag), ("frame", frame)], [token.span])
+    return Node(index, label.replace("'", "’"), [("pos", token.penn_tag), ("frame", frame)], [token.span])
 
 
 def _main_node(word: Word) -> Node:

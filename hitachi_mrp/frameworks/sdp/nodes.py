@@ -22,9 +22,7 @@ def psd_node(index: int, token: Token, frame: str | None) -> Node:
 
 
 def _node(index: int, token: Token, label: str, frame: str | None) -> Node:
-    # The graphs follow the Penn Treebank, where "to" is TO even as a preposition. spaCy's tag is then IN.
-    pos = "TO" if (token.form.lower(), token.xpos) == ("to", "IN") else token.xpos
-    properties: list[tuple[str, Value]] = [("pos", pos)]
+    properties: list[tuple[str, Value]] = [("pos", token.penn_tag)]
     if frame is not None:
         properties.append(("frame", frame))
     return Node(index, label, properties, [token.span])
