@@ -11,6 +11,7 @@ BASELINE_ROW = "baseline"  # its name among the variants in `predictions/`
 WORKFLOW_LOG = WORK / "logs" / "snakemake.log"
 PLAN = WORK / "plan.json"
 LEASES = WORK / "leases"
+RECORDS = WORK / "records"
 
 
 def features(name: str) -> Path:
@@ -64,7 +65,7 @@ def submission(variant: str) -> Path:
 
 def record(job: str) -> Path:
     """What a finished job used: its commit, time and memory."""
-    return WORK / "records" / f"{job}.json"
+    return RECORDS / f"{job}.json"
 
 
 def attempts(job: str) -> Path:

@@ -1,7 +1,6 @@
 """Section 9.1 and Table 3: which trainings each variant needs, as a list of jobs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from hitachi_mrp.corpora.store import CONTENTS
@@ -10,26 +9,15 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment, uses_bert
-from hitachi_mrp.reproduction.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Step, Train
+from hitachi_mrp.reproduction.jobs import Job, JobGraph
+from hitachi_mrp.reproduction.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Train
 from hitachi_mrp.settings import FeatureSources, Settings
 from hitachi_mrp.training.search import derive_seed
 from hitachi_mrp.training.stopping import JOINT
 
-# Rough work, in epochs of a DM and PSD run. It only orders the jobs and estimates the time left.
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
-_OTHER_COST = 10.0
 # Where a cell has the networks of this other variant's, it does not parse and score with them again.
 _FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
-
-
-@dataclass(frozen=True)
-class Job:
-    name: str
-    step: Step
-    needs: list[str]  # other jobs
-    files: list[Path] = field(default_factory=list)
-    folders: list[Path] = field(default_factory=list)
-    cost: float = _OTHER_COST
 
 
 def cell_name(variant: str, framework: str) -> str:
@@ -43,29 +31,21 @@ def cells_among(jobs: Iterable[Job]) -> dict[str, list[str]]:
     return {variant: frameworks for variant, frameworks in cells.items() if frameworks}
 
 
-class Plan:
-    """Every job of an experiment, each after those that it needs."""
+class Plan(JobGraph):
+    """Every job of Table 3."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.recipe, self.size = experiment.recipe, experiment.size
-        self.jobs: dict[str, Job] = {}
+        super().__init__(experiment.size)
+        self.recipe = experiment.recipe
         corpus = BuildCorpus(
             corpus=experiment.corpus, digests=experiment.digests, supplied=experiment.supplied
         )
-        self._add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS]))
-        self._add(Job("references", ComputeReferences(), ["corpus"], [layout.BASELINE, layout.CEILINGS]))
+        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS]))
+        self.add(Job("references", ComputeReferences(), ["corpus"], [layout.BASELINE, layout.CEILINGS]))
         for variant in experiment.variants:
             if variant not in experiment.not_run:
                 for framework in REGISTRY:
                     self._cell(variant, framework)
-
-    def needed_for(self, targets: Iterable[str]) -> list[str]:
-        """The targets, and all that they depend on."""
-        needed = set(targets)
-        for job in reversed(self.jobs.values()):
-            if job.name in needed:
-                needed.update(job.needs)
-        return [name for name in self.jobs if name in needed]
 
     def _cell(self, variant: str, name: str) -> None:
         framework, candidates = REGISTRY[name], self._trainings(variant, name)
@@ -86,7 +66,7 @@ class Plan:
         needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
         outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
-        self._add(Job(cell_name(variant, name), step, needs, *outputs))
+        self.add(Job(cell_name(variant, name), step, needs, *outputs))
 
     def _trainings(self, variant: str, name: str) -> list[str]:
         """The runs from which a cell's model is chosen."""
@@ -139,7 +119,7 @@ class Plan:
         needs = ["corpus", *(self._features(feature, source) for feature, source in sources.items())]
         needs += [f"train.{start_from[0]}"] if start_from else []
         cost = _EPOCH_COST[settings.task] * settings.epochs
-        self._add(Job(f"train.{name}", step, needs, folders=[layout.training(name)], cost=cost))
+        self.add(Job(f"train.{name}", step, needs, folders=[layout.training(name)], cost=cost))
         return name
 
     def _features(self, name: str, source: str) -> str:
@@ -149,11 +129,7 @@ class Plan:
             (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
         ]
         step = ComputeFeatures(name=name, sources=FeatureSources(**{name: source}), files=stamps)
-        return self._add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)]))
+        return self.add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)]))
 
     def _sources(self, bert: bool) -> FeatureSources:
         return self.recipe.features if bert else self.recipe.features.model_copy(update={"bert": None})
-
-    def _add(self, job: Job) -> str:
-        self.jobs.setdefault(job.name, job)
-        return job.name

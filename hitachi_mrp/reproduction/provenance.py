@@ -11,8 +11,8 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.machine import commit, hardware
-from hitachi_mrp.reproduction.plan import Job
 from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
 from hitachi_mrp.training.loop import LOG
 

@@ -1,12 +1,10 @@
 """`reproduce table3` from start to end: plan, run what is out of date, score, and write the run folder."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from rich.console import Console
 
 from hitachi_mrp.corpora.catalogue import MRP2019
@@ -15,23 +13,22 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
-from hitachi_mrp.reproduction import layout, lease
+from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment
 from hitachi_mrp.reproduction.grids import markdown
 from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
-from hitachi_mrp.reproduction.progress import watching
 from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.runner import Runner
 from hitachi_mrp.reproduction.steps import Train
 from hitachi_mrp.reproduction.submission import write_submissions
 from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.reproduction.workflow import Workflow
 
 _REPORTS = ("table3.md", "table3.json", "provenance.json", "corpus.json")
 
 
-class Run:
+class Run(Runner):
     def __init__(
         self,
         experiment: Experiment,
@@ -40,37 +37,17 @@ class Run:
         frameworks: Sequence[str] = (),
     ) -> None:
         """With no variants or frameworks named, it is of them all."""
-        if (
-            folder.exists()
-            and not (folder / layout.WORK).is_dir()
-            and (folder.is_file() or any(folder.iterdir()))
-        ):
-            raise UserError(f"{folder} is in use and is not a run folder. Choose another with --out.")
         if IMPROVED in variants and IMPROVED not in experiment.variants:
             raise UserError(f"there is no {IMPROVED} row, as the settings have no `{IMPROVED}` section")
-        self.experiment, self.folder = experiment, folder
-        self.plan = Plan(experiment)
-        self.workflow = Workflow(self.plan, folder)
         cells = [
             cell_name(variant, name) for variant in variants or ROWS for name in frameworks or FRAMEWORKS
         ]
-        self.wanted = self.plan.needed_for(["references", *cells])
-
-    def pending(self) -> list[str]:
-        outdated = self.workflow.outdated()
-        return [name for name in self.wanted if name in outdated]
+        super().__init__(Plan(experiment), folder, ["references", *cells])
+        self.experiment = experiment
 
     def complete(self, execution: Execution, console: Console) -> Table3:
         started = time.monotonic()
-        with self._lock():
-            outdated = self.workflow.outdated()
-            pending = [name for name in self.wanted if name in outdated]
-            console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
-            if pending:
-                with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
-                    self.workflow.run(pending, execution, watch)
-            # Cells of earlier commands stay in the table for as long as they are up to date.
-            current = [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
+        with self.finished(execution, console) as current:
             cells = cells_among(current)
             self._gather_predictions(cells)
             if self.experiment.corpus == MRP2019:
@@ -110,13 +87,3 @@ class Run:
                 write_text(path, "".join(map(read_text, files)))
             else:
                 path.unlink(missing_ok=True)
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        (self.folder / layout.WORK).mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.folder / layout.WORK / "lock", timeout=0):
-                lease.revoke(self.folder)
-                yield
-        except Timeout:
-            raise UserError(f"another run is using {self.folder}") from None

@@ -14,8 +14,9 @@ from hitachi_mrp.reproduction import layout, published
 from hitachi_mrp.reproduction.corpus_notes import caveats
 from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.experiment import ROWS, Experiment
+from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.notes import notes
-from hitachi_mrp.reproduction.plan import Job, cells_among
+from hitachi_mrp.reproduction.plan import cells_among
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict

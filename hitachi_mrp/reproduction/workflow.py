@@ -18,19 +18,19 @@ from hitachi_mrp.files import PACKAGE, cache_folder, read_json, read_text, write
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
 from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
-from hitachi_mrp.reproduction.plan import Job, Plan
+from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.steps import describe
 
 _POLL_SECONDS = 0.5
 
 
 class Workflow:
-    def __init__(self, plan: Plan, folder: Path) -> None:
+    def __init__(self, plan: JobGraph, folder: Path) -> None:
         self.plan, self.folder = plan, folder
 
     def outdated(self) -> list[str]:
         """The jobs that have not run, or whose settings or inputs have changed since."""
-        if not (self.folder / layout.CORPUS).exists():
+        if not (self.folder / layout.RECORDS).exists():
             return list(self.plan.jobs)
         with tempfile.TemporaryDirectory() as scratch:
             write_json(file := Path(scratch, "plan.json"), self.configuration(None) | {"lease": ""})

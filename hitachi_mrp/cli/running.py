@@ -1,0 +1,87 @@
+"""The options and the stages that the `reproduce` commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from hitachi_mrp.cli.choices import Framework
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from hitachi_mrp.reproduction.execution import Execution
+    from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.runner import Runner
+
+Corpus = Annotated[
+    Literal["demo", "sample", "open", "mrp2019"] | None,
+    typer.Option(help="By default sample, or demo if that cannot be had."),
+]
+Data = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Your copy of the licensed release, for mrp2019.")
+]
+Size = Annotated[Literal["small", "paper"], typer.Option(help="The layers, schedule and search.")]
+SettingsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML overlay on the settings.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/CORPUS-SIZE.")]
+Frameworks = Annotated[
+    list[Framework] | None, typer.Option("--framework", help="Only this framework. Repeatable.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Jobs at once. By default what the machine can hold.")
+]
+Gpu = Annotated[int | None, typer.Option(min=0, metavar="ID", help="Compute on this GPU. On a cluster, 0.")]
+Executor = Annotated[str | None, typer.Option(metavar="NAME", help="A Snakemake executor. By default local.")]
+Profile = Annotated[
+    str | None, typer.Option(metavar="DIR|slurm", help="A Snakemake profile, or the one for Slurm.")
+]
+Record = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Also copy the results here, without models or test text.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show which jobs would run, and do nothing.")]
+
+
+def messages() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def prepare(
+    corpus: str | None,
+    size: str,
+    settings: Path | None,
+    data: Path | None,
+    execution: "Execution",
+    dry_run: bool,
+) -> "Experiment":
+    """Fetch what the run needs, and say what cannot be had."""
+    from hitachi_mrp.reproduction.experiment import Experiment
+
+    if not dry_run:
+        execution.check()
+        messages().print("Checking the data, the tagger and BERT. The first run downloads them.")
+    experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data)
+    if experiment.why_demo:
+        messages().print(f"Running the demo corpus, because the sample cannot be had: {experiment.why_demo}")
+    if experiment.why_no_bert:
+        messages().print(f"Leaving out the BERT rows: {experiment.why_no_bert}")
+    return experiment
+
+
+def list_jobs(runner: "Runner") -> None:
+    pending = runner.pending()
+    for name in runner.wanted:
+        typer.echo(f"{'run ' if name in pending else 'done'}  {name}")
+    typer.echo(f"{runner.folder}: {len(pending)} of {len(runner.wanted)} jobs to run")
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        messages().print("Stopped. The same command continues from the last epoch.")
+        raise

@@ -1,0 +1,40 @@
+"""Jobs and the order among them, whichever result they are for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hitachi_mrp.reproduction.steps import Step
+
+_SHORT = 10.0
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    step: Step
+    needs: list[str]  # other jobs
+    files: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    # Rough work, in epochs of a DM and PSD run. It only orders the jobs and estimates the time left.
+    cost: float = _SHORT
+
+
+class JobGraph:
+    """Jobs by name, each after those that it needs."""
+
+    def __init__(self, size: str) -> None:
+        self.size = size
+        self.jobs: dict[str, Job] = {}
+
+    def add(self, job: Job) -> str:
+        self.jobs.setdefault(job.name, job)
+        return job.name
+
+    def needed_for(self, targets: Iterable[str]) -> list[str]:
+        """The targets, and all that they depend on."""
+        needed = set(targets)
+        for job in reversed(self.jobs.values()):
+            if job.name in needed:
+                needed.update(job.needs)
+        return [name for name in self.jobs if name in needed]
