@@ -17,6 +17,7 @@ class Token:
     start: int
     end: int
     entity: str = OUTSIDE  # a BIO tag, such as B-PERSON
+    head: int | None = None  # the index of its syntactic head; None for a root, or where there is no parse
 
     @property
     def span(self) -> Span:

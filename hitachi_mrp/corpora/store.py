@@ -99,7 +99,7 @@ class CorpusStore:
 def _write_part(folder: Path, examples: Sequence[Example]) -> dict[str, int]:
     """Returns the number of graphs in each framework."""
     folder.mkdir(parents=True)
-    lines = (_SENTENCE.dump_json(example.sentence) + b"\n" for example in examples)
+    lines = (_SENTENCE.dump_json(example.sentence, exclude_none=True) + b"\n" for example in examples)
     (folder / "sentences.jsonl").write_bytes(b"".join(lines))
     counts = {}
     for name in FRAMEWORKS:
