@@ -1,7 +1,8 @@
 """The hyperparameters of one training run: the rows of Tables 4 and 5, and those that the paper omits.
 
-The values live in `resources/paper/` and `resources/presets/`. Only the switches that depart from the paper
-have a default here, which is off. docs/improvements.md explains them.
+The values live in `resources/paper/` and `resources/presets/`. Only switches have a default here, and it is
+always the paper's system. A switch that is on by default is a part of that system, for an ablation to remove
+(docs/settings.md). One that is off by default departs from the paper (docs/improvements.md).
 """
 
 from typing import Annotated, Any, Literal, Self
@@ -57,6 +58,11 @@ class CommonSettings(Strict):
     patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
     min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
 
+    word_feature: bool = True
+    lemma_feature: bool = True
+    pos_feature: bool = True  # both the universal and the English tag
+    entity_feature: bool = True
+
     annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
 
     @model_validator(mode="before")
@@ -81,6 +87,11 @@ class SdpHeadSettings(BiaffineSettings):
     frame_mlp: PositiveInt
     frame_dropout: Rate
 
+    semi_filter: bool = True  # DM: only the frames that the SEM-I or the training graphs give the lemma
+    frequency_scaling: bool = True  # DM: a frame's probability is scaled by its frequency
+    frame_lexicon: bool = True  # PSD: frames from the valency lexicon; without it there are none
+    special_labels: bool = True  # PSD: labels such as #PersPron, instead of the lemma
+
     psd_repeats: PositiveInt = 1  # how often an epoch has each PSD sentence
     grammar_labels: bool = False  # DM's labels are spelt as the grammar's words, and not as lemmas
     likely_nodes: bool = False  # a token that probably has some arc gets its likeliest
@@ -91,6 +102,10 @@ class UccaHeadSettings(BiaffineSettings):
     pointer_attention_size: PositiveInt
     position_size: PositiveInt
     order_lstm_size: PositiveInt
+
+    ct_edges: bool = True  # several tokens can be one unit
+    positional_encoding: bool = True
+    order_lstm: bool = True  # the extra biLSTM over tokens and non-terminals
 
     counted_non_terminals: bool = False  # a classifier at each token instead of the pointer network
     softmax_parents: bool = False  # a node's candidate parents compete
@@ -103,6 +118,11 @@ class AmrHeadSettings(BiaffineSettings):
     shallow_wide_size: PositiveInt
     decoder_dropout: Rate
     beam_width: PositiveInt
+
+    anonymisation: bool = True
+    source_copy: bool = True  # a node can be a copy of a token
+    target_copy: bool = True  # a node can be a copy of an earlier one, which makes a reentrancy
+    coverage: bool = True  # the coverage loss
 
     informed_edges: bool = False  # the biaffine network also reads the state after a node, and its token's
     softmax_parents: bool = False
@@ -133,6 +153,9 @@ class EdsSettings(CommonSettings):
     anchor_label_size: PositiveInt
     anchor_lstm_size: PositiveInt
     anchor_dropout: Rate
+
+    regressions: bool = True  # without them, each rule's guess stands
+    anchor_network: bool = True  # without it, an abstract node spans the tokens below it
 
     repaired_dm: bool = False  # rules mend the predicted DM graph first
 
@@ -183,17 +206,19 @@ TASK_SETTINGS: dict[str, type[Settings]] = {
     "multitask": MultiTaskSettings,
 }
 
-DECODING = frozenset({"beam_width", "likely_nodes", "repaired_dm", "repetition_penalty", "tree_decoding"})
+DECODING = frozenset(
+    {"semi_filter", "frequency_scaling", "frame_lexicon", "special_labels", "likely_nodes"}
+    | {"regressions", "anchor_network", "repaired_dm"}
+    | {"tree_decoding", "beam_width", "repetition_penalty"}
+)
 """The settings that a trained network can be given without training it again."""
 
-_SHAPING_SWITCHES = {
-    "counted_non_terminals",
-    "informed_edges",
-    "softmax_parents",
-    "concept_lexicon",
-    "senses_by_arguments",
-    "grammar_labels",
-}
+_SHAPING_SWITCHES = (
+    {"word_feature", "lemma_feature", "pos_feature", "entity_feature", "grammar_labels", "softmax_parents"}
+    | {"ct_edges", "positional_encoding", "order_lstm", "counted_non_terminals"}
+    | {"anonymisation", "source_copy", "target_copy"}
+    | {"informed_edges", "concept_lexicon", "senses_by_arguments"}
+)
 
 
 def fixes_a_shape(key: str) -> bool:
