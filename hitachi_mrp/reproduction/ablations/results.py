@@ -1,0 +1,74 @@
+"""The contents of `ablations.json`."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ValidationError
+
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import read_json
+from hitachi_mrp.settings import Strict
+
+FILE = "ablations.json"
+ALL = "all"  # beside the types of tuple
+
+ScoredOn = Literal["test", "validation"]
+
+
+class Effect(Strict):
+    """On MRP F1, from 0 to 1. Each F1 is the mean over the seeds."""
+
+    baseline: float
+    ablated: float
+    change: float  # ablated less baseline
+    low: float  # the change's 95% interval, from the paired bootstrap over sentences and seeds
+    high: float
+    by_seed: list[float]  # the change
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+class Entry(Strict):
+    """One ablation in one framework."""
+
+    name: str
+    title: str
+    framework: str
+
+
+class Result(Entry):
+    retrains: bool
+    scored_on: ScoredOn  # the test set, or validation set (ii)
+    sentences: int
+    effects: dict[str, Effect]  # for `ALL`, and for each type of tuple that the framework has
+    remarks: list[str] = []
+    caveat: str | None = None  # on its properties, and through them on `ALL`
+
+
+class NotRun(Entry):
+    reason: str
+
+
+class Ablations(Strict):
+    corpus: str
+    size: str
+    seeds: int
+    results: list[Result]
+    not_run: list[NotRun]
+    notes: list[str]
+    provenance: dict[str, Any] = {}  # its own, as it may lie beside a Table 3 from another run
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        """Those of a run folder or a recorded one, if it has any."""
+        if not (folder / FILE).exists():
+            return None
+        try:
+            return cls.model_validate(read_json(folder / FILE))
+        except ValidationError as error:
+            raise UserError(f"{folder / FILE}: {first_problem(error)}") from None
+
+    def find(self, name: str, framework: str) -> Result | None:
+        return next((each for each in self.results if (each.name, each.framework) == (name, framework)), None)
