@@ -1,13 +1,23 @@
-"""A table with notes, as Markdown and for a terminal."""
+"""A table with notes, as Markdown, as LaTeX and for a terminal."""
 
 import re
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
+
+# Brackets and stars are braced because LaTeX reads them as options of a `\\` or `\item` before them.
+_LATEX = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {char: f"{{{char}}}" for char in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"`": r"\textasciigrave{}", '"': r"\texttt{\char34}"}
+)
 
 
 @dataclass(frozen=True)
@@ -16,20 +26,42 @@ class Grid:
     header: list[str]
     sections: list[list[list[str]]]  # groups of rows; a row's first cell names it
     notes: list[str]
+    text_columns: tuple[int, ...] = (0,)  # aligned left; the others hold numbers
 
-    def markdown(self) -> str:
+    def markdown(self, level: int = 1) -> str:
         rows = [
-            [*map(_escaped, row)] for row in (self.header, *(row for rows in self.sections for row in rows))
+            [*map(escaped, row)] for row in (self.header, *(row for rows in self.sections for row in rows))
         ]
-        rows.insert(1, ["---", *["---:"] * (len(self.header) - 1)])
-        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        notes = "\n".join(f"- {_escaped(note)}" for note in self.notes)
-        return f"# {_escaped(self.title)}\n\n{table}\n\n{notes}\n"
+        rows.insert(1, self._by_alignment("---", "---:"))
+        table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        notes = "".join(f"- {escaped(note)}\n" for note in self.notes)
+        return "\n".join(filter(None, [f"{'#' * level} {escaped(self.title)}\n", table, notes]))
+
+    def latex(self) -> str:
+        """For a document that uses booktabs. The notes follow the float, as they may not fit in it."""
+        lines = [
+            r"\begin{table}[htbp]",
+            r"\centering\small",
+            rf"\caption{{{_latex(self.title)}}}",
+            rf"\begin{{tabular}}{{{''.join(self._by_alignment('l', 'r'))}}}",
+            r"\toprule",
+            _latex_row(self.header),
+            *(line for rows in self.sections if rows for line in (r"\midrule", *map(_latex_row, rows))),
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+        if self.notes:
+            items = (rf"\item {_latex(note)}" for note in self.notes)
+            lines += [r"\begin{itemize}\footnotesize", *items, r"\end{itemize}"]
+        return "\n".join(lines) + "\n"
 
     def print(self, console: Console) -> None:
-        numbers = (Column(heading, justify="right", overflow="fold") for heading in self.header[1:])
-        names = Column(self.header[0], overflow="fold")
-        table = Table(names, *numbers, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
+        columns = (
+            Column(Text(heading), justify="left" if index in self.text_columns else "right", overflow="fold")
+            for index, heading in enumerate(self.header)
+        )
+        table = Table(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
         for rows in self.sections:
             for row in rows:
                 table.add_row(*map(Text, row))
@@ -42,7 +74,37 @@ class Grid:
         for note in self.notes:
             console.print(Text(wrapper.fill(note)))
 
+    def _by_alignment(self, left: str, right: str) -> list[str]:
+        return [left if index in self.text_columns else right for index in range(len(self.header))]
 
-def _escaped(text: str) -> str:
+
+def markdown(grids: Iterable[Grid]) -> str:
+    return "\n".join(grid.markdown() for grid in grids)
+
+
+def latex(grids: Iterable[Grid]) -> str:
+    return "\n".join(["% Needs \\usepackage{booktabs}.", *(grid.latex() for grid in grids)])
+
+
+def figure(score: float | None, sign: str = "") -> str:
+    """Four decimals and no leading zero, as in the paper. `sign` is "+" for a difference."""
+    return "-" if score is None else re.sub(r"^([-+]?)0", r"\1", f"{score:{sign}z.4f}")
+
+
+def span(interval: tuple[float, float] | None, sign: str = "") -> str:
+    return f"[{figure(interval[0], sign)}, {figure(interval[1], sign)}]" if interval else "-"
+
+
+def escaped(text: str) -> str:
     """Notes quote file names and error messages, which must stay text."""
     return re.sub(r"([\\`*\[\]<>|&]|\b_|_\b)", r"\\\1", " ".join(text.split()))
+
+
+def _latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))
+
+
+def _latex_row(cells: list[str]) -> str:
+    indent = r"\quad " if cells[0].startswith(" ") else ""
+    typeset = (re.sub(r"(?<![\w-])-(?=\d*\.\d)", "$-$", _latex(cell)) for cell in cells)
+    return indent + " & ".join(typeset) + r" \\"

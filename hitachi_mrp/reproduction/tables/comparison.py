@@ -1,0 +1,81 @@
+"""A reproduced score beside a published one, and how far the two can be compared."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
+
+from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.scoring.significance import RESAMPLES, Interval
+from hitachi_mrp.settings import Strict
+
+
+class Comparability(Strict):
+    same_test_set: bool
+    same_training_data: bool
+    same_size: bool
+
+    @property
+    def word(self) -> str:
+        """Scores on different test sets are not comparable, whatever else is the same."""
+        if not self.same_test_set:
+            return "no"
+        return "yes" if self.same_training_data and self.same_size else "partly"
+
+    @property
+    def reason(self) -> str:
+        facts = {
+            "test set": self.same_test_set,
+            "training data": self.same_training_data,
+            "size": self.same_size,
+        }
+        return ", ".join(f"{'same' if same else 'different'} {name}" for name, same in facts.items())
+
+
+class Comparison(Strict):
+    name: str
+    published: float | None
+    reproduced: float | None
+    difference: float | None  # reproduced less published
+    interval: Interval | None  # of the reproduced score
+    comparability: Comparability
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        published: float | None,
+        reproduced: float | None,
+        interval: Interval | None,
+        comparability: Comparability,
+    ) -> Self:
+        return cls(
+            name=name,
+            published=published,
+            reproduced=reproduced,
+            difference=None if published is None or reproduced is None else reproduced - published,
+            interval=interval,
+            comparability=comparability,
+        )
+
+    def cells(self) -> list[str]:
+        scores = figure(self.published), figure(self.reproduced), span(self.interval)
+        return [self.name, *scores, figure(self.difference, "+"), self.comparability.word]
+
+
+def comparison_grid(
+    title: str, groups: Mapping[str, Iterable[Comparison]], notes: Sequence[str] = ()
+) -> Grid:
+    """Each group stands under its name, unless that is empty."""
+    header = ["Score", "Published", "Ours", "95% interval", "Difference", "Comparable"]
+    sections, reasons = [], {}
+    for name, comparisons in groups.items():
+        rows = [[name, *[""] * (len(header) - 1)]] if name else []
+        for each in comparisons:
+            label, *cells = each.cells()
+            rows.append([f"  {label}" if name else label, *cells])
+            reasons[f"{each.comparability.word}: {each.comparability.reason}"] = None
+        sections.append(rows)
+    method = (
+        f"The interval is that of our score, over {RESAMPLES:,} resamples of the test sentences. It leaves "
+        "out the luck of training."
+    )
+    return Grid(title, header, sections, [*(f"Comparable, {reason}." for reason in reasons), method, *notes])
