@@ -11,7 +11,7 @@ from hitachi_mrp.scoring.matching import best_mapping
 from hitachi_mrp.scoring.normalise import normalise
 from hitachi_mrp.scoring.pairing import pair_graphs
 from hitachi_mrp.scoring.problem import build_problem
-from hitachi_mrp.scoring.tuples import KINDS, count_matches, facts
+from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,10 @@ def score_mrp(gold: Iterable[Graph], system: Iterable[Graph]) -> dict[str, MrpSc
 
 def score_graph(gold: Graph, system: Graph) -> GraphScore:
     gold, system = normalise(gold), normalise(system)
-    gold_facts, system_facts = facts(gold), facts(system)
+    return match_facts(gold, system, facts(gold), facts(system))
+
+
+def match_facts(gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]) -> GraphScore:
     mapping, exact = best_mapping(build_problem(gold, system, gold_facts, system_facts))
     return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
 

@@ -21,6 +21,10 @@ class Fact(NamedTuple):
 
 def facts(graph: Graph) -> list[Fact]:
     """The distinct tuples of a normalised graph."""
+    return list(dict.fromkeys(stated_facts(graph)))
+
+
+def stated_facts(graph: Graph) -> list[Fact]:
     position = {node.id: at for at, node in enumerate(graph.nodes)}
     found = [Fact(position[top], position[top], "tops") for top in graph.tops]
     for at, node in enumerate(graph.nodes):
@@ -33,7 +37,7 @@ def facts(graph: Graph) -> list[Fact]:
         ends = position[edge.source], position[edge.target]
         found.append(Fact(*ends, "edges", edge.label))
         found += [Fact(*ends, "attributes", (edge.label, *pair)) for pair in edge.attributes]
-    return list(dict.fromkeys(found))
+    return found
 
 
 def count_matches(gold: list[Fact], system: list[Fact], mapping: Mapping[int, int]) -> dict[str, Counts]:

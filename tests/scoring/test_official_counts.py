@@ -1,14 +1,16 @@
 """The counts that the official scorer gave on seven pairs of files."""
 
+from functools import reduce
+from operator import getitem
+
 import pytest
 
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.metrics import METRICS, own_counts, own_metric
 from hitachi_mrp.scoring.mrp import score_mrp
-from hitachi_mrp.scoring.sdp import labeled_dependencies
 from hitachi_mrp.scoring.tuples import KINDS
-from hitachi_mrp.scoring.ucca import labeled_yields
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +49,34 @@ def test_mrp(cases, index):
         assert correct == official["c"] if official["exact"] else correct >= official["c"], graph_id
 
 
-@pytest.mark.parametrize("framework", ["dm", "psd"])
-def test_sdp(cases, framework):
-    [(expected, gold, system)] = [case for case in cases if case[0]["framework"] == framework]
-    assert labeled_dependencies(gold, system) == counts(expected["sdp"]["labeled"])
+def without_rates(record):
+    """`expected.json` leaves out precision, recall and F1."""
+    if not isinstance(record, dict):
+        return record
+    return {key: without_rates(value) for key, value in record.items() if key not in ("p", "r", "f")}
 
 
-def test_ucca(cases):
-    [(expected, gold, system)] = [case for case in cases if case[0]["framework"] == "ucca"]
-    labeled = expected["ucca"]["labeled"]
-    assert labeled_yields(gold, system) == counts(labeled["primary"]) + counts(labeled["remote"])
+@pytest.mark.parametrize("index", range(7))
+def test_the_framework_s_own_metric(cases, index):
+    expected, gold, system = cases[index]
+    framework = expected["framework"]
+    name = own_metric(framework)
+    score = METRICS[name].score(framework, gold, system)
+    ours, theirs = without_rates(score.as_json()), expected[name]
+    if name == "smatch":  # the official count is a hill climber's
+        assert ours["c"] >= theirs["c"]
+        assert not score.inexact
+        ours["c"] = theirs["c"]
+    assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    ("index", "paths"),
+    [(0, ["sdp labeled"]), (2, ["edm all"]), (3, ["ucca labeled primary", "ucca labeled remote"])],
+)
+def test_the_headline_is_the_figure_of_table_2(cases, index, paths):
+    expected, gold, system = cases[index]
+    ours = own_counts(expected["framework"], gold, system)
+    assert list(ours) == [graph.id for graph in gold]
+    theirs = [counts(reduce(getitem, path.split(), expected)) for path in paths]
+    assert sum(ours.values(), Counts()) == sum(theirs, Counts())
