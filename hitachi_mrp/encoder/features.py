@@ -7,10 +7,13 @@ import numpy as np
 from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.encoder.pretrained import Pretrained, surfaces
 from hitachi_mrp.encoder.vocabulary import ROOT, Vocabularies
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.packing import NO_ROW
-from hitachi_mrp.settings import CommonSettings
+from hitachi_mrp.settings import AmrHeadSettings, CommonSettings
+
+TAGS = "upos", "xpos"
 
 
 class ScalarMix(chainer.Link):
@@ -30,14 +33,22 @@ class TokenFeatures(chainer.Chain):
     def __init__(self, settings: CommonSettings, vocabularies: Vocabularies, pretrained: Pretrained) -> None:
         super().__init__()
         self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
-        self.node_size = settings.lemma_size + 2 * settings.pos_size
-        self.size = self.node_size + settings.word_size + settings.entity_size
+        fields = {
+            "form": (settings.word_size, settings.word_feature),
+            "lemma": (settings.lemma_size, settings.lemma_feature),
+            "upos": (settings.pos_size, settings.pos_feature),
+            "xpos": (settings.pos_size, settings.pos_feature),
+            "entity": (settings.entity_size, settings.entity_feature),
+        }
+        self.embedded = {field: size for field, (size, is_on) in fields.items() if is_on}
+        self.size = sum(self.embedded.values())
+        self.node_size = settings.lemma_size + sum(self.embedded.get(tag, 0) for tag in TAGS)
+        # AMR's decoder reads its last node's label as a lemma, whether or not the tokens have theirs.
+        labels_need = ["lemma"] if isinstance(settings, AmrHeadSettings) else []
         with self.init_scope():
-            self.form = Embedding(len(vocabularies.form), settings.word_size)
-            self.lemma = Embedding(len(vocabularies.lemma), settings.lemma_size)
-            self.upos = Embedding(len(vocabularies.upos), settings.pos_size)
-            self.xpos = Embedding(len(vocabularies.xpos), settings.pos_size)
-            self.entity = Embedding(len(vocabularies.entity), settings.entity_size)
+            for field, (size, is_on) in fields.items():
+                if is_on or field in labels_need:
+                    setattr(self, field, Embedding(len(getattr(vocabularies, field)), size))
             if pretrained.glove:
                 self.glove = Mlp(pretrained.glove.dimension, settings.glove_mlp)
                 self.node_size += settings.glove_mlp
@@ -49,31 +60,44 @@ class TokenFeatures(chainer.Chain):
             if bert := pretrained.extractors.get("bert"):
                 self.bert = Mlp(bert.shape[0], settings.bert_mlp)
                 self.size += settings.bert_mlp
+        if not self.size:
+            raise UserError(
+                "the encoder has no input: word_feature, lemma_feature, pos_feature and entity_feature are "
+                "all off, and this run has no glove, elmo or bert. Turn one of them on."
+            )
 
     def forward(self, sentences: Sequence[Sentence]) -> Variable:
         """h⁰ of each token, with <ROOT> before each sentence: the lemma, the tags, then the rest."""
-
-        def embed(field: str) -> Variable:
-            vocabulary = getattr(self.vocabularies, field)
-            ids = [[ROOT, *(vocabulary.id(getattr(token, field)) for token in s.tokens)] for s in sentences]
-            return self[field](np.concatenate(ids))
-
-        rest = [embed("form"), embed("entity"), *self._glove([w for s in sentences for w in surfaces(s)])]
+        rest = self._embed(sentences, "form", "entity")
+        rest += self._glove([word for sentence in sentences for word in surfaces(sentence)])
         if "elmo" in self.pretrained.extractors:
             rest.append(
                 self.elmo(self.elmo_mix(self.xp.asarray(self.pretrained.contextual("elmo", sentences))))
             )
         if "bert" in self.pretrained.extractors:
             rest.append(self.bert(self.xp.asarray(self.pretrained.contextual("bert", sentences))))
-        return self._drop_groups(embed("lemma"), [embed("upos"), embed("xpos")], rest)
+        return self._drop_groups(self._embed(sentences, "lemma"), self._embed(sentences, *TAGS), rest)
 
     def embed_nodes(self, labels: Sequence[str], tokens: Sequence[Token | None]) -> Variable:
         """Section 7.2: a node as if it were a token, with the tags of the token that it copies, if any."""
-        known = self.vocabularies
-        lemmas = self.lemma(np.array([known.lemma.id(label) for label in labels], np.intp))
-        upos = self.upos(np.array([known.upos.id(t.upos) if t else NO_ROW for t in tokens], np.intp))
-        xpos = self.xpos(np.array([known.xpos.id(t.xpos) if t else NO_ROW for t in tokens], np.intp))
-        return self._drop_groups(lemmas, [upos, xpos], self._glove(labels))
+        lemmas = self.lemma(np.array([self.vocabularies.lemma.id(label) for label in labels], np.intp))
+        tags = [
+            self[field](np.array([self._id(field, token) if token else NO_ROW for token in tokens], np.intp))
+            for field in TAGS
+            if field in self.embedded
+        ]
+        return self._drop_groups([lemmas], tags, self._glove(labels))
+
+    def _embed(self, sentences: Sequence[Sentence], *fields: str) -> list[Variable]:
+        """Those of the fields that are on."""
+        return [
+            self[field](np.concatenate([[ROOT, *(self._id(field, t) for t in s.tokens)] for s in sentences]))
+            for field in fields
+            if field in self.embedded
+        ]
+
+    def _id(self, field: str, token: Token) -> int:
+        return getattr(self.vocabularies, field).id(getattr(token, field))
 
     def _glove(self, words: Sequence[str]) -> list[Variable]:
         return (
@@ -82,7 +106,7 @@ class TokenFeatures(chainer.Chain):
             else []
         )
 
-    def _drop_groups(self, lemmas: Variable, tags: list[Variable], rest: list[Variable]) -> Variable:
+    def _drop_groups(self, lemmas: list[Variable], tags: list[Variable], rest: list[Variable]) -> Variable:
         rates = self.settings.lemma_drop, self.settings.pos_drop, self.settings.word_drop
-        groups = zip(([lemmas], tags, rest), rates, strict=True)
+        groups = zip((lemmas, tags, rest), rates, strict=True)
         return F.concat([dropout(F.concat(group), rate, whole_rows=True) for group, rate in groups if group])

@@ -53,4 +53,5 @@ def _biaffine(frameworks: list[str], share: float, label: float) -> dict[Term, f
 
 
 def _amr_decoder(settings: AmrSettings | MultiTaskSettings) -> dict[Term, float]:
-    return {("amr", "decoder"): settings.lambda_generation, ("amr", "coverage"): settings.lambda_coverage}
+    coverage = settings.lambda_coverage if settings.coverage else 0  # no other term gets its share
+    return {("amr", "decoder"): settings.lambda_generation, ("amr", "coverage"): coverage}

@@ -132,7 +132,7 @@ def beam_search(
 def _strategies(generator: PointerGenerator, step: Step, node_keys: Array) -> list[np.ndarray]:
     """The probabilities of generating each label, copying each token and copying each earlier node."""
     output = step.state.output
-    switch = on_host(F.softmax(generator.switch(output)))
+    switch = on_host(generator.shares(output))
     earlier = generator.node_attention.step(output, node_keys)
     return [
         switch[:, [GENERATE]] * on_host(F.softmax(generator.vocabulary(output))),

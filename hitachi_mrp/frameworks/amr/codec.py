@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon, Pair
 from hitachi_mrp.frameworks.amr.copying import token_labels
-from hitachi_mrp.frameworks.amr.entities import Mention, anonymise, anonymised_concept, restore_entities
+from hitachi_mrp.frameworks.amr.entities import Mention, anonymised_concept, restore_entities
+from hitachi_mrp.frameworks.amr.preprocess import Preprocessed, Preprocessing
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
-from hitachi_mrp.frameworks.amr.senses import restore_senses, strip_senses, usual_senses
-from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant, to_tree
+from hitachi_mrp.frameworks.amr.senses import restore_senses, usual_senses
+from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
@@ -43,13 +44,6 @@ class AmrScores:
     edge_labels: np.ndarray  # probabilities, [parent, child, label]
 
 
-class _Preprocessed(NamedTuple):
-    sentence: Sentence
-    mentions: list[Mention]
-    anonymised: Graph
-    tree: list[TreeNode]
-
-
 class AmrCodec(Codec[AmrTargets]):
     edge_labels: list[str]
     node_counts: dict[str, int]  # replicas aside
@@ -58,11 +52,15 @@ class AmrCodec(Codec[AmrTargets]):
     recogniser: Recogniser
     concepts: ConceptLexicon | None = None
     frame_senses: dict[str, str] | None = None  # for nodes with numbered arguments; `senses` has the others
+    preprocessing: Preprocessing = Preprocessing()
 
     @classmethod
     def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         assert isinstance(settings, AmrHeadSettings)
-        return cls.fit(examples, lexicons, settings.concept_lexicon, settings.senses_by_arguments)
+        preprocessing = Preprocessing(**settings.model_dump(include=set(Preprocessing.model_fields)))
+        return cls.fit(
+            examples, lexicons, settings.concept_lexicon, settings.senses_by_arguments, preprocessing
+        )
 
     @classmethod
     def fit(
@@ -71,11 +69,13 @@ class AmrCodec(Codec[AmrTargets]):
         lexicons: Lexicons,
         concept_lexicon: bool = False,
         senses_by_arguments: bool = False,
+        preprocessing: Preprocessing | None = None,
     ) -> Self:
+        preprocessing = preprocessing or Preprocessing()
         usable = []
         for example in examples:
             with suppress(UnusableGraphError):  # `encode` reports it
-                usable.append(_preprocess(example))
+                usable.append(preprocessing.apply(example))
         concepts = (
             ConceptLexicon.fit(list(map(_words_and_concepts, usable)), lexicons.semi)
             if concept_lexicon
@@ -85,7 +85,7 @@ class AmrCodec(Codec[AmrTargets]):
         nodes: Counter[str] = Counter()
         uncopyable: Counter[str] = Counter()
         for item in usable:
-            offered = token_labels(item.sentence, item.mentions, concepts)
+            offered = preprocessing.copy_labels(item.sentence, item.mentions, concepts)
             labels = [node.label for node in item.tree if node.antecedent is None]
             nodes.update(labels)
             uncopyable.update(label for label in labels if label not in offered)
@@ -97,17 +97,18 @@ class AmrCodec(Codec[AmrTargets]):
             frame_senses=usual_senses(graphs, with_arguments=True) if senses_by_arguments else None,
             concepts=concepts,
             recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable]),
+            preprocessing=preprocessing,
         )
 
     def copy_labels(self, sentence: Sentence) -> tuple[str | None, ...]:
         """For each token, the label that a source-side copy of it yields at prediction, if any."""
-        return token_labels(sentence, self.recogniser.mentions(sentence), self.concepts)
+        return self.preprocessing.copy_labels(sentence, self.recogniser.mentions(sentence), self.concepts)
 
     def encode(self, example: Example) -> AmrTargets:
-        sentence, mentions, _, tree = _preprocess(example)
+        sentence, mentions, _, tree = self.preprocessing.apply(example)
         indices = {role: index for index, role in enumerate(self.edge_labels)}
         return AmrTargets(
-            copy_labels=token_labels(sentence, mentions, self.concepts),
+            copy_labels=self.preprocessing.copy_labels(sentence, mentions, self.concepts),
             labels=tuple(node.label for node in tree),
             antecedents=tuple(node.antecedent for node in tree),
             parents=tuple(node.parent for node in tree),
@@ -119,7 +120,7 @@ class AmrCodec(Codec[AmrTargets]):
 
     def round_trip(self, example: Example) -> Graph:
         scores = self.certain_scores(self.encode(example))
-        return self._postprocess(example.sentence, scores, _preprocess(example).mentions)
+        return self._postprocess(example.sentence, scores, self.preprocessing.apply(example).mentions)
 
     def certain_scores(self, targets: AmrTargets) -> AmrScores:
         """The output of a network that is sure of `targets`."""
@@ -160,18 +161,10 @@ class AmrCodec(Codec[AmrTargets]):
         return tree
 
 
-def _words_and_concepts(item: _Preprocessed) -> Pair:
+def _words_and_concepts(item: Preprocessed) -> Pair:
     """Less the entities, whose tokens are known."""
     labels = token_labels(item.sentence, item.mentions), [node.label for node in item.tree]
     words, concepts = (
         {label for label in each if label and not anonymised_concept(label)} for each in labels
     )
     return words, concepts
-
-
-def _preprocess(example: Example) -> _Preprocessed:
-    gold = example.graphs["amr"]
-    # As the lemmas are; capitals are left to the anonymised labels.
-    lowered = replace(gold, nodes=[replace(node, label=(node.label or "").lower()) for node in gold.nodes])
-    anonymised, mentions = anonymise(lowered, [token.form for token in example.sentence.tokens])
-    return _Preprocessed(example.sentence, mentions, anonymised, to_tree(strip_senses(anonymised)))

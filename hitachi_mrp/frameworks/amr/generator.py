@@ -12,7 +12,7 @@ import numpy as np
 from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention
-from hitachi_mrp.nn.backend import F, L, Variable, chainer
+from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
 from hitachi_mrp.nn.decoder import AttentionalDecoder, Memory
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import AmrHeadSettings
@@ -55,6 +55,7 @@ class PointerGenerator(chainer.Chain):
         }
         layers, self.size = shapes[settings.decoder_type]
         self.label_ids = {label: index for index, label in enumerate(vocabulary, start=END + 1)}
+        self.allowed = np.array([True, settings.source_copy, settings.target_copy])  # by strategy
         node_size = encoder.features.node_size
         with self.init_scope():
             self.bridge = L.Linear(2 * encoder.size, node_size + layers * self.size)
@@ -87,6 +88,13 @@ class PointerGenerator(chainer.Chain):
         rows[steps.positions > 0] = np.arange(len(sequences), steps.size)
         return Decoded(steps, *self.decoder(take_rows(inputs, rows), steps, hidden, memory))
 
+    def shares(self, states: Variable | Array) -> Variable:
+        """The switch: each strategy's share of a step's probability."""
+        scores = self.switch(states)
+        if not self.allowed.all():
+            scores += self.xp.asarray(~self.allowed * IMPOSSIBLE, scores.dtype)
+        return F.softmax(scores)
+
     def probabilities(self, decoded: Decoded, sequences: Sequence[NodeSequence]) -> Variable:
         """p_i of each given node, and of the end. It is zero for a label that nothing can produce."""
         steps, states = decoded.steps, decoded.states
@@ -112,7 +120,7 @@ class PointerGenerator(chainer.Chain):
         masses = [
             F.sum(p * self.xp.asarray(mask), axis=1) for p, mask in zip(strategies, correct, strict=True)
         ]
-        return F.sum(F.softmax(self.switch(states)) * F.stack(masses, axis=1), axis=1)
+        return F.sum(self.shares(states) * F.stack(masses, axis=1), axis=1)
 
     def node_loss(self, decoded: Decoded, sequences: Sequence[NodeSequence]) -> Variable:
         probabilities = self.probabilities(decoded, sequences)

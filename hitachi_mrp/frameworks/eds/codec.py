@@ -34,6 +34,11 @@ class AnchorQuery:
     label: str
     tokens: tuple[int, ...]
 
+    @property
+    def default_span(self) -> TokenSpan:
+        """For a node that nothing else anchors: all of T_i."""
+        return self.tokens[0], self.tokens[-1]
+
 
 @dataclass(frozen=True)
 class EdsTargets:
@@ -71,13 +76,15 @@ class EdsCodec(Codec[EdsTargets]):
         regressions = {question: Regression.fit(cases[question]) for question in sorted(cases)}
         return cls(lexicon=lexicon, regressions=regressions, abstract_labels=sorted(labels))
 
-    def draft(self, sentence: Sentence, dm: Graph, repaired_dm: bool = False) -> Draft:
+    def draft(
+        self, sentence: Sentence, dm: Graph, repaired_dm: bool = False, regressions: bool = True
+    ) -> Draft:
         words = read_words(sentence, dm, self.lexicon.expressions if repaired_dm else {})
         words = repair(sentence, words) if repaired_dm else words
-        return self._expand(sentence, _readings(sentence, words, self.lexicon))
+        return self._expand(sentence, _readings(sentence, words, self.lexicon), regressions)
 
-    def _expand(self, sentence: Sentence, readings: Sequence[Reading]) -> Draft:
-        expansion = Expansion(sentence, readings, Judge(self.regressions))
+    def _expand(self, sentence: Sentence, readings: Sequence[Reading], regressions: bool = True) -> Draft:
+        expansion = Expansion(sentence, readings, Judge(self.regressions if regressions else {}))
         surface = tuple(part for part in expansion.parts if part.anchor)
         abstract = tuple(part for part in expansion.parts if not part.anchor)
         queries = tuple(AnchorQuery(part.label, part.tokens_below()) for part in abstract)
@@ -108,7 +115,7 @@ class EdsCodec(Codec[EdsTargets]):
 
     def round_trip(self, example: Example) -> Graph:
         draft, spans = self._answered_draft(example)
-        defaults = [(query.tokens[0], query.tokens[-1]) for query in draft.queries]
+        defaults = [query.default_span for query in draft.queries]
         return self.decode(
             example.sentence, draft, [gold or own for gold, own in zip(spans, defaults, strict=True)]
         )

@@ -48,9 +48,11 @@ class EdsHead(Head):
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AnchoredDraft]:
         pairs = zip(encoded.sentences, parsed["dm"], strict=True)
-        drafts = [self.codec.draft(*pair, self.settings.repaired_dm) for pair in pairs]
-        if not any(draft.queries for draft in drafts):
-            return [(draft, []) for draft in drafts]
+        drafts = [
+            self.codec.draft(*pair, self.settings.repaired_dm, self.settings.regressions) for pair in pairs
+        ]
+        if not self.settings.anchor_network or not any(draft.queries for draft in drafts):
+            return [(draft, [query.default_span for query in draft.queries]) for draft in drafts]
         first, last = self._scores(encoded, [draft.queries for draft in drafts])
         spans = zip(
             on_host(first).argmax(axis=1).tolist(), on_host(last).argmax(axis=1).tolist(), strict=True

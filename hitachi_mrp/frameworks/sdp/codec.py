@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import Field
 
 from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.frameworks.arcs import IGNORED, Arcs, ArcScores, certain_classes, mean
@@ -16,7 +17,7 @@ from hitachi_mrp.frameworks.sdp.nodes import dm_node, psd_node
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align, align_usable
 from hitachi_mrp.frameworks.sdp.psd_frames import ValencyLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.settings import SdpHeadSettings, Settings
+from hitachi_mrp.settings import SdpHeadSettings, Settings, Strict
 
 
 @dataclass
@@ -35,11 +36,25 @@ class SdpScores:
     frame_arguments: np.ndarray | None = None  # probabilities, (position, slot, argument)
 
 
+class Postprocessing(Strict):
+    """The steps of section 4.4, by the names of their switches."""
+
+    semi_filter: bool = True
+    frequency_scaling: bool = True
+    frame_lexicon: bool = True
+    special_labels: bool = True
+
+
 class SdpCodec(Codec[SdpTargets]):
     """What DM and PSD share: all but their nodes' labels and frames."""
 
     framework: ClassVar[str]
     edge_labels: list[str]
+    steps: Postprocessing = Field(Postprocessing(), exclude=True)  # saved as settings, which can be changed
+
+    def decoding_as(self, settings: SdpHeadSettings) -> Self:
+        steps = Postprocessing(**settings.model_dump(include=set(Postprocessing.model_fields)))
+        return self.model_copy(update={"steps": steps})
 
     def encode(self, example: Example) -> SdpTargets:
         graph = align(example.sentence, example.graphs[self.framework])
@@ -138,8 +153,9 @@ class DmCodec(SdpCodec):
 
     def _node(self, index: int, token: Token, edges: Sequence[Edge], scores: SdpScores) -> Node:
         assert scores.frame_types is not None and scores.frame_arguments is not None
+        predicted = scores.frame_types[index + 1], scores.frame_arguments[index + 1]
         frame = self.lexicon.choose(
-            token.lemma, scores.frame_types[index + 1], scores.frame_arguments[index + 1]
+            token.lemma, *predicted, self.steps.semi_filter, self.steps.frequency_scaling
         )
         return dm_node(index, token, frame)
 
@@ -158,7 +174,8 @@ class PsdCodec(SdpCodec):
 
     def _node(self, index: int, token: Token, edges: Sequence[Edge], scores: SdpScores) -> Node:
         outgoing = (edge.label for edge in edges if edge.source == index and edge.label)
-        return psd_node(index, token, self.lexicon.choose(token.lemma, token.xpos, outgoing))
+        frame = self.lexicon.choose(token.lemma, token.xpos, outgoing) if self.steps.frame_lexicon else None
+        return psd_node(index, token, frame, self.steps.special_labels)
 
 
 def _edge_labels(graphs: Sequence[AlignedGraph]) -> list[str]:

@@ -56,24 +56,28 @@ class FrameLexicon(BaseModel):
         frame_type, slots = split_frame(frame)
         return _index(self.types, frame_type), [_index(self.arguments, slot) for slot in slots]
 
-    def choose(self, lemma: str, types: np.ndarray, arguments: np.ndarray) -> str | None:
+    def choose(
+        self, lemma: str, types: np.ndarray, arguments: np.ndarray, filtered: bool = True, scaled: bool = True
+    ) -> str | None:
         """The lemma's frame with the highest joint probability, scaled by frequency.
 
         `types` is one token's distribution over types, and `arguments` its four over arguments. A lemma
         that neither source knows may have any frame of the training graphs. The frequency is the frame's
         count with this lemma, plus its share of the whole corpus, which ranks the frames not seen with it.
+        Unless `filtered`, every lemma may have any frame of the training graphs.
         """
         seen = self.counts.get(lemma, {})
-        candidates = [*seen, *self._semi_frames.get(lemma, [])] or self._corpus_counts
+        own = [*seen, *self._semi_frames.get(lemma, [])]
+        candidates = own if own and filtered else self._corpus_counts
 
-        def scaled_likelihood(frame: str) -> float:
+        def likelihood(frame: str) -> float:
             frame_type, slots = self._classes[frame]
             joint = float(types[frame_type])
             for slot, argument in enumerate(slots):
                 joint *= float(arguments[slot, argument])
-            return joint * (seen.get(frame, 0) + self._shares[frame])
+            return joint * (seen.get(frame, 0) + self._shares[frame]) if scaled else joint
 
-        return max(candidates, key=scaled_likelihood, default=None)
+        return max(candidates, key=likelihood, default=None)
 
     @cached_property
     def _corpus_counts(self) -> Counter[str]:

@@ -22,7 +22,7 @@ class SdpHead(Head):
 
     def __init__(self, settings: SdpHeadSettings, codec: DmCodec | PsdCodec, encoder: Encoder) -> None:
         super().__init__()
-        self.settings, self.codec = settings, codec
+        self.settings, self.codec = settings, codec.decoding_as(settings)
         with self.init_scope():
             self.edges = EdgeClassifier(settings, encoder.size)
             self.labels = LabelClassifier(settings, encoder.size, len(codec.edge_labels))

@@ -15,8 +15,8 @@ def dm_node(index: int, token: Token, frame: str | None) -> Node:
     return _node(index, token, token.form.lower() if keeps_form else token.lemma, frame)
 
 
-def psd_node(index: int, token: Token, frame: str | None) -> Node:
-    special, form = _special_labels(), token.form.lower()
+def psd_node(index: int, token: Token, frame: str | None, special_labels: bool = True) -> Node:
+    special, form = _special_labels() if special_labels else {}, token.form.lower()
     label = special.get((form, token.xpos)) or special.get((form, None)) or token.lemma.lower()
     return _node(index, token, label, frame)
 

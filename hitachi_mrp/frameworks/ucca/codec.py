@@ -12,6 +12,7 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.ucca.postprocess import LabelledArc, build_graph
 from hitachi_mrp.frameworks.ucca.preprocess import COMPOUND, interleave, serialise
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.settings import Settings, UccaHeadSettings
 
 
 @dataclass(frozen=True)
@@ -31,19 +32,25 @@ class UccaScores:
 
 
 class UccaCodec(Codec[UccaTargets]):
-    edge_labels: list[str]  # CT, and then the categories of primary and remote edges alike
+    edge_labels: list[str]  # CT unless it is off, and then the categories of primary and remote edges alike
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+        assert isinstance(settings, UccaHeadSettings)
+        return cls.fit(examples, lexicons, settings.ct_edges)
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], lexicons: Lexicons, ct_edges: bool = True) -> Self:
         labels: set[str] = set()
         for example in examples:
             with suppress(UnusableGraphError):  # `encode` gives the reason
-                graph = serialise(example.sentence, example.graphs["ucca"])
+                graph = serialise(example.sentence, example.graphs["ucca"], ct_edges)
                 labels.update(filter(None, [*graph.primary.values(), *graph.remote.values()]))
-        return cls(edge_labels=[COMPOUND, *sorted(labels - {COMPOUND})])
+        categories = sorted(labels - {COMPOUND})
+        return cls(edge_labels=[COMPOUND, *categories] if ct_edges else categories)
 
     def encode(self, example: Example) -> UccaTargets:
-        graph = serialise(example.sentence, example.graphs["ucca"])
+        graph = serialise(example.sentence, example.graphs["ucca"], ct_edges=COMPOUND in self.edge_labels)
         size = 1 + len(example.sentence.tokens) + len(graph.pointers)
         primary = Arcs.from_names(size, graph.primary, self.edge_labels)
         return UccaTargets(graph.pointers, primary, Arcs.from_names(size, graph.remote, self.edge_labels))

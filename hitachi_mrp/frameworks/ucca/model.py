@@ -35,13 +35,14 @@ class UccaHead(Head):
                 self.add_persistent("r", np.random.standard_normal((1, encoder.size)).astype(np.float32))
                 self.pointer = PointerNetwork(settings, encoder.size)
                 self.non_terminal = Mlp(encoder.size, encoder.size)
-            self.order = Lstm(
-                1, encoder.size + settings.position_size, settings.order_lstm_size, dropout=0, directions=2
-            )
+            size = encoder.size + (settings.position_size if settings.positional_encoding else 0)
+            if settings.order_lstm:
+                self.order = Lstm(1, size, settings.order_lstm_size, dropout=0, directions=2)
+                size = self.order.out_size
             primary = ParentClassifier if settings.softmax_parents else EdgeClassifier
-            self.edges = primary(settings, self.order.out_size)
-            self.remote_edges = EdgeClassifier(settings, self.order.out_size)
-            self.labels = LabelClassifier(settings, self.order.out_size, len(codec.edge_labels))
+            self.edges = primary(settings, size)
+            self.remote_edges = EdgeClassifier(settings, size)
+            self.labels = LabelClassifier(settings, size, len(codec.edge_labels))
 
     def losses(self, encoded: Encoded, targets: Sequence[UccaTargets]) -> dict[str, Variable]:
         pointers = [target.pointers for target in targets]
@@ -94,6 +95,10 @@ class UccaHead(Head):
             for s, start, sequence in zip(encoded.sentences, encoded.packing.starts, pointers, strict=True)
         ]
         packing = Packing(map(len, rows))
-        positions = self.xp.asarray(positional_encoding(packing.positions, self.settings.position_size))
-        states, _ = self.order(F.concat([take_rows(candidates, np.concatenate(rows)), positions]), packing)
+        states = take_rows(candidates, np.concatenate(rows))
+        if self.settings.positional_encoding:
+            positions = positional_encoding(packing.positions, self.settings.position_size)
+            states = F.concat([states, self.xp.asarray(positions)])
+        if self.settings.order_lstm:
+            states, _ = self.order(states, packing)
         return dropout(states, self.settings.biaffine_dropout), packing

@@ -16,6 +16,7 @@ from hitachi_mrp.frameworks.codec import UnusableGraphError
 from hitachi_mrp.graphs.graph import Edge, Graph, Span
 
 COMPOUND = "CT"
+DEFAULT_CATEGORY = "C"  # for an edge that the data gives no category
 JOINER = "+"
 """A pair of positions has one label, so the categories of parallel edges are joined, as in A+P."""
 
@@ -38,7 +39,7 @@ def interleave(token_count: int, pointers: Iterable[int]) -> list[int | None]:
     return sequence
 
 
-def serialise(sentence: Sentence, graph: Graph) -> SerialisedGraph:
+def serialise(sentence: Sentence, graph: Graph, ct_edges: bool = True) -> SerialisedGraph:
     """Place each unit in the sequence, or raise `UnusableGraphError`."""
     if any(edge.label and (edge.label == COMPOUND or JOINER in edge.label) for edge in graph.edges):
         raise UnusableGraphError(f"an edge label is {COMPOUND} or has a {JOINER}, which are reserved")
@@ -55,9 +56,20 @@ def serialise(sentence: Sentence, graph: Graph) -> SerialisedGraph:
     primary = _labelled_pairs((edge for edge in graph.edges if not edge.is_remote), places)
     primary |= {(ROOT, places[top]): None for top in graph.tops}
     for first, *others in terminals.values():
-        primary |= {(token_places[first], token_places[other]): COMPOUND for other in others}
+        unit = token_places[first]
+        source, label = (unit, COMPOUND) if ct_edges else _beside(unit, primary)
+        primary |= {(source, token_places[other]): label for other in others}
     remote = _labelled_pairs((edge for edge in graph.edges if edge.is_remote), places)
     return SerialisedGraph(pointers, primary, remote)
+
+
+def _beside(unit: int, primary: LabelledPairs) -> tuple[int, str]:
+    """Without CT, each token is a unit of its own, with the whole's parent and category.
+
+    A top has no parent, so its first token takes the others.
+    """
+    incoming = ((source, label) for (source, target), label in primary.items() if target == unit and label)
+    return next(incoming, (unit, DEFAULT_CATEGORY))
 
 
 def _terminals(sentence: Sentence, graph: Graph) -> dict[int, list[int]]:

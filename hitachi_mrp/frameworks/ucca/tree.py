@@ -13,10 +13,9 @@ from hitachi_mrp.frameworks.arcs import ROOT, Arcs
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores
 from hitachi_mrp.frameworks.ucca.postprocess import LabelledArc, build_graph, units
-from hitachi_mrp.frameworks.ucca.preprocess import interleave
+from hitachi_mrp.frameworks.ucca.preprocess import DEFAULT_CATEGORY, interleave
 from hitachi_mrp.graphs.graph import Graph
 
-DEFAULT_CATEGORY = "C"  # for a model that has seen no category at all
 _LEAST_PROBABILITY = 1e-300
 
 
