@@ -8,6 +8,7 @@ from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.edm import score_edm
 from hitachi_mrp.scoring.score import Score
 from hitachi_mrp.scoring.sdp import score_sdp
+from hitachi_mrp.scoring.semeval import score_semeval
 from hitachi_mrp.scoring.smatch import score_smatch
 from hitachi_mrp.scoring.ucca import score_ucca
 
@@ -29,12 +30,13 @@ METRICS = {
     "edm": Metric("EDM", ("eds",), score_edm),
     "ucca": Metric("UCCA", ("ucca",), score_ucca),
     "smatch": Metric("Smatch", ("amr",), score_smatch),
+    "semeval": Metric("SemEval", ("ucca",), score_semeval),
 }
 TITLES = {"mrp": "MRP"} | {name: metric.title for name, metric in METRICS.items()}
 
 
 def own_metric(framework: str) -> str:
-    """The metric that the MRP task reported for the framework, beside its own."""
+    """The metric that the MRP task reported for the framework, beside its own: the first that fits."""
     return next(name for name, metric in METRICS.items() if framework in metric.frameworks)
 
 

@@ -29,7 +29,10 @@ class Score:
 
     def by_graph(self, row: str | None = None) -> dict[str, Counts]:
         """One row of each graph, which is what the bootstrap resamples. By default, the headline."""
-        return {graph_id: rows[row or self.HEADLINE] for graph_id, rows in self.graphs.items()}
+        name = row or self.HEADLINE
+        if self.graphs and not any(name in rows for rows in self.graphs.values()):
+            raise KeyError(name)
+        return {graph_id: rows.get(name, Counts()) for graph_id, rows in self.graphs.items()}
 
     def total(self, row: str | None = None) -> Counts:
         return sum(self.by_graph(row).values(), Counts())

@@ -1,0 +1,168 @@
+"""What SemEval-2019 did to both graphs before comparing them, so that mere conventions cost nothing."""
+
+from dataclasses import replace
+
+from hitachi_mrp.scoring.units import TERMINAL, Link, Passage, Token, Unit
+
+OUTSIDE_SCENES = frozenset("HULG")
+
+
+def flatten_pair(gold: Passage, system: Passage) -> None:
+    for passage in (gold, system):
+        # Where a mark hangs decides which units have an only child.
+        _place_marks(passage)
+        _flatten_from_the_top(passage)
+        _place_marks(passage)
+    _raise_shared_functions(gold, system)
+
+
+def _place_marks(passage: Passage) -> None:
+    """Hang each punctuation mark under the lowest unit that is above the words on either side of it."""
+    root = next(iter(passage.roots()), None)
+    for holder in passage.mark_holders:
+        _remove(holder)
+    passage.mark_holders = []
+    before: list[Token] = []
+    run: list[Token] = []
+    for token in [*passage.tokens, None]:
+        if token and token.is_mark:
+            run.append(token)
+            continue
+        after = [token] if token else []
+        if run and (parent := _lowest_above(before + after) or root):
+            for mark in run:
+                passage.mark_holders.append(passage.add_unit(parent, "U"))
+                passage.mark_holders[-1].adopt(mark, [TERMINAL])
+        before, run = after, []
+
+
+def _lowest_above(words: list[Token]) -> Unit | None:
+    if len(words) == 2:
+        above_second = set(words[1].lineage())
+        return next((unit for unit in words[0].lineage() if unit in above_second), None)
+    # A mark at either end of the text stays out of the word's own unit.
+    return next(
+        (unit for word in words for unit in word.lineage() if unit.down and not _has_token(unit)), None
+    )
+
+
+def _has_token(unit: Unit) -> bool:
+    return any(isinstance(link.child, Token) for link in unit.down)
+
+
+def _flatten_from_the_top(passage: Passage) -> None:
+    """Each unit gets one turn, depth first. A link that closes a cycle is cut."""
+    done: set[Unit] = {*passage.tokens, *passage.mark_holders}
+    for root in passage.roots():
+        path = [root]
+        while path:
+            unit = path[-1]
+            if unit not in done:
+                done.add(unit)
+                _flatten(passage, unit)
+            link = next((each for each in unit.down if each.child not in done or each.child in path), None)
+            if link is None:
+                path.pop()
+            elif link.child in done:
+                link.cut()
+                _prune(unit)
+            else:
+                path.append(link.child)
+
+
+def _flatten(passage: Passage, start: Unit) -> None:
+    """When a rule removes the unit, the later rules apply to its parent."""
+    _wrap_scene(passage, start)
+    unit = _flatten_centre(start)
+    if unit and unit.up:
+        _open_functions(unit)
+        unit = _bypass(unit, "F")
+    if unit:
+        _bypass(unit, "A")
+
+
+def _wrap_scene(passage: Passage, unit: Unit) -> None:
+    """The parts of a scene that stand at the top, or beside other scenes, get an H of their own."""
+    if (not unit.up or unit.children("H")) and any(map(unit.children, "PSA")):
+        parts = [link for link in unit.down if not link.labels & OUTSIDE_SCENES]
+        scene = passage.add_unit(unit, "H")
+        for link in parts:
+            if _join(scene, link.child, link):
+                link.cut()
+
+
+def _flatten_centre(unit: Unit) -> Unit | None:
+    """A sole centre that has a sole centre hands its children to its parent."""
+    centres, parent = unit.children("C"), unit.parent
+    if len(centres) == 1 and parent and unit.is_a("C") and len(parent.children("C")) == 1:
+        for link in [each for each in unit.up if each.remote]:
+            _join(link.parent, centres[0], link)
+        for link in list(unit.down):
+            _join(parent, link.child, link)
+        return _remove(unit)
+    if centres and len(unit.down) == 1 and unit.down[0].remote:
+        for link in unit.up:
+            link.remote = True
+    return _bypass(unit, "C")
+
+
+def _open_functions(unit: Unit) -> None:
+    """A function unit with units inside gives way to them, and its centres become functions."""
+    for function in unit.children("F"):
+        if not all(isinstance(link.child, Token) for link in function.down):
+            for link in list(function.down):
+                labels = frozenset("F" if label == "C" else label for label in link.labels)
+                _join(unit, link.child, replace(link, labels=labels))
+            _remove(function)
+
+
+def _bypass(unit: Unit, label: str) -> Unit | None:
+    """An only child with the label takes the unit's place."""
+    if len(unit.down) != 1 or label not in unit.down[0].labels:
+        return unit
+    for link in list(unit.up):
+        _join(link.parent, unit.down[0].child, link)
+    return _remove(unit)
+
+
+def _raise_shared_functions(*passages: Passage) -> None:
+    """A function word that both graphs know as one goes to the top, so that its place does not count."""
+    functions = []
+    for passage in passages:
+        yields = passage.yields()
+        functions.append({yields[unit]: unit for unit in passage.units if unit.is_a("F")})
+    shared = functions[0].keys() & functions[1].keys()
+    for passage, units in zip(passages, functions, strict=True):
+        for root in passage.roots()[:1]:
+            for place in shared:
+                for link in list(units[place].up):
+                    link.cut()
+                root.adopt(units[place], "F")
+
+
+def _join(parent: Unit, child: Unit, like: Link) -> bool:
+    """Add a link like the given one, unless it would close a cycle."""
+    if child in parent.lineage():
+        return False
+    parent.adopt(child, like.labels, like.remote)
+    return True
+
+
+def _remove(unit: Unit) -> Unit | None:
+    """Returns the parent that it had."""
+    parent = unit.parent
+    _isolate(unit)
+    _prune(parent)
+    return parent
+
+
+def _prune(unit: Unit | None) -> None:
+    """Units that are left without children go too."""
+    while unit and not unit.down and (parent := unit.parent):
+        _isolate(unit)
+        unit = parent
+
+
+def _isolate(unit: Unit) -> None:
+    for link in {*unit.down, *unit.up}:
+        link.cut()
