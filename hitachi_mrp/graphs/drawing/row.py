@@ -30,11 +30,7 @@ def words_in_order(nodes: Sequence[Node], text: str | None) -> list[Word]:
     left_out = list(text or "")
     for node in nodes:
         position = min(node.anchors)[0] if node.anchors else position
-        label = (
-            labels.word_label(node, text)
-            if node.anchors or not node.label
-            else labels.concept_label(node, text)
-        )
+        label = (labels.word_label if _is_word(node) else labels.concept_label)(node, text)
         entries.append((position, node, label))
         for start, end in node.anchors:
             span = slice(max(start, 0), max(end, 0))
@@ -50,8 +46,13 @@ def add_words(canvas: Canvas, words: Sequence[Word]) -> None:
     for index, word in enumerate(words):
         place = {"pos": at((word.x, -word.height / 2)), "width": f"{word.width / INCH:.3f}"}
         if word.node:
-            canvas.node(word.node, word.label, **place)
+            kind = {"class": "word"} if _is_word(word.node) else {}  # tells a page the order of its rows
+            canvas.node(word.node, word.label, **place, **kind)
         else:
             canvas.picture.add_node(
                 f"w{index}", id=f"w{index}", label=word.label, shape="none", style="solid", **place
             )
+
+
+def _is_word(node: Node) -> bool:
+    return bool(node.anchors) or not node.label

@@ -1,0 +1,1 @@
+"""report.html, and the parts that such a page is made of."""

@@ -1,0 +1,106 @@
+"""A self-contained page of sections, and the blocks that fill them. A plain `str` always stays text."""
+
+import base64
+import functools
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from hitachi_mrp.files import RESOURCES, read_text
+from hitachi_mrp.reproduction.rendering import Grid
+
+TEMPLATES = RESOURCES / "report"
+OPEN_NOTES = 4  # more than these are folded away
+LONGEST_NAME = 24  # a column of text with a longer cell is prose, and wraps
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Markup]
+
+    @property
+    def anchor(self) -> str:
+        return re.sub(r"\W+", "-", self.title.lower())
+
+
+def page(title: str, subtitle: str, sections: Sequence[Section]) -> str:
+    """The page may run its own script and no other, and can load nothing."""
+    script = "".join(read_text(TEMPLATES / name) for name in ("page.js", "marks.js", "browser.js"))
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            title=title,
+            subtitle=subtitle,
+            sections=sections,
+            style=Markup("".join(read_text(TEMPLATES / name) for name in ("page.css", "browser.css"))),
+            script=Markup(script),
+            script_digest=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+        )
+    )
+
+
+def paragraph(text: str) -> Markup:
+    return macros().paragraph(text)
+
+
+def absent(text: str) -> Markup:
+    """One line on what a section lacks."""
+    return macros().paragraph(text, "absent")
+
+
+def heading(text: str) -> Markup:
+    return macros().heading(text)
+
+
+def bullets(items: Sequence[str]) -> Markup:
+    return macros().bullets(items)
+
+
+def table(grid: Grid, *, titled: bool = True) -> Markup:
+    rows = [row for section in grid.sections for row in section]
+    styles: list[str | None] = [None] * len(grid.header)
+    for column in grid.text_columns:
+        styles[column] = "prose" if any(len(row[column]) > LONGEST_NAME for row in rows) else "text"
+    return macros().table(grid, titled, styles, len(grid.notes) > OPEN_NOTES)
+
+
+def figures(plots: Sequence[str], caption: str) -> Markup:
+    """The SVG of `plots.py`, side by side where there is room."""
+    return macros().figures([Markup(svg[svg.index("<svg") :]) for svg in plots], caption)
+
+
+def cards(items: Sequence[tuple[str, str, str]]) -> Markup:
+    """Headline figures: each a name, a value and a remark."""
+    return macros().cards(items)
+
+
+def definitions(items: Mapping[str, str]) -> Markup:
+    return macros().definitions(items)
+
+
+def folded(title: str, *blocks: Markup) -> Markup:
+    """Shut until it is opened or printed."""
+    return macros().folded(title, blocks)
+
+
+def macros() -> Any:
+    return _environment().get_template("blocks.html").module
+
+
+@functools.cache
+def _environment() -> Environment:
+    return Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
