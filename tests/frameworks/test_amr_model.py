@@ -52,6 +52,16 @@ def test_the_probability_of_a_node_by_each_strategy():
     assert loss == pytest.approx(-np.log(expected).sum(), 1e-5)
 
 
+def test_the_decoder_starts_from_the_encoders_last_states_as_in_equation_23():
+    network = tiny_network("amr")
+    generator, encoded = network.amr.generator, network.encoder([OWLS])
+    first_input, hidden, _ = generator.start(encoded)
+    half, states = network.settings.encoder_size, encoded.states.array
+    last = np.hstack([states[-1, :half], states[0, half:], encoded.final.cell[-1].array[0]])
+    expected = np.tanh(generator.bridge.W.array @ last + generator.bridge.b.array)
+    np.testing.assert_allclose(np.hstack([first_input.array[0], hidden.array.ravel()]), expected, atol=1e-5)
+
+
 def test_a_label_that_nothing_can_produce_adds_no_loss():
     probabilities, loss = undecided(NodeSequence(COPIES, ("heron",), (None,)))
     assert probabilities[0] == 0

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
 from tests.networks import (
@@ -15,6 +16,7 @@ from tests.networks import (
     label_cross_entropy,
     loss_means,
     loss_sums,
+    predicting,
     tiny_network,
     tiny_settings,
     zeroed,
@@ -72,6 +74,46 @@ def test_the_score_of_a_pair_reads_its_source_and_its_target():
     for probabilities in (scores.arcs.edges, scores.arcs.labels):
         assert np.ptp(probabilities, axis=0).max() < 1e-6
         assert np.ptp(probabilities, axis=1).max() > 1e-3
+
+
+def linear(link, x):
+    return x @ link.W.array.T + link.b.array
+
+
+def mlp(link, x):
+    return np.maximum(linear(link.linear, x), 0)
+
+
+def softmax(scores):
+    return np.exp(scores) / np.exp(scores).sum(axis=-1, keepdims=True)
+
+
+def dm_prediction():
+    """The head, h^N and the scores."""
+    network = tiny_network("sdp")
+    with predicting():
+        states = network.encoder([BAKER.sentence]).states.array
+    return network.dm, states, network.predict("dm", [BAKER.sentence], {})[0]
+
+
+def test_edges_and_labels_are_equations_6_and_8():
+    head, states, scores = dm_prediction()
+    size, edges, labels = len(states), head.edges, head.labels
+    with predicting():
+        by_pair = edges.biaffine(mlp(edges.source, states), mlp(edges.target, states), Packing([size])).array
+    [by_label] = labels.biaffine.all_pairs(
+        mlp(labels.source, states), mlp(labels.target, states), Packing([size])
+    )
+    np.testing.assert_allclose(scores.arcs.edges, 1 / (1 + np.exp(-by_pair.reshape(size, size))), rtol=1e-4)
+    np.testing.assert_allclose(scores.arcs.labels, softmax(by_label), rtol=1e-4)
+
+
+def test_frames_are_equations_10_to_13():
+    head, states, scores = dm_prediction()
+    types = linear(head.type_output, mlp(head.type_mlp, states))
+    arguments = linear(head.argument_output, mlp(head.argument_mlp, states)).reshape(len(states), 4, -1)
+    np.testing.assert_allclose(scores.frame_types, softmax(types), rtol=1e-4)
+    np.testing.assert_allclose(scores.frame_arguments, softmax(arguments), rtol=1e-4)
 
 
 def test_dm_graphs_without_frames_can_be_learned_and_parsed():
