@@ -102,7 +102,7 @@ def test_each_equation_is_under_the_section_that_prints_it(shared):
     for line in path.read_text(encoding="utf-8").splitlines():
         if title := re.fullmatch(r"(\d+(?:\.\d)?) [A-Z][\w -]+", line):
             section = title[1]
-        elif equation := re.search(r" \((\d+)\)$", line):
+        elif equation := re.search(r" \((\d\d?)\)$", line):
             printed.add((section, int(equation[1])))
     rows = tables()["Hitachi at MRP 2019"]
     assert {(row["Section"], n) for row in rows for n in numbers(row["Equations"])} == printed

@@ -50,7 +50,7 @@ class SdpCodec(Codec[SdpTargets]):
 
     framework: ClassVar[str]
     edge_labels: list[str]
-    steps: Postprocessing = Field(Postprocessing(), exclude=True)  # saved as settings, which can be changed
+    steps: Postprocessing = Field(default=Postprocessing(), exclude=True)  # saved among the settings
 
     def decoding_as(self, settings: SdpHeadSettings) -> Self:
         steps = Postprocessing(**settings.model_dump(include=set(Postprocessing.model_fields)))
