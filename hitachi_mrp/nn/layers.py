@@ -1,9 +1,19 @@
 """Small building blocks: embeddings, MLPs, dropout and the positional encoding."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
 from hitachi_mrp.nn.packing import take_rows
+
+
+@contextmanager
+def predicting() -> Iterator[None]:
+    """No dropout, and no gradients."""
+    with chainer.using_config("train", False), chainer.no_backprop_mode():
+        yield
 
 
 def weight(*shape: int) -> chainer.Parameter:

@@ -1,6 +1,5 @@
 """Appendix A.1: early stopping, apart for each framework, on validation set (i)."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.losses import Term, objective, term_weights
@@ -42,15 +41,13 @@ class Validation:
                 examples = [example for example in self.examples if name in example.graphs]
                 system = Ensemble(name, [self.network]).parse([example.sentence for example in examples])
                 values[name] = metric([example.graphs[name] for example in examples], system).f
-        if not all(map(math.isfinite, values.values())):
-            raise FloatingPointError("the validation loss is not finite")
         return values
 
     def _losses(self) -> dict[str, float]:
         """Each framework's part of the training objective."""
         sums: dict[Term, float] = {}
         counts = sum((instance.counts for instance in self.instances), Counter[Term]())
-        with chainer.using_config("train", False), chainer.no_backprop_mode():
+        with predicting():
             for batch in within_budget(self.instances, lambda instance: instance.sentence):
                 sums |= {
                     term: sums.get(term, 0) + float(loss.array) for term, loss in self.network(batch).items()

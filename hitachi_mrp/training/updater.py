@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
 from hitachi_mrp.nn.adam import ClippedAdam
-from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.device import seed_generators
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.batches import within_budget
@@ -16,18 +17,39 @@ from hitachi_mrp.training.network import Instance, Network
 from hitachi_mrp.training.ranks import ALONE, Ranks
 from hitachi_mrp.training.search import derive_seed
 
+POOL = 16  # batches whose items are sorted by length together
+
+
+class Schedule(Protocol):
+    """The settings that the loop reads, whatever the network."""
+
+    learning_rate: float
+    adam_betas: tuple[float, float]
+    max_gradient_norm: float
+    batch_size: int
+    epochs: int
+    patience: int | None
+    annealing: bool
+
 
 class Epochs(chainer.dataset.Iterator):
-    """Batches that never straddle two epochs. All of an epoch's randomness follows from its number."""
+    """Batches that never straddle two epochs. All of an epoch's randomness follows from its number.
 
-    def __init__(self, instances: Sequence[Instance], batch_size: int, seed: int) -> None:
-        self.instances, self.batch_size, self.seed = instances, batch_size, seed
+    Given `length`, a batch holds items of about one length, which an LSTM reads in fewer steps.
+    """
+
+    def __init__(
+        self, instances: Sequence[Any], batch_size: int, seed: int, length: Callable[[Any], int] | None = None
+    ) -> None:
+        self.instances, self.batch_size, self.seed, self.length = instances, batch_size, seed, length
         self.epoch, self.position, self.is_new_epoch = 0, 0, False
 
-    def __next__(self) -> list[Instance]:
+    def __next__(self) -> list[Any]:
         if self.position == 0:
             np.random.seed(derive_seed(self.seed, "epoch", self.epoch))
             self.order = np.random.permutation(len(self.instances))
+            if self.length:
+                self._group(np.array([self.length(instance) for instance in self.instances]))
         batch = [self.instances[index] for index in self.order[self.position :][: self.batch_size]]
         self.position = (self.position + len(batch)) % len(self.instances)
         self.is_new_epoch = self.position == 0
@@ -38,26 +60,26 @@ class Epochs(chainer.dataset.Iterator):
     def epoch_detail(self) -> float:
         return self.epoch + self.position / len(self.instances)
 
-
-def with_repeats(instances: Sequence[Instance], settings: Settings) -> list[Instance]:
-    """The paper has as much PSD as DM, and more AMR. Far less of either would hardly be trained at all."""
-    return [
-        instance
-        for instance in instances
-        for _ in range(max(getattr(settings, f"{name}_repeats", 1) for name in instance.targets))
-    ]
+    def _group(self, lengths: np.ndarray) -> None:
+        """Sort the order pool by pool, and shuffle the batches again. A last, short one stays as it is."""
+        full = self.order[: len(self.order) - len(self.order) % self.batch_size]
+        pools = np.arange(len(full)) // (POOL * self.batch_size)
+        batches = full[np.lexsort((lengths[full], pools))].reshape(-1, self.batch_size)
+        full[:] = np.random.permutation(batches).ravel()
 
 
-class Updater(chainer.training.StandardUpdater):
-    def __init__(
-        self, network: Network, instances: Sequence[Instance], seed: int, ranks: Ranks = ALONE
-    ) -> None:
-        settings = network.settings
-        self.adam = ClippedAdam(settings.learning_rate, settings.adam_betas, settings.max_gradient_norm)
-        self.epochs = Epochs(with_repeats(instances, settings), settings.batch_size, seed)
-        super().__init__(self.epochs, self.adam.setup(network))
-        self.network, self.ranks, self.weights = network, ranks, term_weights(settings)
+class BatchUpdater(chainer.training.StandardUpdater):
+    """Clipped Adam on any network. A subclass says what the loss of a batch is."""
+
+    def __init__(self, network: chainer.Link, schedule: Schedule, epochs: Epochs, ranks: Ranks) -> None:
+        self.adam = ClippedAdam(schedule.learning_rate, schedule.adam_betas, schedule.max_gradient_norm)
+        super().__init__(epochs, self.adam.setup(network))
+        self.network, self.schedule, self.epochs, self.ranks = network, schedule, epochs, ranks
         self.losses: list[float] = []
+
+    def partial_losses(self, batch: Sequence[Any], share: Sequence[Any]) -> Iterator[Variable]:
+        """What this rank's `share` adds to the batch's loss, in parts that are small enough for memory."""
+        raise NotImplementedError
 
     def skip_to(self, epoch: int, updates: int) -> None:
         """Go on as after that many whole epochs. The caller restores the weights and Adam's moments."""
@@ -71,19 +93,16 @@ class Updater(chainer.training.StandardUpdater):
             # The order is drawn alike everywhere. Dropout differs by rank, and on a GPU is drawn there.
             seed = derive_seed(self.epochs.seed, "dropout", epoch, self.ranks.rank)
             seed_generators(seed, self.network.device)
-        if (settings := self.network.settings).annealing:
-            updates = settings.epochs * math.ceil(len(self.epochs.instances) / settings.batch_size)
-            self.adam.learning_rate = settings.learning_rate * (1 - self.iteration / updates)
+        if (schedule := self.schedule).annealing:
+            updates = schedule.epochs * math.ceil(len(self.epochs.instances) / schedule.batch_size)
+            self.adam.learning_rate = schedule.learning_rate * (1 - self.iteration / updates)
         self.losses.append(self.learn(batch))
 
-    def learn(self, batch: Sequence[Instance]) -> float:
-        """One update. The batch is shared out over the ranks, and a share over the token budget goes through
-        in parts. Each part is divided by the counts of the whole batch, so their gradients just add up."""
-        counts = sum((instance.counts for instance in batch), Counter[Term]())
+    def learn(self, batch: Sequence[Any]) -> float:
+        """One update. The batch is shared out over the ranks, and the gradients of all its parts add up."""
         self.network.cleargrads()
         total = 0.0
-        for part in within_budget(self.ranks.own_share(batch), lambda instance: instance.sentence):
-            loss = objective(self.weights, self.network(part), counts)
+        for loss in self.partial_losses(batch, self.ranks.own_share(batch)):
             loss.backward()
             total += float(loss.array)
             del loss  # frees this part's graph before the next is built
@@ -92,3 +111,30 @@ class Updater(chainer.training.StandardUpdater):
             raise FloatingPointError(f"the loss is {'NaN' if math.isnan(total) else 'infinite'}")
         self.adam.update()
         return total
+
+
+def with_repeats(instances: Sequence[Instance], settings: Settings) -> list[Instance]:
+    """The paper has as much PSD as DM, and more AMR. Far less of either would hardly be trained at all."""
+    return [
+        instance
+        for instance in instances
+        for _ in range(max(getattr(settings, f"{name}_repeats", 1) for name in instance.targets))
+    ]
+
+
+class Updater(BatchUpdater):
+    """For the Hitachi network."""
+
+    def __init__(
+        self, network: Network, instances: Sequence[Instance], seed: int, ranks: Ranks = ALONE
+    ) -> None:
+        settings = network.settings
+        epochs = Epochs(with_repeats(instances, settings), settings.batch_size, seed)
+        super().__init__(network, settings, epochs, ranks)
+        self.weights = term_weights(settings)
+
+    def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
+        """Each part is divided by the counts of the whole batch."""
+        counts = sum((instance.counts for instance in batch), Counter[Term]())
+        for part in within_budget(share, lambda instance: instance.sentence):
+            yield objective(self.weights, self.network(part), counts)

@@ -16,7 +16,7 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.training import loop
+from hitachi_mrp.training.state import SavedState
 from tests.builders import sentence
 from tests.models import blank_tagger
 from tests.networks import SCHEDULE, SIZES, demo_corpus
@@ -104,7 +104,7 @@ def test_discarded_graphs_are_counted_with_the_reason(tmp_path):
 
 def test_the_same_command_continues_to_the_weights_of_an_unbroken_run(tmp_path, monkeypatch):
     train(tmp_path, graphs("dm", "amr"), out="unbroken")
-    save, saved = loop.SavedState.save, []
+    save, saved = SavedState.save, []
 
     def stop_in_the_second_task(self, progress, *arrays):
         save(self, progress, *arrays)
@@ -112,7 +112,7 @@ def test_the_same_command_continues_to_the_weights_of_an_unbroken_run(tmp_path, 
         if len(saved) == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(loop.SavedState, "save", stop_in_the_second_task)
+    monkeypatch.setattr(SavedState, "save", stop_in_the_second_task)
     assert train(tmp_path, graphs("dm", "amr")).exit_code != 0
     assert not (tmp_path / "my model").exists()
     train(tmp_path, graphs("dm", "amr"))

@@ -1,0 +1,156 @@
+"""The loop that trains every network: it stops early, survives a kill, and publishes its result whole."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.device import Device, select_device
+from hitachi_mrp.training.folders import beside, check_replaceable, claimed, discard_drafts, publishing
+from hitachi_mrp.training.ranks import Ranks, current_ranks
+from hitachi_mrp.training.state import Progress, SavedState
+from hitachi_mrp.training.stopping import EarlyStopping
+from hitachi_mrp.training.updater import BatchUpdater
+
+LOG = "training.json"
+CURVE_INTERVAL = 5  # epochs between validations before `min_updates`, when only the curve needs them
+
+Report = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What is particular to one kind of network."""
+
+    updater: BatchUpdater
+    validate: Callable[[], dict[str, float]]  # a value for each criterion; higher is better
+    save: Callable[[str, Path], None]  # writes the network, which is at its best by a criterion, to a folder
+    facts: Mapping[str, Any]  # for the log
+    min_updates: float  # before that many, only the last epoch can be kept
+
+
+@contextmanager
+def training_run(
+    folder: Path, outputs: Collection[str], sources: Iterable[Path], gpu: int | None, state: Path | None
+) -> Iterator["Run"]:
+    """Claim `folder` for a run that writes the files `outputs` and the log there, and that reads `sources`.
+
+    `folder` appears whole, at the end. Until then each epoch is saved in `state`, by default a hidden folder
+    beside it, and the same run continues from there. Under `mpiexec` all ranks make this call, and those of
+    a machine take the GPUs from `gpu` up.
+    """
+    folder, ranks = folder.resolve(), current_ranks()
+    state, drafts = (state or beside(folder, "state")).resolve(), beside(folder, "draft")
+    with ranks.failing_together(), ExitStack() as held:
+        run = Run(folder, drafts, SavedState(state), ranks, select_device(ranks.own_gpu(gpu)))
+        if ranks.leads:
+            for path in (state, *sources):
+                if path.resolve().is_relative_to(folder):
+                    raise UserError(f"{path} must lie outside {folder}, which training replaces")
+            check_replaceable(folder, [LOG, *outputs])
+            held.enter_context(claimed(state, state))
+            held.enter_context(claimed(drafts, folder))
+            discard_drafts(drafts)
+        yield run
+        if ranks.leads:
+            run.saved.clear()
+        ranks.leaders(None)  # no rank returns before the folder is there
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    drafts: Path
+    saved: SavedState
+    ranks: Ranks
+    device: Device
+
+    def train(self, inputs: Iterable[object], prepare: Callable[[], Lesson], report: Report) -> None:
+        """`inputs` is all that the result depends on: a finished run on the same is not made again.
+
+        `report` hears what share of the epochs is done.
+        """
+        ranks, digest = self.ranks, digest_of(inputs)
+        if ranks.leaders(digest) != digest:
+            raise UserError(f"rank {ranks.rank} has other settings, data or weights than rank 0")
+        if ranks.leaders(ranks.leads and _made_from(self.folder) == digest):
+            return
+        lesson = prepare()
+        progress = ranks.leaders(self.saved.open(digest) if ranks.leads else None)
+        assert progress
+        stopping = EarlyStopping(lesson.updater.schedule.patience, progress.best)
+        self._continue(lesson, progress, stopping, report)
+        if ranks.leads:
+            with publishing(self.folder, self.drafts) as draft:
+                for criterion, best in progress.best.items():
+                    self.saved.load_weights(best.epoch, arrays_of(lesson.updater.network))
+                    lesson.save(criterion, draft)
+                write_json(draft / LOG, {**lesson.facts, **_log(progress, stopping)})
+
+    def _continue(self, lesson: Lesson, progress: Progress, stopping: EarlyStopping, report: Report) -> None:
+        """Go on from `progress`, and keep it up to date."""
+        updater, saved, ranks = lesson.updater, self.saved, self.ranks
+        weights, moments, epochs = arrays_of(updater.network), updater.adam.moments, updater.schedule.epochs
+        if ranks.leads and progress.epoch:
+            saved.load_weights(progress.epoch, weights)
+            saved.load_moments(progress.epoch, moments)
+        ranks.copy_from_leader([*weights.values(), *moments.values()])
+        updater.skip_to(progress.epoch, progress.updates)
+
+        def end_epoch(_: chainer.training.Trainer) -> None:
+            epoch, updates = progress.epoch, progress.updates = updater.epoch, updater.iteration
+            can_be_kept = updates >= lesson.min_updates or epoch == epochs
+            measured = can_be_kept or epoch % CURVE_INTERVAL == 0
+            values = ranks.leaders(lesson.validate() if ranks.leads and measured else {})
+            if not np.isfinite([*values.values()]).all():
+                raise FloatingPointError("the validation loss is not finite")
+            progress.curve.append(
+                {"epoch": epoch, "updates": updates, "loss": fmean(updater.losses), "validation": values}
+            )
+            updater.losses.clear()
+            if can_be_kept:
+                stopping.improved(epoch, updates, values)
+            if ranks.leads:
+                saved.save(progress, weights, moments)
+                report(epoch / epochs)
+
+        def finished(_: chainer.training.Trainer) -> bool:
+            return updater.epoch == epochs or stopping.exhausted(updater.epoch)
+
+        trainer = chainer.training.Trainer(updater, finished, out=".")  # it writes nothing, but makes `out`
+        trainer.extend(end_epoch, trigger=lambda _: updater.is_new_epoch)
+        try:
+            with chainer.using_config("type_check", False), np.errstate(all="ignore"):  # NaN is checked for
+                trainer.run(show_loop_exception_msg=False)
+        except FloatingPointError as error:
+            raise UserError(f"training diverged in epoch {len(progress.curve) + 1}: {error}") from None
+
+
+def arrays_of(network: chainer.Link) -> dict[str, Array]:
+    """All that training changes, by name. They are the parameters' own arrays, not copies."""
+    return {name: parameter.array for name, parameter in sorted(network.namedparams())}
+
+
+def _log(progress: Progress, stopping: EarlyStopping) -> dict[str, Any]:
+    return {
+        "inputs": progress.inputs,
+        "updates": progress.updates,
+        "stopped_early": stopping.exhausted(progress.epoch),
+        "best": {criterion: asdict(best) for criterion, best in progress.best.items()},
+        "curve": progress.curve,
+    }
+
+
+def _made_from(folder: Path) -> str | None:
+    """The digest of the inputs of the run whose result is in `folder`."""
+    with suppress(UserError):
+        return read_json(folder / LOG).get("inputs")
+    return None
