@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import h5py
 import numpy as np
 
-from hitachi_mrp.encoder.extraction import checked_weight, read_options, run_in_batches
+from hitachi_mrp.encoder.extraction import read_options, run_in_batches, weights_in, write_weights
 from hitachi_mrp.encoder.storage import fingerprint_of
 from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.files import write_json
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.character_cnn import ALPHABET
 from hitachi_mrp.nn.elmo_lstm import ElmoNetwork, ElmoOptions
 
 # Part of the fingerprint: change it whenever the features change.
 METHOD = "ELMo 1: every layer; each sentence starts from a zero state"
 TOKENS_AT_ONCE = 4096
+WEIGHTS, OPTIONS = "elmo_weights.hdf5", "elmo_options.json"  # in the folders that this package writes
 
 
 class Elmo:
@@ -27,6 +29,7 @@ class Elmo:
         self._options = read_options(self._options_file, ElmoOptions)
         self._device = chainer.get_device(device)
         self.shape: tuple[int, ...] = (self._options.lstm.n_layers + 1, 2 * self._options.lstm.projection_dim)
+        self.trained_on = self._options.trained_on
 
     @cached_property
     def fingerprint(self) -> str:
@@ -34,22 +37,30 @@ class Elmo:
 
     @cached_property
     def network(self) -> ElmoNetwork:
-        path = self._weights_file
-
-        def read(name: str, shape: tuple[int, ...]) -> np.ndarray:
-            return checked_weight(path, name, file[name][...] if name in file else None, shape)
-
-        try:
-            with h5py.File(path, "r", locking=False) as file:
-                network = ElmoNetwork(read, self._options)
-        except OSError as error:
-            raise UserError(f"cannot read {path} as HDF5: {error}") from None
+        with weights_in(self._weights_file) as read:
+            network = ElmoNetwork(read, self._options)
         return network.to_device(self._device)
+
+    def files(self) -> dict[str, Path]:
+        """What a copy needs, by its name there."""
+        return {WEIGHTS: self._weights_file, OPTIONS: self._options_file}
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """An array (tokens, layers, dimension) for each sentence."""
         with chainer.using_device(self._device):
             return run_in_batches(self.network, sentences, TOKENS_AT_ONCE)
+
+
+def save_elmo(network: ElmoNetwork, options: ElmoOptions, folder: Path) -> None:
+    """Write the files of the original format into an existing folder."""
+    # A network's parameters are views of the arrays that it reads, so this copy fills in the file's arrays.
+    arrays: dict[str, np.ndarray] = {}
+    twin = ElmoNetwork(lambda name, shape: arrays.setdefault(name, np.zeros(shape, np.float32)), options)
+    twin.copyparams(network)
+    write_weights(folder / WEIGHTS, arrays)
+    written = options.model_dump()
+    written["char_cnn"]["n_characters"] = ALPHABET + 1  # AllenNLP counts its own padding too
+    write_json(folder / OPTIONS, written)
 
 
 def _only_file(folder: Path, pattern: str) -> Path:

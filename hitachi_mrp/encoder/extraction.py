@@ -1,15 +1,19 @@
 """What the ELMo and BERT extractors of section 3.1 share: reading their files, and batching."""
 
-from collections.abc import Callable, Iterator, Sequence
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+import h5py
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_json
 from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.frozen import ReadWeight
 
 Options = TypeVar("Options", bound=BaseModel)
 Unit = TypeVar("Unit", str, int)  # a token or a word piece
@@ -28,6 +32,25 @@ def checked_weight(path: Path, name: str, weight: np.ndarray | None, shape: tupl
     if weight.shape != shape:
         raise UserError(f"{path}: {name} has shape {weight.shape}, but the model's settings need {shape}")
     return weight.astype(np.float32, copy=False)
+
+
+@contextmanager
+def weights_in(path: Path) -> Iterator[ReadWeight]:
+    """Opens an HDF5 file."""
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            yield lambda name, shape: checked_weight(
+                path, name, file[name][...] if name in file else None, shape
+            )
+    except OSError as error:
+        raise UserError(f"cannot read {path} as HDF5: {error}") from None
+
+
+def write_weights(path: Path, arrays: Mapping[str, Array]) -> None:
+    image = io.BytesIO()  # built in memory: HDF5 does not survive a full disk
+    with h5py.File(image, "w") as file:
+        file.update({name: chainer.backend.CpuDevice().send(array) for name, array in arrays.items()})
+    path.write_bytes(image.getbuffer())
 
 
 def run_in_batches(

@@ -53,8 +53,7 @@ class Pretrained:
             return self.glove.files()
         if name == "bert":
             return dict(zip(NAMES, find_bert(self.sources.bert or ""), strict=True))
-        folder = Path(self.sources.elmo or "")
-        return {f"elmo_{end}": next(folder.glob(f"*{end}")) for end in ("weights.hdf5", "options.json")}
+        return Elmo(Path(self.sources.elmo or "")).files()
 
     def cache(self, sentences: Sequence[Sentence], corpus: str | None = None) -> None:
         """From now on read these sentences' features from disk, computing them first if need be.

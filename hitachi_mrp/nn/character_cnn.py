@@ -6,15 +6,16 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from hitachi_mrp.nn.backend import Array, chainer
-from hitachi_mrp.nn.frozen import Affine, ReadWeight, sigmoid
+from hitachi_mrp.nn.backend import F, Variable, chainer
+from hitachi_mrp.nn.frozen import Affine, ReadWeight
+from hitachi_mrp.nn.packing import take_rows
 
 SENTENCE_START, SENTENCE_END = "<S>", "</S>"
 
 # A character is a UTF-8 byte or one of five marks.
 _SENTENCE_MARKS = {SENTENCE_START: [256], SENTENCE_END: [257]}
 _WORD_START, _WORD_END, _PADDING = 258, 259, 260
-_ALPHABET = 261
+ALPHABET = 261
 _WORDS_AT_ONCE = 128  # a word's convolutions take 180 kB in the original model
 
 
@@ -51,8 +52,8 @@ class Highway(chainer.Chain):
                 for part in ("carry", "transform")
             )
 
-    def forward(self, x: Array) -> Array:
-        return x + sigmoid(self.gate(x)) * (self.xp.maximum(self.transform(x), 0) - x)
+    def forward(self, x: Variable) -> Variable:
+        return x + F.sigmoid(self.gate.recorded(x)) * (F.relu(self.transform.recorded(x)) - x)
 
 
 class CharacterCnn(chainer.Chain):
@@ -62,7 +63,7 @@ class CharacterCnn(chainer.Chain):
         depth = options.embedding.dim
         size = sum(number for _, number in options.filters)
         with self.init_scope():
-            self.characters = chainer.Parameter(read("char_embed", (_ALPHABET, depth)))
+            self.characters = chainer.Parameter(read("char_embed", (ALPHABET, depth)))
             self.convolutions = chainer.ChainList()
             self.highways = chainer.ChainList(
                 *(Highway(read, f"CNN_high_{index}", size) for index in range(options.n_highway))
@@ -76,24 +77,29 @@ class CharacterCnn(chainer.Chain):
                 Affine(kernel.reshape(-1, number), read(f"CNN/b_cnn_{index}", (number,)))
             )
 
-    def forward(self, words: Sequence[str]) -> Array:
+    def forward(self, words: Sequence[str]) -> Variable:
         """One row a word."""
-        xp = self.xp
-        characters = xp.asarray(spell(words, self.options.max_characters_per_token))
-        starts = range(0, len(words), _WORDS_AT_ONCE)
-        x = xp.concatenate([self._pool(characters[start : start + _WORDS_AT_ONCE]) for start in starts])
-        x = xp.maximum(x, 0) if self.options.activation == "relu" else xp.tanh(x)
+        length = self.options.max_characters_per_token
+        characters, sizes = spell(words, length), np.full(len(words), length)
+        if chainer.config.enable_backprop:  # only to train, as it would round cached features differently
+            sizes = (characters != _PADDING).sum(axis=1)
+        order = np.argsort(sizes, kind="stable")
+        groups = np.split(order, range(_WORDS_AT_ONCE, len(words), _WORDS_AT_ONCE))
+        pooled = [self._pool(characters[group], sizes[group].max()) for group in groups]
+        x = take_rows(F.concat(pooled, axis=0), np.argsort(order))
+        x = F.relu(x) if self.options.activation == "relu" else F.tanh(x)
         for highway in self.highways:
             x = highway(x)
-        return self.project(x)
+        return self.project.recorded(x)
 
-    def _pool(self, characters: Array) -> Array:
-        """Each filter's strongest response anywhere in the word."""
-        xp = self.xp
+    def _pool(self, characters: np.ndarray, longest: int) -> Variable:
+        """Each filter's strongest response anywhere in the word. After `longest` there is only padding."""
         words, length = characters.shape
         pooled = []
         for convolution, (width, number) in zip(self.convolutions, self.options.filters, strict=True):
-            windows = xp.arange(length - width + 1)[:, None] + xp.arange(width)
-            embedded = self.characters.array[characters[:, windows]].reshape(words * len(windows), -1)
-            pooled.append(convolution(embedded).reshape(words, -1, number).max(axis=1))
-        return xp.concatenate(pooled, axis=1)
+            # The windows of nothing but padding are all alike, so the first stands for the rest.
+            windows = np.arange(min(longest, length - width) + 1)[:, None] + np.arange(width)
+            embedded = take_rows(self.characters, characters[:, windows]).reshape(words * len(windows), -1)
+            responses = F.matmul(embedded, convolution.weight).reshape(words, -1, number)
+            pooled.append(F.max(responses, axis=1) + convolution.bias)
+        return F.concat(pooled)

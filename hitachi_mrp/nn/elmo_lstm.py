@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, PositiveInt
 
-from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.character_cnn import SENTENCE_END, SENTENCE_START, CharacterCnn, CharacterOptions
-from hitachi_mrp.nn.frozen import Affine, ReadWeight, sigmoid
-
-State = tuple[Array, Array]
-"""An LSTM's outputs and memory cells, one row a sentence."""
+from hitachi_mrp.nn.frozen import Affine, ReadWeight
+from hitachi_mrp.nn.layers import dropout
+from hitachi_mrp.nn.packing import take_rows
+from hitachi_mrp.nn.projected_recurrence import ProjectedRecurrence, State
 
 
 class LstmOptions(BaseModel):
@@ -28,6 +28,7 @@ class LstmOptions(BaseModel):
 class ElmoOptions(BaseModel):
     char_cnn: CharacterOptions
     lstm: LstmOptions
+    trained_on: str | None = None  # set in a model that this package trained, and in no original one
 
 
 class ProjectedLstm(chainer.Chain):
@@ -48,30 +49,11 @@ class ProjectedLstm(chainer.Chain):
         width, cells = self.options.projection_dim, self.options.dim
         return self.xp.zeros((sentences, width), np.float32), self.xp.zeros((sentences, cells), np.float32)
 
-    def forward(self, x: Array, lengths: np.ndarray, state: State) -> Array:
+    def forward(self, x: Variable, lengths: np.ndarray, state: State) -> Variable:
         """Read sentences that are packed end to end in `x`, and advance `state` in place."""
-        xp = self.xp
-        outputs, memories = state
-        ends = np.cumsum(lengths)
-        from_input = self.from_input(x)
-        y = xp.empty_like(x)
-        for step in range(lengths.max()):
-            running = np.flatnonzero(lengths > step)
-            positions = ends - 1 - step if self.is_backward else ends - lengths + step
-            rows, running = xp.asarray(positions[running]), xp.asarray(running)
-            gates = outputs[running] @ self.from_output.array
-            gates += from_input[rows]
-            write, candidate, keep, reveal = xp.split(gates, 4, axis=1)
-            # TensorFlow, which trained the weights, adds 1 to the forget gate's stored bias.
-            memory = sigmoid(keep + 1) * memories[running] + sigmoid(write) * xp.tanh(candidate)
-            memories[running] = memory = _clip(memory, self.options.cell_clip)
-            output = (sigmoid(reveal) * xp.tanh(memory)) @ self.projection.array
-            y[rows] = outputs[running] = _clip(output, self.options.proj_clip)
-        return y
-
-
-def _clip(x: Array, limit: float | None) -> Array:
-    return x.clip(-limit, limit) if limit else x
+        clips = self.options.cell_clip, self.options.proj_clip
+        recurrence = ProjectedRecurrence(lengths, self.is_backward, state, *clips)
+        return recurrence(self.from_input.recorded(x), self.from_output, self.projection)
 
 
 class ElmoNetwork(chainer.Chain):
@@ -99,16 +81,27 @@ class ElmoNetwork(chainer.Chain):
         The LSTMs start from zero. To carry on from batch to batch instead, as AllenNLP does, pass the same
         `initial_states` to every call.
         """
-        xp = self.xp
+        with chainer.no_backprop_mode():
+            joined = F.concat(self.halves(sentences, states)).array
+        ends = np.cumsum([len(sentence) + 2 for sentence in sentences])
+        layers = joined.reshape(len(joined), self.depth + 1, -1)
+        return [marked[1:-1] for marked in self.xp.split(layers, ends[:-1].tolist())]
+
+    def halves(
+        self, sentences: Sequence[Sequence[str]], states: Sequence[State] | None = None, drop: float = 0.0
+    ) -> list[Variable]:
+        """Forward and backward, layer by layer: a row for each token, and for the marks around a sentence.
+
+        `drop` is the rate of dropout on the input to each LSTM.
+        """
         states = states or self.initial_states(len(sentences))
         lengths = np.array([len(sentence) + 2 for sentence in sentences])
         tokens = [token for sentence in sentences for token in (SENTENCE_START, *sentence, SENTENCE_END)]
         rows = {word: row for row, word in enumerate(dict.fromkeys(tokens))}
-        words = self.words(list(rows))[xp.asarray([rows[token] for token in tokens])]
-        halves = [words, words]  # forward and backward, layer by layer
+        words = take_rows(self.words(list(rows)), np.array([rows[token] for token in tokens]))
+        halves = [words, words]
         for index, (lstm, state) in enumerate(zip(self.lstms, states, strict=True)):
             below = halves[-2]
-            output = lstm(below, lengths, state)
+            output = lstm(dropout(below, drop), lengths, state)
             halves.append(output if index < 2 else output + below)  # the first layer has no skip connection
-        layers = xp.concatenate(halves, axis=1).reshape(len(tokens), self.depth + 1, -1)
-        return [marked[1:-1] for marked in xp.split(layers, np.cumsum(lengths)[:-1].tolist())]
+        return halves

@@ -1,6 +1,6 @@
 """Building blocks of the pretrained networks of section 3.1.
 
-Their weights are never trained, so these work on plain arrays, in place, and record no gradients.
+As features they are frozen, so these work on plain arrays, in place, and record no gradients.
 """
 
 import math
@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 
 ReadWeight = Callable[[str, tuple[int, ...]], np.ndarray]
 """Gives the float32 array of a name in a weight file, which must have the given shape."""
@@ -32,6 +32,10 @@ class Affine(chainer.Link):
         y = x @ self.weight.array
         y += self.bias.array
         return y
+
+    def recorded(self, x: Variable) -> Variable:
+        """The same with gradients, for ELMo, which can also be trained."""
+        return F.matmul(x, self.weight) + self.bias
 
 
 class LayerNorm(chainer.Link):
