@@ -1,0 +1,66 @@
+"""A GCN-Sem model folder, which holds all that parsing needs but spaCy's model, and can be moved or shared.
+
+gcn-sem.json    the version of this layout, the language, the settings and the tag sets
+weights.h5      the tagger
+elmo/           its ELMo, in the original format
+"""
+
+import shutil
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.encoder.extraction import weights_in, write_weights
+from hitachi_mrp.errors import UserError, first_problem
+from hitachi_mrp.files import read_text, write_json
+from hitachi_mrp.gcn_sem.network import Tagger, Tagsets
+from hitachi_mrp.gcn_sem.settings import TaggerSettings
+from hitachi_mrp.nn.device import Device
+from hitachi_mrp.settings import Strict
+from hitachi_mrp.training.confinement import check_confined
+from hitachi_mrp.training.run import arrays_of
+
+DESCRIPTION, WEIGHTS, ELMO = FILES = "gcn-sem.json", "weights.h5", "elmo"
+
+
+class Description(Strict):
+    format: Literal[1] = 1
+    language: str
+    settings: TaggerSettings
+    tagsets: Tagsets
+    elmo: str  # the fingerprint of the ELMo that it was trained with
+
+
+def save_tagger(tagger: Tagger, language: str, folder: Path) -> None:
+    """Into an empty folder, which the caller publishes."""
+    elmo = tagger.vectors.elmo
+    description = Description(
+        language=language, settings=tagger.settings, tagsets=tagger.tagsets, elmo=elmo.fingerprint
+    )
+    write_json(folder / DESCRIPTION, description.model_dump(mode="json"))
+    write_weights(folder / WEIGHTS, arrays_of(tagger))
+    (folder / ELMO).mkdir()
+    for name, path in elmo.files().items():
+        shutil.copyfile(path, folder / ELMO / name)
+
+
+def load_tagger(folder: Path, device: Device) -> tuple[Tagger, str]:
+    """The network and its language."""
+    check_confined(folder, FILES)
+    try:
+        description = Description.model_validate_json(read_text(folder / DESCRIPTION))
+    except ValidationError as error:
+        problem = first_problem(error)
+        raise UserError(
+            f"{folder / DESCRIPTION} is not a model that this release can read ({problem})"
+        ) from None
+    elmo = Elmo(folder / ELMO, device)
+    if elmo.fingerprint != description.elmo:
+        raise UserError(f"{folder} was trained with other ELMo weights than {folder / ELMO}")
+    tagger = Tagger(description.settings, description.tagsets, elmo)
+    with weights_in(folder / WEIGHTS) as read:
+        for name, array in arrays_of(tagger).items():
+            array[...] = read(name, array.shape)
+    return tagger.to_device(device), description.language

@@ -1,0 +1,94 @@
+"""Section 3 and Figure 1: a GCN and a biLSTM, which a softmax for heads and one for labels share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.frameworks.head import cross_entropy, on_host
+from hitachi_mrp.gcn_sem.convolution import GraphConvolution, head_rows
+from hitachi_mrp.gcn_sem.features import ElmoVectors, one_hot_size, one_hot_tags
+from hitachi_mrp.gcn_sem.head_tags import candidate_tags, tag_count
+from hitachi_mrp.gcn_sem.settings import TaggerSettings
+from hitachi_mrp.graphs.bilexical import Dependency
+from hitachi_mrp.nn.backend import F, L, Variable, chainer
+from hitachi_mrp.nn.layers import dropout, dropout_mask, predicting
+from hitachi_mrp.nn.lstm import Lstm
+from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.settings import Strict
+
+_IMPOSSIBLE = -1e9
+
+
+class Tagsets(Strict):
+    """What the training data holds."""
+
+    entity_types: list[str]
+    labels: list[str] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    sentence: Sentence
+    dependencies: list[Dependency]
+
+
+class Tagger(chainer.Chain):
+    def __init__(self, settings: TaggerSettings, tagsets: Tagsets, elmo: Elmo) -> None:
+        super().__init__()
+        self.settings, self.tagsets = settings, tagsets
+        self.vectors = ElmoVectors(elmo, averaged=settings.elmo_layers == "average")
+        # The few one-hot inputs start with weights as large as an embedding's, or ELMo's would drown them.
+        spread = np.repeat(
+            [self.vectors.size**-0.5, 0.5], [self.vectors.size, one_hot_size(tagsets.entity_types)]
+        )
+        initial = np.random.normal(0, spread, (3, settings.gcn_size, len(spread)))
+        with self.init_scope():
+            self.gcn = GraphConvolution(initial, self_loops_only=not settings.gcn)
+            # `Lstm` drops its input, which is the dropout after the GCN.
+            self.lstm = Lstm(1, settings.gcn_size, settings.lstm_size, settings.dropout, directions=2)
+            self.heads = L.Linear(self.lstm.out_size, tag_count(settings.head_tags))
+            self.labels = L.Linear(self.lstm.out_size, len(tagsets.labels))
+
+    def forward(self, sentences: Sequence[Sentence]) -> tuple[Variable, Variable]:
+        """Each token's scores for its head (the root, then each token of its sentence) and its label."""
+        xp, packing = self.xp, Packing(len(sentence.tokens) for sentence in sentences)
+        vectors = xp.asarray(self.vectors(sentences))
+        if chainer.config.train and self.settings.input_dropout:
+            vectors = vectors * dropout_mask(vectors, vectors.shape, self.settings.input_dropout)
+        x = xp.concatenate([vectors, xp.asarray(one_hot_tags(sentences, self.tagsets.entity_types))], axis=1)
+        states, _ = self.lstm(self.gcn(x, head_rows(sentences, packing)), packing)
+        states = dropout(states, self.settings.dropout)
+        return self._by_head(self.heads(states), sentences, packing), self.labels(states)
+
+    def loss(self, batch: Sequence[Tagged]) -> Variable:
+        """Both cross-entropies, summed over the tokens."""
+        heads, labels = self([each.sentence for each in batch])
+        gold = [dependency for each in batch for dependency in each.dependencies]
+        true_heads = np.array([0 if each.head is None else each.head + 1 for each in gold])
+        true_labels = np.array([self.tagsets.labels.index(each.label) for each in gold])
+        return cross_entropy(heads, true_heads) + cross_entropy(labels, true_labels)
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each sentence, the log probabilities of the heads, (n, n + 1), and of the labels."""
+        with predicting():
+            heads, labels = (on_host(F.log_softmax(scores)) for scores in self(sentences))
+        parts = Packing(len(sentence.tokens) for sentence in sentences).slices
+        return [(heads[rows, : rows.stop - rows.start + 1], labels[rows]) for rows in parts]
+
+    def _by_head(self, tag_scores: Variable, sentences: Sequence[Sentence], packing: Packing) -> Variable:
+        """A head scores the sum of its tags' scores, so a tag that names no token gets no probability."""
+        kinds, places = self.settings.head_tags, np.arange(packing.longest + 1)
+        tags = np.zeros((len(kinds), packing.size, len(places)), np.intp)
+        for sentence, rows in zip(sentences, packing.slices, strict=True):
+            tags[:, rows, : len(sentence.tokens) + 1] = candidate_tags(sentence, kinds)
+        cells = tags + tag_scores.shape[1] * np.arange(packing.size)[:, None]
+        scores = F.sum(take_rows(tag_scores.reshape(-1, 1), cells), axis=(0, 3))
+        beyond, itself = (
+            places > packing.lengths[packing.owners, None],
+            places == packing.positions[:, None] + 1,
+        )
+        return scores + self.xp.asarray((beyond | itself) * _IMPOSSIBLE, scores.dtype)

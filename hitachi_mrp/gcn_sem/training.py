@@ -1,0 +1,81 @@
+"""Section 4.2: training the tagger, and choosing its epoch on the development data."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from pydantic_core import to_jsonable_python
+
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.gcn_sem.features import entity_types
+from hitachi_mrp.gcn_sem.learning import TokenUpdater, training_and_dev
+from hitachi_mrp.gcn_sem.model_folder import FILES, save_tagger
+from hitachi_mrp.gcn_sem.network import Tagged, Tagger, Tagsets
+from hitachi_mrp.gcn_sem.parser import GcnSemParser
+from hitachi_mrp.gcn_sem.settings import TaggerSettings
+from hitachi_mrp.graphs.bilexical import to_dependencies
+from hitachi_mrp.training.run import Lesson, Report, training_run
+
+# Part of the digest of a run's inputs: change it whenever an older state could not be continued.
+METHOD = "GCN-Sem 1"
+CRITERION = "attachment"  # the share of development tokens that get both head and label right
+
+
+def train_tagger(
+    settings: TaggerSettings,
+    seed: int,
+    corpus: Corpus,
+    elmo_folder: Path,
+    folder: Path,
+    report: Report = lambda _: None,
+    *,
+    gpu: int | None = None,
+    state: Path | None = None,
+) -> None:
+    """Write a model folder and its `training.json`. `training_run` explains the last arguments."""
+    train, dev = map(_tagged, training_and_dev(corpus))
+    sentences, language = [each.sentence for each in train], corpus.report.get("language", "en")
+    if settings.gcn and all(token.head is None for sentence in sentences for token in sentence.tokens):
+        raise UserError("the GCN needs syntactic trees, and the training sentences have none")
+    labels = sorted({dependency.label for each in train for dependency in each.dependencies})
+    tagsets = Tagsets(entity_types=entity_types(sentences), labels=labels)
+
+    def prepare() -> Lesson:
+        np.random.seed(seed)
+        tagger = Tagger(settings, tagsets, elmo).to_device(run.device)
+        tagger.vectors.cache([each.sentence for each in (*train, *dev)])
+        return Lesson(
+            TokenUpdater(tagger, tagger.loss, train, settings, seed, run.ranks),
+            lambda: {CRITERION: _attachment(GcnSemParser(tagger, language), dev)},
+            lambda _, draft: save_tagger(tagger, language, draft),
+            facts={"sentences": len(train), "parameters": int(tagger.count_params())},
+            min_updates=settings.min_updates,
+        )
+
+    with training_run(folder, FILES, [elmo_folder], gpu, state) as run:
+        elmo = Elmo(elmo_folder, run.device)
+        inputs = to_jsonable_python([METHOD, settings, seed, language, elmo.fingerprint, train, dev])
+        run.train(inputs, prepare, report)
+
+
+def _tagged(examples: Sequence[Example]) -> list[Tagged]:
+    return [
+        Tagged(
+            each.sentence,
+            to_dependencies(each.graphs["ucca"], [token.span for token in each.sentence.tokens]),
+        )
+        for each in examples
+    ]
+
+
+def _attachment(parser: GcnSemParser, gold: Sequence[Tagged]) -> float:
+    trees = parser.dependencies([each.sentence for each in gold])
+    right = [
+        wanted == found
+        for each, tree in zip(gold, trees, strict=True)
+        for wanted, found in zip(each.dependencies, tree, strict=True)
+    ]
+    return sum(right) / len(right)
