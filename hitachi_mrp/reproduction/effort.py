@@ -14,12 +14,16 @@ from hitachi_mrp.training.stopping import JOINT
 
 def effort_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
     """`jobs` have all finished."""
+    trainings = [job.step for job in jobs if isinstance(job.step, Train)]
+    return [*_convergence(trainings, folder), cost_note(jobs, folder)]
+
+
+def cost_note(jobs: Sequence[Job], folder: Path) -> str:
     hours = sum(read_json(folder / layout.record(job.name))["cpu_seconds"] for job in jobs) / 3600
-    return [
-        *_convergence([job.step for job in jobs if isinstance(job.step, Train)], folder),
+    return (
         f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
-        "and ELMo or BERT features that were in the cache already.",
-    ]
+        "and ELMo or BERT features that were in the cache already."
+    )
 
 
 def _convergence(trainings: Sequence[Train], folder: Path) -> list[str]:

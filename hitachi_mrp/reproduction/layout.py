@@ -51,6 +51,15 @@ def cell_files(variant: str, framework: str) -> list[Path]:
     return [path(variant, framework) for path in (cell, cell_validation, cell_scores)]
 
 
+def arm_counts(name: str) -> Path:
+    """One side of an ablation: each seed's counts for each sentence."""
+    return WORK / "ablations" / name / "counts.json"
+
+
+def arm_predictions(name: str, seed: int) -> Path:
+    return arm_counts(name).with_name(f"{seed}.mrp")
+
+
 def model(variant: str) -> Path:
     return Path("models", variant)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
@@ -50,6 +51,8 @@ def _details(job: Job, folder: Path) -> dict[str, Any]:
             selection = read_json(folder / layout.model(step.variant) / step.framework / "selection.json")
             scores = read_json(folder / layout.cell_scores(step.variant, step.framework))
             return selection | {"decoding": step.decoding} | scores
+        case ScoreArm() as step:
+            return step.model_dump(mode="json", exclude={"kind", "name", "features"})
         case ComputeFeatures() as step:
             return {"fingerprint": read_json(folder / layout.features(step.name))[step.name]}
     return {}

@@ -15,6 +15,7 @@ from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout, references
+from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.loop import Report, Training
@@ -68,6 +69,7 @@ class Train(Strict):
     seed: int
     features: FeatureSources
     start_from: Path | None = None
+    frameworks: tuple[str, ...] = ()  # by default all of the task's
     uses_gpu: ClassVar = True
 
     def run(self, report: Report, gpu: int | None) -> None:
@@ -77,13 +79,14 @@ class Train(Strict):
         pretrained = Pretrained(self.features, select_device(gpu))
         pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)
-        Training(self.settings, self.seed, self.start_from).run(
+        Training(self.settings, self.seed, self.start_from, self.frameworks).run(
             corpus, pretrained, layout.training(self.name), report, gpu=gpu, state=state
         )
 
 
 Step = Annotated[
-    BuildCorpus | ComputeFeatures | ComputeReferences | Train | FillCell, Field(discriminator="kind")
+    BuildCorpus | ComputeFeatures | ComputeReferences | Train | FillCell | ScoreArm,
+    Field(discriminator="kind"),
 ]
 
 

@@ -6,9 +6,11 @@ small:
   features: {mem_mb: 4000, runtime: 120}
   train: {mem_mb: 3000, runtime: 360}
   cell: {mem_mb: 3000, runtime: 60}
+  arm: {mem_mb: 3000, runtime: 60}
 paper:
   corpus: {mem_mb: 8000, runtime: 240}
   references: {mem_mb: 8000, runtime: 240}
   features: {mem_mb: 12000, runtime: 1440}
   train: {mem_mb: 10000, runtime: 1440}
   cell: {mem_mb: 16000, runtime: 720}  # an ensemble holds all its members at once
+  arm: {mem_mb: 10000, runtime: 720}

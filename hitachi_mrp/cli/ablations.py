@@ -1,0 +1,57 @@
+"""`hitachi-mrp reproduce ablations`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hitachi_mrp.cli import running
+
+
+def ablations(
+    corpus: running.Corpus = None,
+    data: running.Data = None,
+    size: running.Size = "small",
+    settings: running.SettingsFile = None,
+    out: running.Out = None,
+    frameworks: running.Frameworks = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this ablation. Repeatable.")
+    ] = None,
+    no_retraining: Annotated[
+        bool, typer.Option("--no-retraining", help="Only those that parse with the baseline's networks.")
+    ] = False,
+    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Paired runs for each ablation.")] = 3,
+    own: Annotated[
+        Path | None, typer.Option("--ablations", metavar="FILE", help="A YAML file of further ablations.")
+    ] = None,
+    jobs: running.Jobs = None,
+    gpu: running.Gpu = None,
+    executor: running.Executor = None,
+    profile: running.Profile = None,
+    record: running.Record = None,
+    dry_run: running.DryRun = False,
+) -> None:
+    """Change one part of the parser at a time, and print the change in F1."""
+    from rich.console import Console
+
+    from hitachi_mrp.reproduction.ablations.grids import grids
+    from hitachi_mrp.reproduction.ablations.plan import AblationPlan
+    from hitachi_mrp.reproduction.ablations.run import AblationRun, save
+    from hitachi_mrp.reproduction.execution import Execution
+
+    execution = Execution.choose(size, jobs, gpu, executor, profile)
+    experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
+    plan = AblationPlan(experiment, seeds, own)
+    chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)
+    run = AblationRun(experiment, plan, out or Path("runs", f"{experiment.corpus}-{size}"), chosen)
+    if dry_run:
+        running.list_jobs(run)
+        return
+    with running.resumable():
+        results = run.complete(execution, running.messages())
+    if record:
+        save(results, record)
+    for grid in grids(results):
+        grid.print(Console())
+    running.messages().print(f"Saved in {run.folder}")

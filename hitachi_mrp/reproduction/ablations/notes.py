@@ -1,0 +1,42 @@
+"""What a reader must know before drawing a conclusion from an ablation."""
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.store import Contents
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.experiment import Experiment
+
+_TOO_SMALL = ("demo", "sample")
+
+
+def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
+    source = CORPORA[experiment.corpus]
+    graphs = ", ".join(f"{contents.graphs['train'][name]:,} {name.upper()}" for name in FRAMEWORKS)
+    fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
+    too_small = (
+        f"The {experiment.corpus} corpus supports no conclusion. With {contents.sentences['train']} training "
+        "sentences, it only shows that each ablation runs."
+    )
+    stand_in = "spaCy's word vectors stand in for GloVe."
+    return [
+        *([fallback] if experiment.why_demo else []),
+        *([too_small] if experiment.corpus in _TOO_SMALL else []),
+        "The paper has no ablations, so none of these numbers has a published one beside it.",
+        f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
+        f"{source.test_data} ({contents.sentences['test']:,} sentences).",
+        f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}.",
+        *([stand_in] if experiment.recipe.features.glove == TAGGER_VECTORS else []),
+        "The baseline of seed k is trial k of the SFL search, without BERT. The ablated run has the same "
+        "settings and seed but for the change. EDS starts from the DM of its seed, which a change to a "
+        "setting that they share reaches too.",
+        _seeds(seeds),
+    ]
+
+
+def _seeds(count: int) -> str:
+    if count == 1:
+        return "With one seed, the interval covers the choice of sentences, but not the luck of a training."
+    return (
+        f"The {count} seeds also differ in the hyperparameters that the search drew. The interval is from a "
+        "paired bootstrap over both sentences and seeds, and so few seeds show only a part of their spread."
+    )

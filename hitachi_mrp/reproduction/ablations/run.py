@@ -1,0 +1,82 @@
+"""`reproduce ablations` from start to end, in the run folder that it shares with Table 3."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.files import write_json, write_text
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.ablations.effects import result_of
+from hitachi_mrp.reproduction.ablations.grids import grids
+from hitachi_mrp.reproduction.ablations.notes import notes
+from hitachi_mrp.reproduction.ablations.plan import AblationPlan, Pair
+from hitachi_mrp.reproduction.ablations.results import FILE, Ablations, NotRun
+from hitachi_mrp.reproduction.documents import write_documents
+from hitachi_mrp.reproduction.effort import cost_note
+from hitachi_mrp.reproduction.execution import Execution
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.rendering import latex, markdown
+from hitachi_mrp.reproduction.runner import Runner
+
+_NOT_ASKED = "no command has asked for it with these settings and seeds"
+
+
+class AblationRun(Runner):
+    plan: AblationPlan
+
+    def __init__(
+        self, experiment: Experiment, plan: AblationPlan, folder: Path, chosen: Sequence[Pair]
+    ) -> None:
+        super().__init__(plan, folder, ["corpus", *(job for pair in chosen for job in pair.jobs)])
+        self.experiment = experiment
+
+    def complete(self, execution: Execution, console: Console) -> Ablations:
+        """The result has all that are up to date in the folder, whichever command ran them."""
+        started = time.monotonic()
+        with self.finished(execution, console) as current:
+            ablations = self.gather({job.name for job in current}, execution, time.monotonic() - started)
+            save(ablations, self.folder)
+        return ablations
+
+    def gather(self, finished: set[str], execution: Execution, seconds: float) -> Ablations:
+        plan, experiment, folder = self.plan, self.experiment, self.folder
+        done = [pair for pair in plan.pairs if finished.issuperset(pair.jobs)]
+        waiting = [NotRun(**dict(pair.entry), reason=_NOT_ASKED) for pair in plan.pairs if pair not in done]
+        jobs = [plan.jobs[name] for name in plan.needed_for(job for pair in done for job in pair.jobs)]
+        contents = CorpusStore(folder / layout.CORPUS).contents
+        return Ablations(
+            corpus=experiment.corpus,
+            size=experiment.size,
+            seeds=plan.seeds,
+            results=[result_of(pair, folder, CORPORA[experiment.corpus].tests_on_lpps) for pair in done],
+            not_run=[*plan.impossible, *waiting],
+            notes=[*notes(experiment, contents, plan.seeds), cost_note(jobs, folder)],
+            provenance={"ablations": self._declarations(done)}
+            | provenance(experiment, execution, jobs, folder, seconds),
+        )
+
+    def _declarations(self, pairs: Sequence[Pair]) -> dict[str, Any]:
+        """What each changes, and by framework the jobs that scored its baseline and the changed system."""
+        declarations: dict[str, Any] = {}
+        for pair in pairs:
+            written = self.plan.declared[pair.entry.name].model_dump(
+                mode="json", include={"baseline", "change"}
+            )
+            jobs = declarations.setdefault(pair.entry.name, written | {"jobs": {}})["jobs"]
+            jobs[pair.entry.framework] = pair.jobs
+        return declarations
+
+
+def save(ablations: Ablations, folder: Path) -> None:
+    """The files hold no text of a test sentence, so they can be recorded as they are."""
+    tables = grids(ablations)
+    write_json(folder / FILE, ablations.model_dump())
+    write_text((folder / FILE).with_suffix(".md"), markdown(tables))
+    write_text((folder / FILE).with_suffix(".tex"), latex(tables))
+    write_documents(folder)

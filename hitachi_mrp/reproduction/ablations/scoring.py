@@ -1,0 +1,104 @@
+"""The job that parses and scores one arm of an ablation: its baseline, or the changed system."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal
+
+from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.files import write_text
+from hitachi_mrp.frameworks.registry import foundations_of
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.nn.device import Device, select_device
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.ablations.results import ALL, ScoredOn
+from hitachi_mrp.reproduction.selection import Outcome
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.mrp import MrpScore
+from hitachi_mrp.scoring.tuples import KINDS
+from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.training.checkpoint import load_network, read_description
+from hitachi_mrp.training.ensemble import Ensemble
+from hitachi_mrp.training.loop import Report
+from hitachi_mrp.training.network import Network
+
+_PARTS = {"test": "test", "validation": "tuning"}
+
+
+class Member(Strict):
+    training: str
+    decoding: dict[str, Any] = {}  # settings in which it differs from the trained network
+
+    def load(self, framework: str, pretrained: Pretrained) -> Network:
+        checkpoint = layout.training(self.training) / framework
+        trained = read_description(checkpoint).settings
+        return load_network(checkpoint, pretrained, trained.model_validate(dict(trained) | self.decoding))
+
+
+System = dict[str, list[Member]]
+"""By framework: the one that is scored, and the one that it builds on."""
+
+
+class ArmCounts(Strict):
+    scored_on: ScoredOn
+    seeds: list[dict[str, list[Counts]]]  # by type of tuple, and then by sentence
+    inexact: int  # graphs on which the scorer met its limit
+
+
+class ScoreArm(Strict):
+    kind: Literal["arm"] = "arm"
+    name: str
+    framework: str
+    systems: list[System]  # one for each seed
+    features: FeatureSources
+    scored_on: ScoredOn = "test"
+    gold_foundation: bool = False  # start from the gold graph, wherever a sentence has one
+    uses_gpu: ClassVar = True
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        store, device = CorpusStore(layout.CORPUS), select_device(gpu)
+        # The licensed release may come without gold evaluation graphs.
+        scored_on = self.scored_on if store.contents.graphs["test"][self.framework] else "validation"
+        examples = store.examples(_PARTS[scored_on], self.framework, also=foundations_of(self.framework))
+        pretrained = Pretrained(self.features, device)
+        pretrained.cache([example.sentence for example in examples], store.digest)
+        outcomes: list[Outcome] = []
+        for seed, system in enumerate(self.systems, 1):
+            if system in self.systems[: seed - 1]:  # an ensemble is the same for all seeds
+                outcomes.append(outcomes[self.systems.index(system)])
+            else:
+                graphs = self._parse(system, examples, pretrained, device)
+                outcomes.append(Outcome.of(self.framework, examples, graphs))
+            write_mrp(layout.arm_predictions(self.name, seed), outcomes[-1].graphs)
+            report(seed / len(self.systems))
+        counts = ArmCounts(
+            scored_on=scored_on,
+            seeds=[_by_type(outcome.score) for outcome in outcomes],
+            inexact=sum(len(outcome.score.inexact) for outcome in outcomes),
+        )
+        write_text(layout.arm_counts(self.name), counts.model_dump_json())
+
+    def _parse(
+        self, system: System, examples: Sequence[Example], pretrained: Pretrained, device: Device
+    ) -> list[Graph]:
+        sentences = [example.sentence for example in examples]
+
+        def parse(name: str, earlier: dict[str, list[Graph]]) -> list[Graph]:
+            networks = [member.load(name, pretrained).to_device(device) for member in system[name]]
+            return Ensemble(name, networks).parse(sentences, earlier)
+
+        foundations = {name: parse(name, {}) for name in foundations_of(self.framework)}
+        if self.gold_foundation:
+            foundations = {
+                name: [each.graphs.get(name, graph) for each, graph in zip(examples, graphs, strict=True)]
+                for name, graphs in foundations.items()
+            }
+        return parse(self.framework, foundations)
+
+
+def _by_type(score: MrpScore) -> dict[str, list[Counts]]:
+    graphs = score.graphs.values()
+    return {ALL: [graph.all for graph in graphs]} | {
+        kind: [graph.counts[kind] for graph in graphs] for kind in KINDS
+    }

@@ -1,0 +1,117 @@
+# The built-in ablations. docs/ablations.md explains the keys, and how to add your own.
+
+# Section 3.1: all frameworks
+word-feature:
+  title: No word embedding
+  change: {word_feature: false}
+lemma-feature:
+  title: No lemma embedding
+  change: {lemma_feature: false}
+pos-feature:
+  title: No POS embedding
+  change: {pos_feature: false}
+entity-feature:
+  title: No entity embedding
+  change: {entity_feature: false}
+glove:
+  title: No GloVe
+  baseline: {glove: true}
+  change: {glove: false}
+elmo:
+  title: No ELMo
+  baseline: {elmo: true}
+  change: {elmo: false}
+bert:
+  title: No BERT
+  baseline: {bert: true}
+  change: {bert: false}
+  note: The baseline here is the same trials with BERT added.
+feature-dropout:
+  title: No feature dropout
+  change: {word_drop: 0, pos_drop: 0, lemma_drop: 0}
+
+# Section 4: DM and PSD
+joint-training:
+  title: Separate training
+  change: {joint_training: false}
+  note: The number of epochs is the same, so a framework with few graphs also gets fewer updates.
+semi-filter:
+  title: No SEM-I filter
+  frameworks: [dm]
+  change: {semi_filter: false}
+frequency-scaling:
+  title: No frequency scaling
+  frameworks: [dm]
+  change: {frequency_scaling: false}
+frame-lexicon:
+  title: No frame lexicon
+  frameworks: [psd]
+  change: {frame_lexicon: false}
+  scored_on: validation  # LPPS has no PSD frames
+special-labels:
+  title: No special labels
+  frameworks: [psd]
+  change: {special_labels: false}
+
+# Section 5: EDS
+gold-dm:
+  title: From gold DM
+  change: {gold_dm: true}
+rules-alone:
+  title: Rules alone
+  change: {regressions: false, anchor_network: false}
+anchor-network:
+  title: No anchor network
+  change: {anchor_network: false}
+
+# Section 6: UCCA
+ct-edges:
+  title: No CT edges
+  change: {ct_edges: false}
+positional-encoding:
+  title: No positional encoding
+  change: {positional_encoding: false}
+order-lstm:
+  title: No extra biLSTM
+  change: {order_lstm: false}
+tree-decoding:
+  title: Tree decoding
+  baseline: {tree_decoding: false}
+  change: {tree_decoding: true}
+  note: The baseline is the paper's threshold.
+voting:
+  title: No voting
+  frameworks: [ucca]
+  baseline: {ensemble: true}
+  change: {ensemble: false}
+  note: The baseline is one vote of all the seeds' trials, and at least three. Each seed's trial then parses alone.
+
+# Section 7: AMR
+anonymisation:
+  title: No anonymisation
+  change: {anonymisation: false}
+source-copy:
+  title: No source copy
+  change: {source_copy: false}
+target-copy:
+  title: No target copy
+  change: {target_copy: false}
+coverage:
+  title: No coverage loss
+  change: {coverage: false}
+beam-width:
+  title: Beam width 1
+  change: {beam_width: 1}
+decoder-type:
+  title: Shallow wide decoder
+  baseline: {decoder_type: deep small}
+  change: {decoder_type: shallow wide}
+  note: The baseline is the deep small decoder, whichever type a trial drew.
+
+# Table 5. Its values for UCCA and AMR are Table 4's.
+fine-tuning-values:
+  title: Table 4's fine-tuning
+  frameworks: [dm, psd]
+  baseline: {fine_tuning: table5}
+  change: {fine_tuning: table4}
+  note: The baseline is BERT+MTL+FT with Table 5 as printed. All seeds start from the same multi-task model.
