@@ -11,8 +11,9 @@ from hitachi_mrp.training.stopping import JOINT
 
 
 def validation_figure(framework: str, value: float) -> tuple[str, float]:
-    """The name and value of a single-framework run's criterion. The log has a loss as its negative."""
-    return ("labelled F1", value) if REGISTRY[framework].stopping_metric else ("loss", -value)
+    """The name and value of a framework's criterion, or of `JOINT`. The log has a loss as its negative."""
+    is_f1 = framework != JOINT and REGISTRY[framework].stopping_metric
+    return ("labelled F1", value) if is_f1 else ("loss", -value)
 
 
 def _multitask_figure(criterion: str, value: float) -> tuple[str, float]:
