@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from hitachi_mrp.nn.backend import F, Variable, chainer
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.frozen import Affine, ReadWeight
 from hitachi_mrp.nn.packing import take_rows
 
@@ -101,5 +101,18 @@ class CharacterCnn(chainer.Chain):
             windows = np.arange(min(longest, length - width) + 1)[:, None] + np.arange(width)
             embedded = take_rows(self.characters, characters[:, windows]).reshape(words * len(windows), -1)
             responses = F.matmul(embedded, convolution.weight).reshape(words, -1, number)
-            pooled.append(F.max(responses, axis=1) + convolution.bias)
+            pooled.append(_Strongest()(responses) + convolution.bias)
         return F.concat(pooled)
+
+
+class _Strongest(chainer.Function):
+    """The maximum along axis 1. Equal windows share its gradient, where Chainer's would give each all."""
+
+    def forward(self, inputs: tuple[Array]) -> tuple[Array]:
+        self.strongest = inputs[0].max(axis=1)
+        return (self.strongest,)
+
+    def backward(self, inputs: tuple[Array], gradients: tuple[Array]) -> tuple[Array]:
+        shares = (inputs[0] == self.strongest[:, None]).astype(gradients[0].dtype)
+        shares *= (gradients[0] / shares.sum(axis=1))[:, None]
+        return (shares,)

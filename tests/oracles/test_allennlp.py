@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.gcn_sem.pretraining import train_elmo
 from tests.pretrained import write_tiny_elmo
+from tests.taggers import elmo_settings, tiny_corpus
 
 pytestmark = pytest.mark.oracle
 
@@ -49,3 +51,8 @@ def test_random_weights(allennlp_elmo, tmp_path, shape):
 def test_the_toy_model_of_allennlp(allennlp_elmo, shared):
     (folder,) = shared.glob("corpora/allenai/allennlp/*/test_fixtures/elmo")
     assert_matches(allennlp_elmo, folder)
+
+
+def test_a_model_that_was_trained_here(allennlp_elmo, tmp_path):
+    train_elmo(elmo_settings(), 0, tiny_corpus(), tmp_path)
+    assert_matches(allennlp_elmo, tmp_path)
