@@ -21,7 +21,7 @@ def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     return [
         *([fallback] if experiment.why_demo else []),
         *([too_small] if experiment.corpus in _TOO_SMALL else []),
-        "The paper has no ablations, so none of these numbers has a published one beside it.",
+        "The paper reports none of these ablations, so there is no published number beside them.",
         f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
         f"{source.test_data} ({contents.sentences['test']:,} sentences).",
         f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}.",

@@ -1,0 +1,51 @@
+"""From counts to effects, and from effects to tables."""
+
+import pytest
+
+from hitachi_mrp.files import write_text
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.ablations.effects import effect, result_of
+from hitachi_mrp.reproduction.ablations.grids import grids
+from hitachi_mrp.reproduction.ablations.plan import Pair
+from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Entry, NotRun
+from hitachi_mrp.reproduction.ablations.scoring import ArmCounts, ScoreArm
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.settings import FeatureSources
+
+
+def sentences(correct):
+    return [Counts(10, 10, correct)] * 5
+
+
+def test_the_change_is_ablated_less_baseline_and_the_interval_spans_the_seeds():
+    found = effect([(sentences(8), sentences(7)), (sentences(9), sentences(6))])
+    assert (found.baseline, found.ablated, found.change) == pytest.approx((0.85, 0.65, -0.2))
+    assert found.by_seed == pytest.approx([-0.1, -0.3])
+    assert (found.low, found.high) == pytest.approx((-0.3, -0.1))
+
+
+def test_seeds_that_disagree_leave_zero_in_the_interval():
+    assert not effect([(sentences(8), sentences(7)), (sentences(6), sentences(9))]).excludes_zero
+
+
+def test_a_psd_row_says_where_it_was_scored_and_footnotes_its_properties(tmp_path):
+    arms = []
+    for name, correct in (("before", 8), ("after", 6)):
+        arms.append(ScoreArm(name=name, framework="psd", systems=[], features=FeatureSources()))
+        seed = {ALL: sentences(correct), "properties": sentences(correct), "edges": sentences(5)}
+        counts = ArmCounts(scored_on="validation", seeds=[seed | {"attributes": [Counts()] * 5}], inexact=0)
+        write_text(tmp_path / layout.arm_counts(name), counts.model_dump_json())
+    entry = Entry(name="frames", title="No frames", framework="psd")
+    result = result_of(Pair(entry, *arms, remarks=[]), tmp_path, on_lpps=True)
+    lacking = NotRun(name="elmo", title="No ELMo", framework="dm", reason="ELMo is off")
+
+    overall, by_type, summary = grids(
+        Ablations(corpus="open", size="small", seeds=1, results=[result], not_run=[lacking], notes=[])
+    )
+    row = ["No frames, on validation (1)", "80.00", "60.00", "* -20.00", "-20.00 to -20.00", "-20.0"]
+    assert overall.sections == [[row]]
+    assert overall.notes[0].startswith("(1) Scored on the 5 sentences of validation set (ii)")
+    assert by_type.header == ["Ablation", "Properties (a)", "Edges"]
+    assert by_type.sections[0][0][1:] == ["* -20.00", "0.00"]
+    assert by_type.notes[0].startswith("(a) LPPS has no PSD frames")
+    assert summary.notes[0] == "Not run, as ELMo is off: elmo (DM)."
