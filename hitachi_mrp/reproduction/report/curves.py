@@ -53,7 +53,8 @@ def learning_curves(folder: Path) -> list[Markup]:
     ]
     caption = (
         "What early stopping watched on validation set (i). Each line is one training, so a search has "
-        "several. A dot marks the epoch that was kept."
+        "several. A dot marks the epoch that was kept. Trainings weigh the parts of a loss differently, so "
+        "compare the shapes of losses and not their heights."
     )
-    losses = figures(below, "Trainings weigh their losses differently, so compare shapes and not heights.")
+    losses = figures(below, "The mean over each epoch.")
     return [figures(above, caption), folded("Training loss", losses)]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -21,6 +21,14 @@ from hitachi_mrp.training.search import Range
 MOST_VALUES = 3  # the trials of a longer search are given as a range
 
 _LOCAL_LINK = re.compile(r"\[([^\]]*)\]\((?!\w+:)([^)#]*)[^)]*\)")
+
+
+class _Change(NamedTuple):
+    task: str
+    variant: str
+    key: str
+    in_paper: str
+    value: Any
 
 
 def written_deviations(keep: Callable[[str], bool] = lambda title: True) -> list[Markup]:
@@ -45,28 +53,44 @@ def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
         return [absent("These results do not record the settings of any training.")]
     if not (grids := settings_grids(provenance)):
         return [paragraph("Every training has the paper's settings.")]
-    lead = "Each setting that a training has otherwise than the paper, or than our guess where it is silent."
+    lead = "The settings that differ from the paper's, or from our guesses where it is silent."
     return [paragraph(lead), *(folded(grid.title, table(grid, titled=False)) for grid in grids)]
 
 
 def settings_grids(provenance: Mapping[str, Any]) -> list[Grid]:
     """One for each task that has any change."""
-    values: dict[tuple[str, str, str, str], list[Any]] = defaultdict(list)
-    for task, key, in_paper, variant, value in _changes(provenance):
-        values[task, key, in_paper, variant].append(value)
-    variants: dict[str, dict[tuple[str, str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
-    for (task, key, in_paper, variant), ours in values.items():
-        variants[task][key, in_paper, _summarised(ours)].append(ROWS[variant])
+    changes = list(_changes(provenance))
     grids = []
     for task, title in TASK_TITLES.items():
-        rows = [[*change, ", ".join(names)] for change, names in variants[task].items()]
-        if count := len({row[0] for row in rows}):
-            header, rows = ["Setting", "Paper", "This run", "In"], sorted(rows, key=lambda row: row[0])
-            grids.append(Grid(f"{title}: {count} changed", header, [rows], [], text_columns=(0, 1, 2, 3)))
+        of_task = [change for change in changes if change.task == task]
+        if keys := sorted({change.key for change in of_task}):
+            variants = {change.variant for change in of_task}
+            sections = [_rows([each for each in of_task if each.key == key], variants) for key in keys]
+            header = ["Setting", "Paper", "This run", "Variants"]
+            grids.append(
+                Grid(f"{title}: {len(keys)} changed", header, sections, [], text_columns=(0, 1, 2, 3))
+            )
     return grids
 
 
-def _changes(provenance: Mapping[str, Any]) -> Iterator[tuple[str, str, str, str, Any]]:
+def _rows(changes: list[_Change], variants: set[str]) -> list[list[str]]:
+    """Of one setting. Variants that change it alike share a row."""
+    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for variant, title in ROWS.items():
+        if own := [change for change in changes if change.variant == variant]:
+            in_paper = ", ".join(dict.fromkeys(change.in_paper for change in own))
+            alike[in_paper, _summarised([change.value for change in own])].append(title)
+    return [
+        [
+            "" if at else changes[0].key,
+            *values,
+            "all" if len(titles) == len(variants) > 1 else ", ".join(titles),
+        ]
+        for at, (values, titles) in enumerate(alike.items())
+    ]
+
+
+def _changes(provenance: Mapping[str, Any]) -> Iterator[_Change]:
     """Each setting draws from its own random stream, so a trial differs only where its range does."""
     paper = replace(Recipe.resolve(), seed=provenance["seed"])
     trials: dict[str, int] = defaultdict(int)
@@ -86,10 +110,10 @@ def _changes(provenance: Mapping[str, Any]) -> Iterator[tuple[str, str, str, str
             if job["settings"].get(key, value) != value:
                 searched = paper.spaces[task].get(key) if last.isdigit() else None
                 in_paper = _range(Range(**searched)) if isinstance(searched, dict) else _shown(value)
-                yield task, key, in_paper, variant, job["settings"][key]
+                yield _Change(task, variant, key, in_paper, job["settings"][key])
     for task, count in trials.items():
         if count != paper.trials[task]:
-            yield task, "trials", str(paper.trials[task]), "sfl", count
+            yield _Change(task, "sfl", "trials", str(paper.trials[task]), count)
 
 
 def _range(searched: Range) -> str:

@@ -60,7 +60,7 @@ def differences(gold: Graph, predicted: Graph) -> Differences:
     found += [Difference("spurious", fact.kind, None, theirs.place(fact)) for fact in unclaimed]
     return Differences(
         sum(count_matches(ours.facts, theirs.facts, mapping).values(), Counts()),
-        sorted(found, key=lambda difference: KINDS.index(difference.kind)),
+        sorted(found, key=lambda difference: (KINDS.index(difference.kind), difference.mark)),
         {
             node_name(gold.nodes[one].id): node_name(predicted.nodes[other].id)
             for one, other in mapping.items()

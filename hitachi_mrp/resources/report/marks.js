@@ -43,14 +43,15 @@ function markRow(node, mark, kind, row) {
   return [box.x - 6, box.y + box.height / 2];
 }
 
-// The badge follows the label. An attribute's goes before it, as its edge may have one too.
+// The badge follows a label that lies on its line. An attribute's goes before it, as its edge may have one too.
+// A label beside its line leaves no room, so the badge goes on the line.
 function markLine(picture, part, mark, kind) {
   const line = kind === "tops" ? partOf(picture, `${part.dataset.part}-arrow`) : part;
   if (!line.matches(".marked")) line.classList.add("marked", mark);
-  const label = part.querySelector("text");
+  const label = kind === "tops" || part.querySelector("rect") ? part.querySelector("text") : null;
   if (!label) {
     const path = line.querySelector("path");
-    const { x, y } = path.getPointAtLength(path.getTotalLength() / 2);
+    const { x, y } = path.getPointAtLength(path.getTotalLength() - (kind === "attributes" ? 16 : 4));
     return [x, y];
   }
   const box = label.getBBox();
