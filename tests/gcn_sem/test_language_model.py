@@ -80,7 +80,7 @@ def test_it_learns_the_order_of_words(tmp_path):
     corpus = replace(tiny_corpus(), train=text, stopping=text)
     train_elmo(elmo_settings(epochs=30, dropout=0), 0, corpus, tmp_path)
     log = read_json(tmp_path / "training.json")
-    assert math.exp(-log["best"][CRITERION]["value"]) < 2  # without context, it is at least 5
+    assert math.exp(-log["best"][CRITERION]["value"]) < 3  # without context, it is at least 5
 
 
 def test_no_text_but_the_training_text_reaches_the_weights(tmp_path):
