@@ -6,7 +6,8 @@ from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.files import PACKAGE, read_json, read_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
-from hitachi_mrp.reproduction.grids import markdown
+from hitachi_mrp.reproduction.grids import grids
+from hitachi_mrp.reproduction.rendering import markdown
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3, best_variants
 from hitachi_mrp.scoring.mrp import score_mrp
 
@@ -29,7 +30,7 @@ def test_each_cell_is_the_score_of_the_recorded_predictions(shared, corpus, vari
 
 @pytest.mark.parametrize("corpus", TABLES)
 def test_the_markdown_table_is_the_json_one(corpus):
-    assert read_text(RESULTS / corpus / "table3.md") == markdown(TABLES[corpus])
+    assert read_text(RESULTS / corpus / "table3.md") == markdown(grids(TABLES[corpus]))
 
 
 @pytest.mark.parametrize("corpus", TABLES)

@@ -1,5 +1,6 @@
-"""`hitachi-mrp reproduce table3`."""
+"""`hitachi-mrp reproduce`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -8,46 +9,87 @@ import typer
 from hitachi_mrp.cli import running
 from hitachi_mrp.cli.choices import Variant
 
+RUNS, REBUILDS = "Train what is missing, and print", "From saved results, with no training"
+
 app = typer.Typer(help="Regenerate the papers' results.", no_args_is_help=True)
 
 
-@app.command()
-def table3(
-    corpus: running.Corpus = None,
-    data: running.Data = None,
-    size: running.Size = "small",
-    settings: running.SettingsFile = None,
-    out: running.Out = None,
-    frameworks: running.Frameworks = None,
-    variants: Annotated[
-        list[Variant] | None, typer.Option("--variant", help="Only this row. Repeatable.")
-    ] = None,
-    jobs: running.Jobs = None,
-    gpu: running.Gpu = None,
-    executor: running.Executor = None,
-    profile: running.Profile = None,
-    record: running.Record = None,
-    dry_run: running.DryRun = False,
+def _table_command(name: str) -> Callable[..., None]:
+    def command(
+        corpus: running.Corpus = None,
+        data: running.Data = None,
+        size: running.Size = "small",
+        settings: running.SettingsFile = None,
+        out: running.Out = None,
+        frameworks: running.Frameworks = None,
+        variants: Annotated[
+            list[Variant] | None,
+            typer.Option("--variant", help="Only this row. Repeatable.", hidden=name != "table3"),
+        ] = None,
+        jobs: running.Jobs = None,
+        gpu: running.Gpu = None,
+        executor: running.Executor = None,
+        profile: running.Profile = None,
+        record: running.Record = None,
+        check: running.Check = False,
+        against: running.Against = None,
+        tolerance: running.Tolerance = None,
+        dry_run: running.DryRun = False,
+    ) -> None:
+        from rich.console import Console
+
+        from hitachi_mrp.reproduction.documents import TABLES
+        from hitachi_mrp.reproduction.execution import Execution
+        from hitachi_mrp.reproduction.published import SUBMITTED
+        from hitachi_mrp.reproduction.run import Run
+        from hitachi_mrp.reproduction.tables.expectation import Expectation
+
+        if variants and name != "table3":
+            raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
+        execution = Execution.choose(size, jobs, gpu, executor, profile)
+        experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
+        folder = out or Path("runs", f"{experiment.corpus}-{size}")
+        run = Run(experiment, folder, (variants or ()) if name == "table3" else [SUBMITTED], frameworks or ())
+        running.require_recordable(record, folder)
+        checked = check or against or tolerance is not None
+        expectation = Expectation(name, run, against, tolerance) if checked else None
+        if dry_run:
+            running.list_jobs(run)
+            return
+        with running.resumable():
+            results = run.complete(execution, running.messages())
+        for grid in TABLES[name](results).grids:
+            grid.print(Console())
+        running.messages().print(f"Saved in {folder}")
+        if expectation:
+            outcome = expectation.compare(results)
+            running.conclude(outcome, expectation.grid(outcome), record)
+        if record:
+            run.record(results, record)
+
+    return command
+
+
+for _name, _help in {
+    "table1": "Table 1: the leaderboard, with our ensemble beside the teams.",
+    "table2": "Table 2: the ensemble by type of tuple and framework metric.",
+    "table3": "Table 3: the five variants.",
+}.items():
+    app.command(_name, help=_help, rich_help_panel=RUNS)(_table_command(_name))
+
+
+@app.command(rich_help_panel=REBUILDS)
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder, or a recorded one.")],
 ) -> None:
-    """Train the five variants, parse the test set, and print Table 3."""
+    """Rebuild a folder's tables, audit and report, and print the verdicts."""
     from rich.console import Console
 
-    from hitachi_mrp.reproduction.execution import Execution
-    from hitachi_mrp.reproduction.grids import grids
-    from hitachi_mrp.reproduction.run import Run
+    from hitachi_mrp.reproduction.audit.document import audit
+    from hitachi_mrp.reproduction.documents import write_documents
+    from hitachi_mrp.reproduction.results import Results
 
-    execution = Execution.choose(size, jobs, gpu, executor, profile)
-    experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
-    run = Run(
-        experiment, out or Path("runs", f"{experiment.corpus}-{size}"), variants or (), frameworks or ()
-    )
-    if dry_run:
-        running.list_jobs(run)
-        return
-    with running.resumable():
-        table = run.complete(execution, running.messages())
-    if record:
-        run.record(record)
-    for grid in grids(table):
-        grid.print(Console())
-    running.messages().print(f"Saved in {run.folder}")
+    results = Results(folder)
+    write_documents(results)
+    audit(results).summary().print(Console())
+    running.messages().print(f"Saved in {folder}")

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hitachi_mrp.cli.choices import Framework
+from hitachi_mrp.errors import UserError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from hitachi_mrp.reproduction.checking import Check as Outcome
     from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.rendering import Grid
     from hitachi_mrp.reproduction.runner import Runner
 
 Corpus = Annotated[
@@ -39,6 +42,15 @@ Profile = Annotated[
 ]
 Record = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Also copy the results here, without models or test text.")
+]
+Check = Annotated[
+    bool, typer.Option("--check", help="Compare with the recorded results, and fail on a difference.")
+]
+Against = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Check against this folder, not the checkout's results.")
+]
+Tolerance = Annotated[
+    float | None, typer.Option(min=0, max=1, metavar="F1", help="Check with this tolerance, such as 0.01.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show which jobs would run, and do nothing.")]
 
@@ -76,6 +88,27 @@ def list_jobs(runner: "Runner") -> None:
     for name in runner.wanted:
         typer.echo(f"{'run ' if name in pending else 'done'}  {name}")
     typer.echo(f"{runner.folder}: {len(pending)} of {len(runner.wanted)} jobs to run")
+
+
+def require_recordable(record: Path | None, run_folder: Path) -> None:
+    from hitachi_mrp.reproduction.layout import WORK
+
+    if record and (record.resolve() == run_folder.resolve() or (record / WORK).is_dir()):
+        raise UserError(f"{record} is a run folder. Choose another for --record.")
+    if record and record.is_file():
+        raise UserError(f"{record} is a file. Choose a folder for --record.")
+
+
+def conclude(outcome: "Outcome", grid: "Grid", record: Path | None) -> None:
+    """Print a check. A failed one ends the command, before anything is recorded."""
+    from rich.console import Console
+
+    grid.print(Console())
+    messages().print(outcome.outcome)
+    if not outcome.passed:
+        if record:
+            messages().print(f"{record} is unchanged. To record this run, leave out the check.")
+        raise typer.Exit(1)
 
 
 @contextmanager

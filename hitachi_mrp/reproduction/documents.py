@@ -2,13 +2,51 @@
 
 from pathlib import Path
 
-from hitachi_mrp.files import write_text
-from hitachi_mrp.reproduction.grids import grids
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import write_json, write_text
+from hitachi_mrp.reproduction.ablations.grids import grids as ablation_grids
+from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.audit.document import audit
+from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import latex, markdown
-from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.results import TABLE3, Results
+from hitachi_mrp.reproduction.tables.document import Document
+from hitachi_mrp.reproduction.tables.leaderboard import table1
+from hitachi_mrp.reproduction.tables.tuple_types import table2
+from hitachi_mrp.reproduction.tables.variants import table3
+
+TABLES = {"table1": table1, "table2": table2, "table3": table3}
+# table3.json and ablations.json are inputs, so they are never removed.
+DERIVED = (
+    *(f"{name}.{form}" for name in (*TABLES, "ablations") for form in ("md", "tex")),
+    *("table1.json", "table2.json", "audit.json", "audit.md"),
+)
 
 
-def write_documents(folder: Path) -> None:
-    if table := Results(folder).table3:
-        write_text(folder / "table3.md", markdown(grids(table)))
-        write_text(folder / "table3.tex", latex(grids(table)))
+def tables(results: Results) -> list[Document]:
+    """Those of Tables 1, 2 and 3 that the folder has the predictions for."""
+    if not results.table3:
+        return []
+    return [*([table1(results), table2(results)] if SUBMITTED in results.variants else []), table3(results)]
+
+
+def write_documents(folder: Path | Results) -> None:
+    """Given `Results`, it does not score again what they have scored."""
+    results = folder if isinstance(folder, Results) else Results(folder)
+    if not (results.table3 or results.ablations):
+        raise UserError(f"{results.folder} has no results: it has neither {TABLE3} nor {ABLATIONS}")
+    results.check_agreement()
+    documents, verdicts = tables(results), audit(results)
+    grids = {document.name: document.grids for document in documents}
+    if results.ablations:
+        grids["ablations"] = ablation_grids(results.ablations)
+    texts = {"audit.md": verdicts.markdown()}
+    for name, each in grids.items():
+        texts |= {f"{name}.md": markdown(each), f"{name}.tex": latex(each)}
+    data = {f"{document.name}.json": document.data for document in documents} | {"audit.json": verdicts}
+    for name in set(DERIVED) - {*texts, *data}:
+        (results.folder / name).unlink(missing_ok=True)
+    for name, text in texts.items():
+        write_text(results.folder / name, text)
+    for name, model in data.items():
+        write_json(results.folder / name, model.model_dump(mode="json"))

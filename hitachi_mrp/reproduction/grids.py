@@ -1,4 +1,4 @@
-"""Table 3 laid out: the test set, then each source's own test split, then validation set (ii)."""
+"""Table 3 laid out: the test set, the comparison, each source's own test split, and validation set (ii)."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -6,8 +6,10 @@ from string import ascii_lowercase
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, VARIANTS
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
+from hitachi_mrp.reproduction.tables.comparison import comparison_grid
+from hitachi_mrp.reproduction.tables.document import EXACT_UCCA, rank_note, ranked, setting
 
 _LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tuning. NT: one run, no search."
 
@@ -15,13 +17,10 @@ _LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tu
 def grids(table: Table3) -> list[Grid]:
     return [
         _test(table),
+        *([_comparison(table)] if table.comparisons.keys() & VARIANTS else []),
         *([_own_tests(table)] if table.own_tests else []),
         *([_validation(table)] if table.validation else []),
     ]
-
-
-def markdown(table: Table3) -> str:
-    return "\n".join(grid.markdown() for grid in grids(table))
 
 
 def _test(table: Table3) -> Grid:
@@ -47,7 +46,7 @@ def _test(table: Table3) -> Grid:
     marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
     choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
     return Grid(
-        title=f"Table 3 on the {table.corpus} corpus, size {table.size}: MRP F1",
+        title=f"Table 3 {setting(table)}: MRP F1",
         header=["Variant", "Average", *(f"{n.upper()} {marks.get(n, '')}".strip() for n in FRAMEWORKS)],
         sections=[*sections, *([best] if table.best else []), references],
         notes=[
@@ -57,6 +56,16 @@ def _test(table: Table3) -> Grid:
             *table.notes,
             _LEGEND,
         ],
+    )
+
+
+def _comparison(table: Table3) -> Grid:
+    groups = {title: table.comparisons[v].values() for v, title in VARIANTS.items() if v in table.comparisons}
+    elsewhere = ["Tables 1 and 2 compare the ensemble with its published scores on our test set."]
+    return comparison_grid(
+        "Each variant against its published row, which is on the evaluation set: MRP F1",
+        groups,
+        [*(elsewhere if table.published_on_lpps else []), rank_note(table), EXACT_UCCA],
     )
 
 
@@ -86,7 +95,8 @@ def _validation(table: Table3) -> Grid:
 def _reproduced(table: Table3, variant: str) -> list[str]:
     if variant in table.not_run:
         return ["not run"] * len(COLUMNS)
-    return _cells(_averaged(table.rows.get(variant, {})))
+    scores, ranks = _averaged(table.rows.get(variant, {})), table.ranks.get(variant, {})
+    return [ranked(scores.get(name), ranks.get(name)) for name in COLUMNS]
 
 
 def _of_best(table: Table3, rows: Mapping[str, Scores]) -> Scores:
@@ -100,4 +110,4 @@ def _averaged(row: Scores) -> Scores:
 
 
 def _cells(scores: Mapping[str, float], form: str = "{}", columns: Sequence[str] = COLUMNS) -> list[str]:
-    return [form.format(f"{scores[c]:.4f}".removeprefix("0")) if c in scores else "-" for c in columns]
+    return [form.format(figure(scores[c])) if c in scores else "-" for c in columns]

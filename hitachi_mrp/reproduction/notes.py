@@ -106,10 +106,11 @@ def _size(experiment: Experiment) -> str:
         "SDP/UCCA/AMR search trials",
     )
     pairs = zip(names, facts(experiment.recipe), facts(Recipe.resolve()), strict=True)
-    values = ", ".join(f"{name} {ours} ({theirs})" for name, ours, theirs in pairs)
+    values = ", ".join(f"{name} {ours} ({theirs})" for name, ours, theirs in pairs if ours != theirs)
+    differences = f"For DM, with the paper's in brackets: {values}. " if values else ""
     return (
         f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}. "
-        f"For DM, with the paper's in brackets: {values}. provenance.json has every setting."
+        f"{differences}provenance.json has every setting."
     )
 
 

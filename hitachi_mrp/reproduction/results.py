@@ -1,10 +1,11 @@
 """What a run folder or a recorded one holds. Each file is read and scored once, when first asked for."""
 
 from functools import cached_property
+from math import isclose
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.demo import demo_examples
@@ -15,11 +16,15 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.published import ALL, SPECIFIC
 from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 
-TABLE3, PROVENANCE, ABLATIONS = "table3.json", "provenance.json", "ablations.json"
+TABLE3, PROVENANCE, SIZES = "table3.json", "provenance.json", "corpus.json"
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -29,6 +34,13 @@ class Results:
         self.folder = folder
         self._predictions: dict[str, list[Graph]] = {}
         self._scores: dict[str, dict[str, MrpScore]] = {}
+        self._own_counts: dict[tuple[str, str], dict[str, Counts]] = {}
+
+    def copied_to(self, folder: Path) -> "Results":
+        """Those of a folder that these predictions were copied to, which need no scoring again."""
+        copy = Results(folder)
+        copy.gold, copy._scores, copy._own_counts = self.gold, self._scores, self._own_counts
+        return copy
 
     @property
     def is_recorded(self) -> bool:
@@ -37,11 +49,36 @@ class Results:
 
     @cached_property
     def table3(self) -> Table3 | None:
-        return self._read(TABLE3, Table3)
+        table = self.read(TABLE3, Table3)
+        if table and table.corpus not in CORPORA:
+            raise UserError(f"{self.folder / TABLE3}: there is no corpus {table.corpus}")
+        return table
+
+    def require_table3(self) -> Table3:
+        if self.table3 is None:
+            raise UserError(f"{self.folder} has no {TABLE3}")
+        return self.table3
+
+    @cached_property
+    def ablations(self) -> Ablations | None:
+        return Ablations.read(self.folder)
+
+    @property
+    def corpus(self) -> str:
+        return (self.table3 or self.ablations or self.require_table3()).corpus
+
+    @property
+    def size(self) -> str:
+        return (self.table3 or self.ablations or self.require_table3()).size
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
-        return read_json(self.folder / PROVENANCE) if (self.folder / PROVENANCE).exists() else {}
+        return self._object(PROVENANCE)
+
+    @cached_property
+    def sizes(self) -> dict[str, Any]:
+        """The corpus's, with the report of its build."""
+        return self._object(SIZES)
 
     @property
     def variants(self) -> list[str]:
@@ -74,10 +111,33 @@ class Results:
             self._scores[variant] = {name: scores[name] for name in FRAMEWORKS if name in scores}
         return self._scores[variant]
 
-    def _read(self, name: str, model: type[_Model]) -> _Model | None:
+    def counts(self, variant: str, framework: str, kind: str = ALL) -> tuple[Counts, ...]:
+        """Each sentence's, in the order of the ids, so that a resample is the same in every framework."""
+        graphs = self.scores(variant)[framework].graphs
+        if kind != SPECIFIC:
+            return tuple(each.all if kind == ALL else each.counts[kind] for _, each in sorted(graphs.items()))
+        if (key := (variant, framework)) not in self._own_counts:
+            self._own_counts[key] = own_counts(framework, self.gold, self.predictions(variant))
+        return tuple(self._own_counts[key][graph_id] for graph_id in sorted(graphs))
+
+    def check_agreement(self) -> None:
+        """Documents that drew on both a table and other predictions than its own would mislead."""
+        for variant in self.variants if self.table3 and self.gold else ():
+            scores, stated = self.scores(variant), self.require_table3().rows.get(variant, {})
+            if scores.keys() != stated.keys() or not all(isclose(scores[n].all.f, stated[n]) for n in stated):
+                raise UserError(
+                    f"{self.folder / layout.predictions(variant)} does not have the scores in {TABLE3}. "
+                    "Give the command that made them again."
+                )
+
+    def read(self, name: str, model: type[_Model]) -> _Model | None:
         if not (path := self.folder / name).exists():
             return None
         try:
             return model.model_validate(read_json(path))
         except ValidationError as error:
             raise UserError(f"{path}: {first_problem(error)}") from None
+
+    def _object(self, name: str) -> dict[str, Any]:
+        contents = self.read(name, RootModel[dict[str, Any]])
+        return contents.root if contents else {}

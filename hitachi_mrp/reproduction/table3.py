@@ -9,15 +9,16 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, published
 from hitachi_mrp.reproduction.corpus_notes import caveats
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.experiment import ROWS, Experiment
+from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.jobs import Job
+from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.notes import notes
 from hitachi_mrp.reproduction.plan import cells_among
-from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.reproduction.tables.comparison import Comparisons
+from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
 
@@ -48,12 +49,24 @@ class Table3(Strict):
     published_edges_on_lpps: Scores | None = None
     caveats: dict[str, str] = {}  # by framework
     notes: list[str]
+    likeness: Likeness = Likeness()
+    # These two are derived from the predictions and the rest.
+    comparisons: Comparisons = {}  # by variant, then framework or `average`
+    ranks: dict[str, dict[str, int]] = {}  # likewise, where they mean something
 
     @classmethod
-    def score(cls, experiment: Experiment, folder: Path, jobs: Sequence[Job]) -> Self:
-        """Score `folder/predictions`. `jobs` are those that are up to date."""
+    def score(
+        cls,
+        experiment: Experiment,
+        folder: Path,
+        jobs: Sequence[Job],
+        scores: Mapping[str, Mapping[str, MrpScore]],
+    ) -> Self:
+        """`jobs` are those that are up to date, and `scores` those of each file in `folder/predictions`."""
         store = CorpusStore(folder / layout.CORPUS)
-        test = _test_counts(store, folder)
+        test = {
+            variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row
+        }
         remarks = notes(experiment, store.contents) + effort_notes(jobs, folder)
         remarks += [
             f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
@@ -89,6 +102,7 @@ class Table3(Strict):
             published_edges_on_lpps=published.lpps("edges") if on_lpps else None,
             caveats=caveats(experiment, store.contents),
             notes=remarks,
+            likeness=Likeness.of(experiment, store.contents),
         )
 
 
@@ -99,18 +113,6 @@ def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
         if scores := {variant: row[name] for variant, row in validation.items() if name in row}:
             best[name] = max(scores, key=scores.__getitem__)
     return best
-
-
-def _test_counts(store: CorpusStore, folder: Path) -> dict[str, dict[str, _Counts]]:
-    gold = [graph for example in store.examples("test", *FRAMEWORKS) for graph in example.graphs.values()]
-    counts: dict[str, dict[str, _Counts]] = {}
-    for variant in (*ROWS, layout.BASELINE_ROW):
-        if gold and (path := folder / layout.predictions(variant)).exists():
-            system = read_mrp(path)
-            predicted = {graph.framework for graph in system}
-            scores = score_mrp([graph for graph in gold if graph.framework in predicted], system)
-            counts[variant] = {name: scores[name].as_json() for name in FRAMEWORKS if name in scores}
-    return counts
 
 
 def _f1(row: Mapping[str, _Counts], kind: str = "all") -> Scores:

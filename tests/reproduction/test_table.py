@@ -8,12 +8,13 @@ from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout, references
+from hitachi_mrp.reproduction import layout, references, rendering
 from hitachi_mrp.reproduction.corpus_notes import caveats
 from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.grids import grids, markdown
+from hitachi_mrp.reproduction.grids import grids
 from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.loop import LOG
@@ -25,6 +26,10 @@ REPORT = {
     "sources": {"near": {"removed": {"in a test set": 1000, "twice": 2}}, "far": {"skipped": {"long": 3}}},
     "conversions": {"eds-to-dm": {"f": 0.5}},
 }
+
+
+def markdown(table):
+    return rendering.markdown(grids(table))
 
 
 def only(framework, examples):
@@ -48,7 +53,7 @@ def run(tmp_path_factory):
             job.step.run(lambda _: None, None)
             write_json(layout.record(job.name), {"cpu_seconds": 1800})
         write_text(layout.predictions("sfl"), read_text(layout.cell("sfl", "dm")))
-        return folder, Table3.score(OPEN, folder, jobs)
+        return folder, Table3.score(OPEN, folder, jobs, {"sfl": Results(folder).scores("sfl")})
 
 
 def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
@@ -92,6 +97,12 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
 )
 def test_the_notes_say_what_the_open_data_is(run, words):
     assert words in markdown(run[1])
+
+
+def test_the_size_note_lists_only_what_differs(run):
+    (note,) = (note for note in run[1].notes if note.startswith("Size"))
+    assert "batch size 32 (64)" in note
+    assert "updates before" not in note
 
 
 @pytest.mark.parametrize("text", ["improved: null", "improved: {sdp: {derived_psd: false}}"])

@@ -1,4 +1,4 @@
-"""A user's folder, in which tests run `hitachi-mrp reproduce table3` with no access to the outside."""
+"""A user's folder, in which tests run `hitachi-mrp reproduce` with no access to the outside."""
 
 import json
 import os
@@ -30,6 +30,7 @@ class User:
             "PYTHONPATH": str(PACKAGE.parent),
             "COLUMNS": "100",
         }
+        self.command = "table3"
         self.set()
 
     def set(self, **changes):
@@ -70,7 +71,7 @@ class User:
 
     def _arguments(self, options):
         common = ["--out", self.out.name, "--settings", "settings.yaml", "--jobs", "1"]
-        return ["reproduce", "table3", *common, *options.split()]
+        return ["reproduce", self.command, *common, *options.split()]
 
 
 def jobs_done(result):

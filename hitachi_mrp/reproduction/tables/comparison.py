@@ -61,6 +61,10 @@ class Comparison(Strict):
         return [self.name, *scores, figure(self.difference, "+"), self.comparability.word]
 
 
+Comparisons = dict[str, dict[str, Comparison]]
+"""By a table's row and column."""
+
+
 def comparison_grid(
     title: str, groups: Mapping[str, Iterable[Comparison]], notes: Sequence[str] = ()
 ) -> Grid:

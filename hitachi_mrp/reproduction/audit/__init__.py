@@ -1,0 +1,1 @@
+"""The paper's claims, tested on a results folder, and the arithmetic of its tables."""

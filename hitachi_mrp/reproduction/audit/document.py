@@ -1,0 +1,81 @@
+"""The audit, as `audit.json` holds it and as tables."""
+
+from hitachi_mrp.reproduction.audit.arithmetic import Sum, arithmetic
+from hitachi_mrp.reproduction.audit.contrasts import CONTRASTS, judge
+from hitachi_mrp.reproduction.audit.findings import Evidence, Finding
+from hitachi_mrp.reproduction.audit.special_labels import judge_special_labels
+from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.scoring.significance import RESAMPLES
+from hitachi_mrp.settings import Strict
+
+
+class Audit(Strict):
+    corpus: str
+    size: str
+    claims: list[Finding]
+    arithmetic: list[Sum]
+
+    def summary(self) -> Grid:
+        return Grid(
+            title=f"Audit of the paper's claims on the {self.corpus} corpus, size {self.size}",
+            header=["Claim", "Verdict", "Why"],
+            sections=[[[claim.statement, claim.verdict, claim.reason]] for claim in self.claims],
+            notes=[
+                "A verdict holds for this corpus and these settings. It does not say what the paper's own "
+                "runs show.",
+                f"Intervals are from {RESAMPLES:,} paired resamples of the test sentences, with no "
+                "correction for the number of claims.",
+            ],
+            text_columns=(0, 1, 2),
+        )
+
+    def grids(self) -> list[Grid]:
+        return [self.summary(), *map(_claim, self.claims), _arithmetic(self.arithmetic)]
+
+    def markdown(self) -> str:
+        summary, *details = self.grids()
+        return "\n".join([summary.markdown(), *(grid.markdown(level=2) for grid in details)])
+
+
+def audit(results: Results) -> Audit:
+    claims = [*(judge(contrast, results) for contrast in CONTRASTS), judge_special_labels(results)]
+    return Audit(corpus=results.corpus, size=results.size, claims=claims, arithmetic=arithmetic())
+
+
+def _claim(finding: Finding) -> Grid:
+    def row(each: Evidence) -> list[str]:
+        return [each.name, figure(each.published, "+"), figure(each.ours, "+"), span(each.interval, "+")]
+
+    secondary = "Only the first row decides. Rows that name a split are not on the test set."
+    return Grid(
+        title=f"{finding.statement}: {finding.verdict}",
+        header=[finding.measure, "Published", "Ours", "95% interval"],
+        sections=[
+            [*map(row, finding.evidence or [Evidence(name="not measured")])],
+            [*map(row, finding.secondary)],
+        ],
+        notes=[
+            f"In the paper: {finding.place}",
+            f"Rule: {finding.rule} {secondary if finding.secondary else ''}".strip(),
+            f"On the {finding.corpus} corpus: {finding.reason}",
+            *(f"Caveat: {caveat}" for caveat in finding.caveats),
+        ],
+    )
+
+
+def _arithmetic(sums: list[Sum]) -> Grid:
+    return Grid(
+        title="The arithmetic of the published tables",
+        header=["Check", "Figures", "Discrepancies"],
+        sections=[[[each.name, str(each.checked), str(len(each.discrepancies))] for each in sums]],
+        notes=[
+            "An average counts a missing framework as zero, and may be off by .0001 from rounding.",
+            *(
+                f"{each.name}, except that {'; '.join(each.discrepancies)}."
+                for each in sums
+                if each.discrepancies
+            ),
+            "A rank that is one place lower than Table 1 gives is what a system that Table 1 omits would cause.",
+        ],
+    )

@@ -1,0 +1,80 @@
+"""Table 1: the task's leaderboard, with our ensemble beside the published teams."""
+
+from collections.abc import Mapping
+
+from hitachi_mrp.reproduction import published
+from hitachi_mrp.reproduction.published import SUBMITTED, TEAM, Cell
+from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
+from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
+from hitachi_mrp.reproduction.tables.document import (
+    EXACT_UCCA,
+    Document,
+    column_title,
+    origin,
+    rank_note,
+    ranked,
+    ranks_of,
+    setting,
+)
+from hitachi_mrp.reproduction.tables.estimates import compared, estimate
+from hitachi_mrp.settings import Strict
+
+
+class Table1(Strict):
+    corpus: str
+    size: str
+    published: dict[str, dict[str, Cell]]  # by team, then framework or `average`
+    reproduced: dict[str, float]
+    ranks: dict[str, int]  # ours, where they mean something
+    why_no_ranks: str | None
+    compared_on: published.Part  # the test set of the published scores in `comparisons`
+    comparisons: Comparisons  # by variant, then framework or `average`
+
+
+def table1(results: Results) -> Document:
+    run = results.require_table3()
+    on_lpps = run.published_on_lpps is not None
+    theirs, likeness = run.published_on_lpps or run.published[SUBMITTED], run.likeness.comparability(on_lpps)
+    ours = {column: score for column in COLUMNS if (score := estimate(results, SUBMITTED, column))}
+    scores = {column: score.value for column, score in ours.items()}
+    comparisons = {name: compared(column_title(name), theirs[name], ours[name], likeness) for name in ours}
+    table = Table1(
+        corpus=run.corpus,
+        size=run.size,
+        published=published.leaderboard(),
+        reproduced=scores,
+        ranks=ranks_of(run, scores),
+        why_no_ranks=run.likeness.why_no_ranks,
+        compared_on="lpps" if on_lpps else "evaluation",
+        comparisons={SUBMITTED: comparisons},
+    )
+    title = f"Our ensemble against {TEAM}'s, as published on {'LPPS' if on_lpps else 'the evaluation set'}"
+    beside = [comparison_grid(title, {"": comparisons.values()})] if comparisons else []
+    return Document("table1", [_leaderboard(table, run), *beside], table)
+
+
+def _leaderboard(table: Table1, run: Table3) -> Grid:
+    def row(title: str, cells: Mapping[str, Cell]) -> list[str]:
+        return [title, *(ranked(*cells[name]) if name in cells else "-" for name in COLUMNS)]
+
+    teams = [row(team, cells) for team, cells in table.published.items() if cells["average"].rank]
+    baselines = [row(team, cells) for team, cells in table.published.items() if not cells["average"].rank]
+    ours = {name: Cell(score, table.ranks.get(name)) for name, score in table.reproduced.items()}
+    last = [row("Ours", ours)]
+    if run.published_on_lpps:
+        theirs = {name: Cell(score, None) for name, score in run.published_on_lpps.items()}
+        last = [row(f"{TEAM}, LPPS", theirs), row("Ours, LPPS", ours)]
+    return Grid(
+        title=f"Table 1 {setting(run)}: MRP F1 /rank",
+        header=["Team", *map(column_title, COLUMNS)],
+        sections=[teams, baselines, last],
+        notes=[
+            "All rows but ours are published, and are on the licensed evaluation set"
+            f"{' unless they say LPPS' if run.published_on_lpps else ''}. TUPA is the task's baseline.",
+            origin(run),
+            rank_note(run),
+            EXACT_UCCA,
+        ],
+    )

@@ -1,0 +1,168 @@
+"""Tables 1 to 3 as a function of a results folder."""
+
+import io
+import shutil
+from dataclasses import replace
+
+import pytest
+from rich.console import Console
+from typer.testing import CliRunner
+
+from hitachi_mrp.cli.main import app
+from hitachi_mrp.corpora.store import Contents
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json, read_text, write_json
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.reproduction import layout, published, results
+from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness
+from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.scoring.metrics import METRICS
+from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
+from tests.pretrained import write_tiny_elmo
+from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
+
+OFFICIAL = Likeness(official_test_set=True, official_training_data=True)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = Results(tmp_path_factory.mktemp("whole"))
+    write_results(folder.folder)
+    write_documents(folder)
+    return folder
+
+
+def variation(whole, **changes):
+    """The documents of the same predictions, from a run with other facts."""
+    other = whole.copied_to(whole.folder)
+    other.table3 = table_of(whole.table3.rows, **changes)
+    return {document.name: document for document in tables(other)}
+
+
+def test_table_2_has_each_type_and_the_frameworks_own_metric(whole):
+    gold, system = demo_gold(), whole.predictions("sfl-ensemble")
+    ours, scores = read_json(whole.folder / "table2.json")["reproduced"], score_mrp(gold, system)
+    assert list(ours["amr"]) == ["tops", "labels", "properties", "edges", "all", "specific"]
+    assert 0 < ours["eds"]["edges"] == scores["eds"].counts["edges"].f < 1
+    assert ours["eds"]["specific"] == METRICS["edm"].score("eds", gold, system).all.f != ours["eds"]["all"]
+    assert ours["average"]["anchors"] == pytest.approx(4 / 5)  # AMR has none, and the rest are right
+
+
+def test_a_comparison_has_the_difference_and_an_interval_around_our_score(whole):
+    ones, threes = (read_json(whole.folder / f"table{n}.json")["comparisons"] for n in (1, 3))
+    assert ones == threes
+    for column, each in ones["sfl-ensemble"].items():
+        assert each["published"] == published.table3()["sfl-ensemble"][column]
+        assert each["difference"] == each["reproduced"] - each["published"]
+        assert each["interval"][0] < each["reproduced"] < each["interval"][1]
+        assert not any(each["comparability"].values())
+
+
+def test_on_lpps_the_ensemble_is_compared_with_the_lpps_rows_and_has_no_rank(whole):
+    one, two, three = variation(whole, corpus="open").values()
+    assert one.data.comparisons["sfl-ensemble"]["dm"].published == 0.8939
+    assert two.data.comparisons["ucca"]["specific"].published == 0.5024
+    assert [each.grids[1].sections[0][-1][-1] for each in (one, two, three)] == ["partly", "partly", "no"]
+    assert (one.data.ranks, three.data.ranks) == ({}, {})
+    assert "no rank, as they are not on the whole evaluation set" in one.grids[0].markdown()
+    for document in (one, two, three):
+        assert any("Our UCCA scores are exact" in note for grid in document.grids for note in grid.notes)
+
+
+def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(whole):
+    one, _, three = variation(whole, corpus="mrp2019", likeness=OFFICIAL).values()
+    dm = one.data.reproduced["dm"]
+    assert one.data.ranks["dm"] == three.data.ranks["sfl-ensemble"]["dm"] == published.rank("dm", dm)
+    assert one.grids[0].sections[-1][0][2] == f"{figure(dm)} /{published.rank('dm', dm)}"
+    full = OFFICIAL.model_copy(update={"paper_settings": True, "glove": True, "original_elmo": True})
+    assert [each.comparability().word for each in (OFFICIAL, full)] == ["partly", "yes"]
+    assert "training data" in Likeness(official_test_set=True).why_no_ranks
+
+
+def test_a_rank_is_among_the_other_teams():
+    assert [published.rank("psd", score) for score in (0.95, 0.9121, 0.9119, 0.9118, 0)] == [1, 2, 2, 3, 12]
+
+
+def test_likeness_follows_the_data_and_the_settings(tmp_path):
+    none = dict.fromkeys(FRAMEWORKS, 0)
+    graphs = {"train": TRAINING_GRAPHS, "stopping": none, "tuning": none}
+    release = Contents(sentences={"test": 6288, "unscored": 0}, graphs=graphs, own_tests=[], report={})
+    paper = Experiment("mrp2019", "paper", Recipe.resolve([Overlay(seed=7)]))
+    assert Likeness.of(paper, release) == OFFICIAL.model_copy(update={"paper_settings": True})
+    write_tiny_elmo(tmp_path / "elmo")
+    changed = Recipe.resolve([Overlay(all={"epochs": 1}, elmo=str(tmp_path / "elmo"), glove="spacy")])
+    part = {
+        "sentences": {"test": 6288, "unscored": 1},
+        "graphs": graphs | {"train": TRAINING_GRAPHS | {"amr": 9}},
+    }
+    assert Likeness.of(replace(paper, recipe=changed), release.model_copy(update=part)) == Likeness()
+
+
+def test_each_table_fits_80_columns_without_breaking_a_row(whole):
+    for document in variation(whole, corpus="open").values():
+        for grid in document.grids:
+            console = Console(file=io.StringIO(), width=80)
+            replace(grid, title="", notes=[]).print(console)
+            lines = [line for line in console.file.getvalue().splitlines() if line.strip(" ─")]
+            assert len(lines) == 1 + sum(map(len, grid.sections)), grid.title
+
+
+def test_latex_keeps_a_users_text_as_text():
+    grid = Grid("100% #1", ["a_b", "$"], [[["[x] --y", "-.0123"], ["  *", "-"]]], [r"\input{x} ~^<&>"])
+    assert grid.latex().splitlines()[2:] == [
+        *(r"\caption{100\% \#1}", r"\begin{tabular}{lr}", r"\toprule", r"a\_b & \$ \\", r"\midrule"),
+        *(r"{[}x{]} -{}-y & $-$.0123 \\", r"\quad {*} & - \\", r"\bottomrule", r"\end{tabular}"),
+        *(r"\end{table}", r"\begin{itemize}\footnotesize"),
+        r"\item \textbackslash{}input\{x\} \textasciitilde{}\textasciicircum{}\textless{}\&\textgreater{}",
+        r"\end{itemize}",
+    ]
+
+
+def test_report_rebuilds_a_partial_folder_and_scores_each_file_once(tmp_path, monkeypatch):
+    write_results(tmp_path, ["sfl", "sfl-ensemble"], ["dm"])
+    (tmp_path / "table3.json").write_bytes(b"\xef\xbb\xbf" + (tmp_path / "table3.json").read_bytes())
+    scored = []
+    monkeypatch.setattr(results, "score_mrp", lambda *sides: scored.append(sides[1]) or score_mrp(*sides))
+    output = CliRunner().invoke(app, ["reproduce", "report", str(tmp_path)], catch_exceptions=False).stdout
+    assert sum(map(bool, scored)) == 2
+    assert output.count("untestable here") == 5
+    assert list(read_json(tmp_path / "table1.json")["reproduced"]) == ["dm"]
+
+
+def test_documents_go_with_their_inputs(whole, tmp_path):
+    def written():
+        write_documents(tmp_path)
+        return {path.stem for path in tmp_path.iterdir() if path.name in DERIVED} - {"report"}
+
+    shutil.copytree(whole.folder, tmp_path, dirs_exist_ok=True)
+    write_json(tmp_path / "ablations.json", special_labels(-0.1, 0).model_dump())
+    (tmp_path / layout.predictions("sfl-ensemble")).unlink()
+    assert written() == {"table3", "ablations", "audit"}
+    (tmp_path / "table3.json").unlink()
+    assert written() == {"ablations", "audit"}
+    (tmp_path / "ablations.json").unlink()
+    with pytest.raises(UserError, match="has no results"):
+        written()
+
+
+def test_without_gold_graphs_the_stated_scores_have_no_interval(tmp_path):
+    write_results(tmp_path, frameworks=["dm"], corpus="mrp2019")
+    write_documents(tmp_path)
+    each = read_json(tmp_path / "table1.json")["comparisons"]["sfl-ensemble"]["dm"]
+    assert each["reproduced"] > 0 and each["interval"] is None
+    write_json(tmp_path / "table3.json", table_of({}, "mrp2019").model_dump())
+    write_documents(tmp_path)
+    assert "not scored, as no gold graphs were found" in read_text(tmp_path / "table2.md")
+
+
+def test_predictions_that_are_not_the_tables_are_refused(tmp_path):
+    system = write_results(tmp_path, frameworks=["dm"])
+    write_mrp(tmp_path / layout.predictions("sfl-ensemble"), system[1:])
+    with pytest.raises(UserError, match="does not have the scores in table3"):
+        write_documents(tmp_path)
