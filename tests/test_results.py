@@ -1,15 +1,16 @@
 """The recorded results are what they say they are."""
 
+import shutil
+
 import pytest
 
-from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.files import PACKAGE, read_json, read_text
-from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
+from hitachi_mrp.files import PACKAGE, read_json, read_text, write_text
+from hitachi_mrp.reproduction.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.grids import grids
+from hitachi_mrp.reproduction.readme import FIGURE, README, SOURCE, generated
 from hitachi_mrp.reproduction.rendering import markdown
-from hitachi_mrp.reproduction.table3 import COLUMNS, Table3, best_variants
-from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.table3 import Table3, best_variants
 
 RESULTS = PACKAGE.parent / "results"
 TABLES = {
@@ -18,14 +19,20 @@ TABLES = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("corpus", "variant"), [*(("sample", each) for each in VARIANTS), *(("open", each) for each in ROWS)]
-)
-def test_each_cell_is_the_score_of_the_recorded_predictions(shared, corpus, variant):
-    system = read_mrp(RESULTS / corpus / "predictions" / f"{variant}.mrp")
-    assert {graph.text for graph in system} == {None}
-    scores = score_mrp(read_mrp(fetch(source("lpps"))), system)
-    assert {name: score.all.f for name, score in scores.items()} == TABLES[corpus].rows[variant]
+@pytest.mark.parametrize("corpus", TABLES)
+def test_every_document_is_derived_from_the_recorded_predictions(shared, tmp_path, corpus):
+    copy = Results(shutil.copytree(RESULTS / corpus, tmp_path / corpus))
+    write_documents(copy)
+    assert {
+        variant: {name: score.all.f for name, score in copy.scores(variant).items()}
+        for variant in copy.variants
+    } == TABLES[corpus].rows
+    assert {graph.text for variant in copy.variants for graph in copy.predictions(variant)} == {None}
+    for name in (*DERIVED, "table3.json"):
+        recorded, rebuilt = RESULTS / corpus / name, copy.folder / name
+        if name != "report.html":  # its pictures depend on the machine's fonts
+            assert recorded.exists() == rebuilt.exists(), name
+            assert not recorded.exists() or read_text(recorded) == read_text(rebuilt), name
 
 
 @pytest.mark.parametrize("corpus", TABLES)
@@ -38,11 +45,18 @@ def test_the_best_variants_are_those_of_the_validation_scores(corpus):
     assert TABLES[corpus].best == best_variants(TABLES[corpus].validation) != {}
 
 
-def test_the_readme_repeats_the_recorded_figures():
-    table = TABLES["open"]
-    rows = {title: table.rows[name] | {"average": table.averages[name]} for name, title in ROWS.items()}
-    rows["Baseline, no parsing"] = table.baseline
-    rows["*Published* ensemble, with licensed data"] = table.published_on_lpps
-    for title, scores in rows.items():
-        cells = [f"{scores[column]:.4f}"[1:] if column in scores else "-" for column in COLUMNS]
-        assert f"| {' | '.join([title, *cells])} |" in read_text(PACKAGE.parent / "README.md")
+def test_the_readmes_table_and_figure_are_those_of_the_results():
+    for path, text in generated(PACKAGE.parent).items():
+        assert read_text(path) == text, "run `hitachi-mrp reproduce readme`"
+
+
+def test_the_readme_follows_a_change_in_the_results(tmp_path):
+    shutil.copy(PACKAGE.parent / README, tmp_path)
+    for name in ("table1.json", "table2.json", "table3.json"):
+        text = read_text(RESULTS / "open" / name)
+        write_text(
+            tmp_path / SOURCE / name, text.replace(str(TABLES["open"].rows["sfl-ensemble"]["dm"]), "0.1")
+        )
+    files = generated(tmp_path)
+    assert "| .1000 |" in files[tmp_path / README]
+    assert files[tmp_path / FIGURE] != read_text(PACKAGE.parent / FIGURE)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from hitachi_mrp.cli import running
+from hitachi_mrp.cli.ablations import ablations
 from hitachi_mrp.cli.choices import Variant
 
 RUNS, REBUILDS = "Train what is missing, and print", "From saved results, with no training"
@@ -76,6 +77,7 @@ for _name, _help in {
     "table3": "Table 3: the five variants.",
 }.items():
     app.command(_name, help=_help, rich_help_panel=RUNS)(_table_command(_name))
+app.command(rich_help_panel=RUNS)(ablations)
 
 
 @app.command(rich_help_panel=REBUILDS)
@@ -93,3 +95,14 @@ def report(
     write_documents(results)
     audit(results).summary().print(Console())
     running.messages().print(f"Saved in {folder}")
+
+
+@app.command(rich_help_panel=REBUILDS)
+def readme() -> None:
+    """In a checkout, rebuild the README's table and figure from results/."""
+    from hitachi_mrp.files import write_text
+    from hitachi_mrp.reproduction.readme import generated
+
+    for path, text in generated(Path()).items():
+        write_text(path, text)
+        running.messages().print(f"Wrote {path}")

@@ -29,13 +29,16 @@ class Grid:
     text_columns: tuple[int, ...] = (0,)  # aligned left; the others hold numbers
 
     def markdown(self, level: int = 1) -> str:
+        notes = "".join(f"- {escaped(note)}\n" for note in self.notes)
+        title = f"{'#' * level} {escaped(self.title)}\n"
+        return "\n".join(filter(None, [title, self.markdown_table(), notes]))
+
+    def markdown_table(self) -> str:
         rows = [
             [*map(escaped, row)] for row in (self.header, *(row for rows in self.sections for row in rows))
         ]
         rows.insert(1, self._by_alignment("---", "---:"))
-        table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-        notes = "".join(f"- {escaped(note)}\n" for note in self.notes)
-        return "\n".join(filter(None, [f"{'#' * level} {escaped(self.title)}\n", table, notes]))
+        return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
     def latex(self) -> str:
         """For a document that uses booktabs. The notes follow the float, as they may not fit in it."""

@@ -1,5 +1,6 @@
 """The audit's rules, on sentences with made-up counts."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import GraphScore, MrpScore
+from hitachi_mrp.scoring.tuples import KINDS
 from tests.reproduction.recorded import special_labels, table_of
 
 # Sentences differ far more than variants do, so only a paired bootstrap can tell the variants apart.
@@ -28,12 +30,15 @@ class MadeUp(Results):
     def __init__(self, corpus="open", frameworks=FRAMEWORKS, sentences=100, **more):
         super().__init__(Path("nowhere"))
         self.frameworks, self.sentences = frameworks, sentences
+        self.scores = cache(self.scores)
         rows = {v: {name: score.all.f for name, score in self.scores(v).items()} for v in CORRECT}
         self.table3 = table_of(rows, corpus, **more)
 
     def scores(self, variant):
         counts = enumerate(CORRECT[variant][: self.sentences])
-        graphs = {str(i): GraphScore({"edges": Counts(100, 100, n)}, True, False) for i, n in counts}
+        graphs = {
+            str(i): GraphScore(dict.fromkeys(KINDS, Counts(100, 100, n)), True, False) for i, n in counts
+        }
         return dict.fromkeys(self.frameworks, MrpScore(graphs))
 
 

@@ -20,7 +20,8 @@ from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness
 from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.scoring.metrics import METRICS
+from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
@@ -50,7 +51,11 @@ def test_table_2_has_each_type_and_the_frameworks_own_metric(whole):
     ours, scores = read_json(whole.folder / "table2.json")["reproduced"], score_mrp(gold, system)
     assert list(ours["amr"]) == ["tops", "labels", "properties", "edges", "all", "specific"]
     assert 0 < ours["eds"]["edges"] == scores["eds"].counts["edges"].f < 1
-    assert ours["eds"]["specific"] == METRICS["edm"].score("eds", gold, system).all.f != ours["eds"]["all"]
+    assert (
+        ours["eds"]["specific"]
+        == sum(own_counts("eds", gold, system).values(), Counts()).f
+        != ours["eds"]["all"]
+    )
     assert ours["average"]["anchors"] == pytest.approx(4 / 5)  # AMR has none, and the rest are right
 
 

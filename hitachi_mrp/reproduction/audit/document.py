@@ -76,6 +76,6 @@ def _arithmetic(sums: list[Sum]) -> Grid:
                 for each in sums
                 if each.discrepancies
             ),
-            "A rank that is one place lower than Table 1 gives is what a system that Table 1 omits would cause.",
+            "A rank that is one place too low could come from a system that Table 1 does not list.",
         ],
     )
