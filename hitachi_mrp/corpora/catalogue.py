@@ -6,11 +6,11 @@ from pathlib import Path
 
 from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.downloads import fetch, source
+from hitachi_mrp.corpora.ingredients import Ingredients
 from hitachi_mrp.corpora.mrp2019_files import Release
 from hitachi_mrp.corpora.open.sources import DOWNLOADS, SAMPLE_DOWNLOADS
-from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
-from hitachi_mrp.files import RESOURCES, file_digest
+from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
+from hitachi_mrp.files import file_digest
 from hitachi_mrp.settings import Strict
 
 MRP2019 = "mrp2019"
@@ -34,33 +34,15 @@ class Supplied(Strict):
 
 
 @dataclass(frozen=True)
-class CorpusSource:
+class CorpusSource(Ingredients):
     builder: Callable[[Supplied], Corpus]
     training_data: str  # these three are phrases for the notes under a table
     test_data: str
     companion_data: str
-    downloads: tuple[str, ...] = ()
-    resources: str | None = None  # a glob
-    needs_tagger: bool = False
     tests_on_lpps: bool = False
 
     def build(self, supplied: Supplied | None = None) -> Corpus:
         return self.builder(supplied or Supplied())
-
-    def obtain(self) -> None:
-        """Fetch all that `build` needs, or raise `UnavailableError`."""
-        for name in self.downloads:
-            fetch(source(name))
-        if self.needs_tagger:
-            tagger_folder()
-
-    def digests(self) -> dict[str, str]:
-        """The SHA-256 of each file that it is built from."""
-        shipped = sorted(RESOURCES.glob(self.resources)) if self.resources else []
-        return {
-            **{source(name).address: source(name).sha256 for name in self.downloads},
-            **{path.relative_to(RESOURCES).as_posix(): file_digest(path) for path in shipped},
-        }
 
 
 # The builders import on demand: spaCy takes seconds to load, and most jobs only read the result.
@@ -112,7 +94,7 @@ CORPORA = {
         test_data=_LPPS,
         companion_data=_FROM_SPACY,
         downloads=SAMPLE_DOWNLOADS,
-        needs_tagger=True,
+        taggers=("en",),
         tests_on_lpps=True,
     ),
     "open": CorpusSource(
@@ -121,7 +103,7 @@ CORPORA = {
         test_data=_LPPS,
         companion_data=_FROM_SPACY,
         downloads=DOWNLOADS,
-        needs_tagger=True,
+        taggers=("en",),
         tests_on_lpps=True,
     ),
     MRP2019: CorpusSource(
@@ -130,6 +112,6 @@ CORPORA = {
         test_data="the release's evaluation set",
         companion_data="the release's",
         downloads=tuple(name for name in SAMPLE_DOWNLOADS if name.startswith("semi-")),
-        needs_tagger=True,
+        taggers=("en",),
     ),
 }

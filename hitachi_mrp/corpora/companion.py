@@ -1,9 +1,10 @@
-"""Companion data from spaCy (section 3.1): PTB-style tokens, lemmas, tags and named entities."""
+"""Companion data from spaCy (section 3.1): PTB-style tokens, lemmas, tags, named entities and syntax."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 
 import spacy
 from spacy.language import Language
@@ -74,28 +75,40 @@ def annotate(texts: Mapping[str, str]) -> list[Sentence]:
 
 def tag(sentences: Sequence[Tokenised]) -> list[Sentence]:
     """Add the entities, and the lemmas and tags that the words lack."""
-    documents = _tagger().pipe(
-        (_document(w.form for w in each.words) for each in sentences), batch_size=BATCH
-    )
-    return [
-        Sentence(each.id, each.text, tuple(map(_token, each.words, document)))
-        for each, document in zip(sentences, documents, strict=True)
-    ]
+    return _analysed(sentences, _tagger(), with_heads=False)
+
+
+def parse(sentences: Sequence[Tokenised], language: str = "en") -> list[Sentence]:
+    """As `tag`, with the syntactic heads too. The parser is told that each is one sentence."""
+    return _analysed(sentences, _tagger() if language == "en" else _model(language), with_heads=True)
 
 
 def sentence_spans(text: str) -> list[Span]:
     """Where the sentences of running text lie."""
     spans = token_spans(text)
+    forms = _plain(text[start:end] for start, end in spans)
     spaces = [text[end : end + 1].isspace() for _, end in spans]
-    document = _tagger().get_pipe("senter")(_document((text[start:end] for start, end in spans), spaces))
+    document = _tagger().get_pipe("senter")(Doc(_tagger().vocab, forms, spaces))
     return [(spans[sentence.start][0], spans[sentence.end - 1][1]) for sentence in document.sents]
 
 
-def _document(forms: Iterable[str], spaces: list[bool] | None = None) -> Doc:
-    return Doc(_tagger().vocab, [form.translate(_PLAIN_PUNCTUATION) for form in forms], spaces)
+def _analysed(sentences: Sequence[Tokenised], model: Language, with_heads: bool) -> list[Sentence]:
+    def document(words: Sequence[Word]) -> Doc:
+        starts: list[bool | int | None] = [place == 0 for place in range(len(words))]
+        return Doc(model.vocab, _plain(w.form for w in words), sent_starts=starts if with_heads else None)
+
+    documents = model.pipe((document(each.words) for each in sentences), batch_size=BATCH)
+    return [
+        Sentence(each.id, each.text, tuple(map(_token, each.words, tagged, repeat(with_heads))))
+        for each, tagged in zip(sentences, documents, strict=True)
+    ]
 
 
-def _token(word: Word, tagged: spacy.tokens.Token) -> Token:
+def _plain(forms: Iterable[str]) -> list[str]:
+    return [form.translate(_PLAIN_PUNCTUATION) for form in forms]
+
+
+def _token(word: Word, tagged: spacy.tokens.Token, with_head: bool) -> Token:
     return Token(
         form=tagged.text,
         lemma=(word.lemma or "").translate(_PLAIN_PUNCTUATION) or tagged.lemma_ or tagged.text,
@@ -104,6 +117,7 @@ def _token(word: Word, tagged: spacy.tokens.Token) -> Token:
         start=word.span[0],
         end=word.span[1],
         entity=f"{tagged.ent_iob_}-{tagged.ent_type_}" if tagged.ent_type_ else OUTSIDE,
+        head=tagged.head.i if with_head and tagged.head.i != tagged.i else None,
     )
 
 
@@ -118,6 +132,10 @@ def _tokenizer() -> Tokenizer:
     return tokenizer
 
 
-@cache
 def _tagger() -> Language:
-    return spacy.load(tagger_folder())
+    return _model("en")
+
+
+@cache
+def _model(language: str) -> Language:
+    return spacy.load(tagger_folder(language))

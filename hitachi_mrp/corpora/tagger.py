@@ -10,30 +10,32 @@ from filelock import FileLock
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import cache_folder, replacing
 
-TAGGER = "en_core_web_md"
+TAGGERS = {"en": "en_core_web_md", "de": "de_core_news_sm", "fr": "fr_core_news_md"}
+TAGGER = TAGGERS["en"]
 TAGGER_VERSION = "3.8.0"
 
 
-def tagger_folder() -> Path:
+def tagger_folder(language: str = "en") -> Path:
     """The model's folder: in the Python environment if it is there, else in the cache, fetched once."""
-    release = f"{TAGGER}-{TAGGER_VERSION}"
+    model = TAGGERS[language]
+    release = f"{model}-{TAGGER_VERSION}"
     for entry in sys.path:
-        if (installed := Path(entry) / TAGGER / release).is_dir():
+        if (installed := Path(entry) / model / release).is_dir():
             return installed.absolute()
     folder = cache_folder() / "taggers" / release
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "install.lock"):
         if not folder.is_dir():
             with replacing(folder) as draft:
-                _install(release, draft.parent / "prefix").rename(draft)
+                _install(model, release, draft.parent / "prefix").rename(draft)
     return folder
 
 
-def _install(release: str, prefix: Path) -> Path:
+def _install(model: str, release: str, prefix: Path) -> Path:
     causes = []
-    for installer, command in _install_commands(release, prefix).items():
+    for installer, command in _install_commands(model, release, prefix).items():
         result = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        if result.returncode == 0 and (found := next(prefix.rglob(f"{TAGGER}/{release}"), None)):
+        if result.returncode == 0 and (found := next(prefix.rglob(f"{model}/{release}"), None)):
             return found
         lines = (result.stderr or result.stdout).strip().splitlines()
         causes.append(f"{installer}: {lines[-1].strip() if lines else 'failed'}")
@@ -41,11 +43,11 @@ def _install(release: str, prefix: Path) -> Path:
     raise UnavailableError(f"cannot install the spaCy model {release} ({'; '.join(causes)})")
 
 
-def _install_commands(release: str, prefix: Path) -> dict[str, list[str]]:
+def _install_commands(model: str, release: str, prefix: Path) -> dict[str, list[str]]:
     commands = {}
     if conda := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
         options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-        package = f"spacy-model-{TAGGER}={TAGGER_VERSION}"
+        package = f"spacy-model-{model}={TAGGER_VERSION}"
         commands[conda] = [conda, "create", *options, "--prefix", str(prefix), package]
     download = ["spacy", "download", release, "--direct", "--no-deps", "--target", str(prefix)]
     commands["spacy download"] = [sys.executable, "-m", *download]

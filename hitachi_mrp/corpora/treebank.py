@@ -1,4 +1,4 @@
-"""One of the corpora that `open` is made from."""
+"""One of the sources that a corpus is made from."""
 
 from collections import Counter
 from collections.abc import Sequence

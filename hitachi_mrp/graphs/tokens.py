@@ -40,6 +40,11 @@ def tokenise(graph: Graph, anchors: Iterable[Span]) -> list[tuple[Span, str]]:
     return [((start, end), " ".join(text[start:end].split())) for start, end in spans]
 
 
+def anchored_tokens(graph: Graph) -> list[tuple[Span, str]]:
+    """The tokens of a UCCA graph, in which each has an anchor of its own."""
+    return tokenise(graph, (anchor for node in graph.nodes for anchor in node.anchors))
+
+
 def with_text(graph: Graph, text: str) -> Graph:
     """The graph over `text`. If it has a text already, the anchors move to the same characters of the new."""
     ends = [end for node in graph.nodes for _, end in node.anchors]

@@ -16,7 +16,7 @@ from defusedxml.ElementTree import fromstring
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span, Value
-from hitachi_mrp.graphs.tokens import joined_spans, tokenise
+from hitachi_mrp.graphs.tokens import anchored_tokens, joined_spans
 
 ROOT = "1.1"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -57,7 +57,7 @@ def _add_terminals(passage: Element, graph: Graph, is_punctuation: dict[Span, bo
     layer = _add(passage, "layer", {}, layerID="0")
     names: dict[Span, str] = {}
     paragraph, position, done = 1, 0, 0
-    for span, form in tokenise(graph, (anchor for node in graph.nodes for anchor in node.anchors)):
+    for span, form in anchored_tokens(graph):
         if names and "\n" in (graph.text or "")[done : span[0]]:
             paragraph, position = paragraph + 1, 0
         position, done = position + 1, span[1]

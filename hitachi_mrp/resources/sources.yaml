@@ -79,6 +79,35 @@
       members: "not-to-release/sources/reviews/*.conllu"
       sha256: 5112dbad6ba61fb866ae110fd7b629f1a07207c7fa63c76e2584756f199e0df3
 
+# UCCA: Twenty Thousand Leagues Under the Sea in three languages, and the makers' dependencies for the English.
+- repository: UniversalConceptualCognitiveAnnotation/UCCA_English-20K
+  commit: 52fc9f486ad5edfa41a31eed5f584c98b6f70a29
+  files:
+    ucca-english-20k:
+      members: "*.xml"
+      sha256: cb14fea02d900d7cfa081d5c001897a4c0f019c0b662ea481717bc35041b3b8e
+
+- repository: UniversalConceptualCognitiveAnnotation/UCCA_English-20K
+  commit: 247063879b097571a5ec389ef6adfe1fb7fb30c9
+  files:
+    ucca-english-20k-conllu:
+      members: "*.conllu"
+      sha256: 8464279e8074252b8b2581044ce6d2abe4f22e6fba4b4d72e0910723e8866295
+
+- repository: UniversalConceptualCognitiveAnnotation/UCCA_French-20K
+  commit: 7e4cf6273db6b81aae4730acd78decbf10f6b64b
+  files:
+    ucca-french-20k:
+      members: "*.xml"
+      sha256: 51d3f4e1b50e83c1e664b9f2ea71be741189646d1bbbb043dd813d3c8007c9ed
+
+- repository: UniversalConceptualCognitiveAnnotation/UCCA_German-20K
+  commit: e5be7d7589ba98a32deda99cb8e78e69f02ff77f
+  files:
+    ucca-german-20k:
+      members: "*.xml"
+      sha256: 0de2bb06895d9beba7e2f43ffcea62e033e01208d76d7d606811e0c286f5acb3
+
 # AMR: The Little Prince 1.6, WISeR dialogue and QALD-9.
 - repository: flipz357/AMR-World
   commit: e088f76b928661a6028632dc7b0a4a0c419ba08a

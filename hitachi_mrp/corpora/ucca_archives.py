@@ -1,0 +1,36 @@
+"""The UCCA makers' archives of XML files, which have tokens and no raw text."""
+
+from dataclasses import replace
+
+from hitachi_mrp.corpora.companion import Tokenised, Word
+from hitachi_mrp.corpora.downloads import fetch_members, source
+from hitachi_mrp.corpora.passages import split_passage
+from hitachi_mrp.graphs import ucca_xml
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.tokens import anchored_tokens
+from hitachi_mrp.graphs.validation import usable_graph
+
+WIKI_TRAIN, WIKI_DEVELOPMENT = 300, 34  # passages, in the order of their ids; the rest are the test split
+
+
+def archive_graphs(archive: str) -> list[Graph]:
+    texts = fetch_members(source(archive)).values()
+    return [usable_graph(entry) for text in texts for entry in ucca_xml.scan(text)]
+
+
+def in_order(graphs: list[Graph]) -> list[Graph]:
+    return sorted(graphs, key=lambda graph: int(graph.id))
+
+
+def wiki_split() -> list[list[Graph]]:
+    """The sentences for training, development and testing."""
+    passages = in_order(archive_graphs("ucca-wiki"))
+    test_start = WIKI_TRAIN + WIKI_DEVELOPMENT
+    return [
+        [replace(graph, id=f"wiki/{graph.id}") for passage in part for graph in split_passage(passage)]
+        for part in (passages[:WIKI_TRAIN], passages[WIKI_TRAIN:test_start], passages[test_start:])
+    ]
+
+
+def annotators_tokens(graph: Graph) -> Tokenised:
+    return Tokenised(graph.id, graph.text or "", [Word(form, span) for span, form in anchored_tokens(graph)])
