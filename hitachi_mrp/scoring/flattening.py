@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hitachi_mrp.scoring.units import TERMINAL, Link, Passage, Token, Unit
 
+SIGNS_OF_A_SCENE = frozenset("PSA")
 OUTSIDE_SCENES = frozenset("HULG")
 
 
@@ -83,8 +84,10 @@ def _flatten(passage: Passage, start: Unit) -> None:
 
 def _wrap_scene(passage: Passage, unit: Unit) -> None:
     """The parts of a scene that stand at the top, or beside other scenes, get an H of their own."""
-    if (not unit.up or unit.children("H")) and any(map(unit.children, "PSA")):
-        parts = [link for link in unit.down if not link.labels & OUTSIDE_SCENES]
+    if unit.up and not unit.children("H"):
+        return
+    parts = [link for link in unit.down if not link.labels & OUTSIDE_SCENES]
+    if any(link.labels & SIGNS_OF_A_SCENE for link in parts):
         scene = passage.add_unit(unit, "H")
         for link in parts:
             if _join(scene, link.child, link):

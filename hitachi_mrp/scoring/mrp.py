@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
+from typing import Any, ClassVar
 
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.counts import Counts
@@ -11,6 +11,7 @@ from hitachi_mrp.scoring.matching import best_mapping
 from hitachi_mrp.scoring.normalise import normalise
 from hitachi_mrp.scoring.pairing import pair_graphs
 from hitachi_mrp.scoring.problem import build_problem
+from hitachi_mrp.scoring.score import Rows, Score
 from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
 
 
@@ -29,6 +30,8 @@ class GraphScore:
 class MrpScore:
     """One framework's result."""
 
+    HEADLINE: ClassVar[str] = "all"
+
     graphs: dict[str, GraphScore] = field(default_factory=dict)  # by id, in the gold standard's order
 
     @property
@@ -40,6 +43,10 @@ class MrpScore:
         return sum(self.counts.values(), Counts())
 
     @property
+    def rows(self) -> Rows:
+        return self.counts | {"all": self.all}
+
+    @property
     def inexact(self) -> list[str]:
         """The ids of the graphs that were not solved exactly."""
         return [graph_id for graph_id, graph in self.graphs.items() if not graph.exact]
@@ -49,8 +56,7 @@ class MrpScore:
             "n": len(self.graphs),
             "null": sum(graph.null for graph in self.graphs.values()),
             "exact": len(self.graphs) - len(self.inexact),
-            **{kind: counts.as_json() for kind, counts in self.counts.items()},
-            "all": self.all.as_json(),
+            **{kind: counts.as_json() for kind, counts in self.rows.items()},
         }
 
 
@@ -72,6 +78,6 @@ def match_facts(gold: Graph, system: Graph, gold_facts: list[Fact], system_facts
     return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
 
 
-def macro_f1(scores: Mapping[str, MrpScore]) -> float:
-    """The task's official score: the mean of the frameworks' F1."""
-    return fmean(score.all.f for score in scores.values()) if scores else 0.0
+def macro_f1(scores: Mapping[str, MrpScore | Score]) -> float:
+    """The mean of the frameworks' F1. Under the MRP metric, it is the task's official score."""
+    return fmean(score.rows[score.HEADLINE].f for score in scores.values()) if scores else 0.0

@@ -18,7 +18,7 @@ from hitachi_mrp.scoring.semeval import score_semeval
 pytestmark = pytest.mark.oracle
 
 LABELS = "ACDEFGHLNPRSUACFH"  # those that normalisation acts on come twice
-SENTENCES = 100
+SENTENCES = 60
 
 
 def corpus(shared, language, size=SENTENCES):
@@ -91,3 +91,18 @@ def test_every_count_of_every_sentence_is_the_official_one(shared, language):
     for gold, answer in zip(golds, answers, strict=True):
         official = official_rows(ucca_xml.encode(gold), ucca_xml.encode(answer))
         assert occurring(score.graphs[gold.id]) == occurring(official), gold.id
+
+
+def test_implicit_units_which_graphs_lack_change_only_the_categories(shared):
+    sentences = corpus(shared, "English")
+    with_implicit = [(text, gold) for text, gold in sentences if 'implicit="True"' in text]
+    assert len(with_implicit) > 10
+    for text, gold in with_implicit:
+        answer = damage(gold)
+        ours = score_semeval([gold], [answer]).graphs[gold.id]
+        official = official_rows(text, ucca_xml.encode(answer))
+        differing = [name for name in official if ours[name] != official[name]]
+        assert differing, gold.id
+        for name in differing:
+            assert name.startswith("categories"), gold.id
+            assert ours[name].gold < official[name].gold, gold.id

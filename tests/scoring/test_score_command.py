@@ -1,13 +1,16 @@
 import json
+from dataclasses import replace
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
-from hitachi_mrp.cli.score import score
+from hitachi_mrp.cli.score import Metric, score
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.mrp import encode, write_mrp
 from hitachi_mrp.scoring import problem
+from hitachi_mrp.scoring.metrics import TITLES
 from tests.scoring.graphs import graph
 
 GOLD = [graph("dm", "ab", id="1"), graph("dm", "cd", id="2"), graph("amr", "a", id="1")]
@@ -49,10 +52,11 @@ def test_unpaired_graphs_are_reported(run):
     ]
 
 
-def test_inexact_graphs_are_named(run, monkeypatch):
+@pytest.mark.parametrize("metric", ["mrp", "smatch"])
+def test_inexact_graphs_are_named(run, monkeypatch, metric):
     monkeypatch.setattr(problem, "MAX_CANDIDATES", 1)
     graphs = [graph("amr", "aa", id="hard"), graph("amr", "a", id="easy")]
-    assert run(graphs, graphs).stderr.endswith("lower bound: 1 (amr hard)\n")
+    assert run(graphs, graphs, "--metric", metric).stderr.endswith("lower bound: 1 (amr hard)\n")
 
 
 def test_frameworks_can_be_chosen(run):
@@ -72,6 +76,13 @@ def test_a_name_is_not_read_as_markup(run):
     [
         ([], SYSTEM, [], "gold.mrp has no graphs"),
         (GOLD, SYSTEM, ["--framework", "eds"], "gold.mrp has no eds graphs, only dm, amr"),
+        (GOLD, SYSTEM, ["--metric", "edm"], "EDM metric is for eds, but .*gold.mrp has only dm, amr"),
+        (
+            GOLD,
+            SYSTEM,
+            ["--metric", "sdp", "--framework", "amr"],
+            "dm and psd, but --framework names only amr",
+        ),
         (GOLD, SYSTEM * 2, [], "system.mrp has two dm graphs with the id 2"),
     ],
 )
@@ -85,3 +96,52 @@ def test_a_line_that_cannot_be_read_stops_the_scoring(tmp_path):
     path.write_text(encode(GOLD[0]) + '\n{"id": "2",}\n', encoding="utf-8")
     with pytest.raises(UserError, match=r"broken.mrp, line 2: .* at column 12"):
         score(path, path)
+
+
+def test_every_metric_is_on_offer():
+    assert list(Metric) == list(TITLES)
+
+
+def test_a_metric_scores_its_own_frameworks_and_names_the_others(run):
+    result = run(GOLD, SYSTEM, "--json", "--metric", "smatch")
+    counts = {"g": 1, "s": 1, "c": 1, "p": 1.0, "r": 1.0, "f": 1.0}
+    assert json.loads(result.stdout) == {"amr": {"n": 1, **counts}, "macro": 1.0}
+    assert result.stderr == "Skipped, as the Smatch metric does not apply: dm\n"
+
+
+def scene(label):
+    edges = [(2, 3, "H"), (3, 0, "A"), (3, 1, label)]
+    return graph("ucca", [[(0, 4)], [(5, 9)], None, None], edges, [2], "Owls hoot")
+
+
+def test_the_semeval_table_has_edges_and_categories(run):
+    table = run([scene("P")], [scene("S")], "--metric", "semeval").stdout
+    assert {
+        "labeled primary 3 3 2 0.6667 0.6667 0.6667",
+        "unlabeled all 3 3 3 1.0000 1.0000 1.0000",
+        "category S 0 1 0 0.0000 0.0000 0.0000",
+        "Mean SemEval F1 over ucca: 0.6667",
+    } <= {" ".join(line.split()) for line in table.splitlines()}
+
+
+def test_a_folder_of_xml_is_scored_against_mrp_under_any_name(tmp_path, capsys):
+    (tmp_path / "g.xml").write_text(ucca_xml.encode(scene("P")), encoding="utf-8-sig")
+    write_mrp(tmp_path / "parsed.out", [scene("S")])
+    score(tmp_path, tmp_path / "parsed.out", Metric.SEMEVAL, as_json=True)
+    result = json.loads(capsys.readouterr().out)["ucca"]
+    assert (result["labeled"]["primary"]["c"], result["categories"]["Terminal"]["c"]) == (2, 2)
+
+
+def test_the_suffix_shows_the_format_unless_it_is_given(tmp_path, capsys):
+    path = tmp_path / "graphs.amr"
+    path.write_text("# ::id 1\n(h / hoot-01 :ARG0 (o / owl))\n", encoding="utf-8")
+    score(path, path, Metric.SMATCH, as_json=True)
+    assert json.loads(capsys.readouterr().out)["amr"]["c"] == 4
+    write_mrp(path, GOLD)
+    score(path, path, Metric.SMATCH, format="mrp", as_json=True)
+    assert json.loads(capsys.readouterr().out)["amr"]["c"] == 1
+
+
+def test_anchors_in_another_text_are_reported(run):
+    assert "another text" in run([scene("P")], [replace(scene("P"), text="Owls  hoot")]).stderr
+    assert not run([scene("P")], [replace(scene("P"), text="Owls\nhoot")]).stderr
