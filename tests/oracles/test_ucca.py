@@ -101,7 +101,7 @@ def test_implicit_units_which_graphs_lack_change_only_the_categories(shared):
         answer = damage(gold)
         ours = score_semeval([gold], [answer]).graphs[gold.id]
         official = official_rows(text, ucca_xml.encode(answer))
-        differing = [name for name in official if ours[name] != official[name]]
+        differing = [name for name in ours if ours[name] != official[name]]
         assert differing, gold.id
         for name in differing:
             assert name.startswith("categories"), gold.id
