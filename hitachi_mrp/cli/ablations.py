@@ -30,28 +30,42 @@ def ablations(
     executor: running.Executor = None,
     profile: running.Profile = None,
     record: running.Record = None,
+    check: running.Check = False,
+    against: running.Against = None,
+    tolerance: running.Tolerance = None,
     dry_run: running.DryRun = False,
 ) -> None:
     """Change one part of the parser at a time, and print the change in F1."""
     from rich.console import Console
 
+    from hitachi_mrp.reproduction.ablations.expectation import Expectation
     from hitachi_mrp.reproduction.ablations.grids import grids
     from hitachi_mrp.reproduction.ablations.plan import AblationPlan
     from hitachi_mrp.reproduction.ablations.run import AblationRun, save
+    from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution
 
     execution = Execution.choose(size, jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
     plan = AblationPlan(experiment, seeds, own)
     chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)
-    run = AblationRun(experiment, plan, out or Path("runs", f"{experiment.corpus}-{size}"), chosen)
+    folder = out or Path("runs", f"{experiment.corpus}-{size}")
+    running.require_recordable(record, folder)
+    expectation = None
+    if check or against or tolerance is not None:
+        recorded = recorded_folder(experiment.corpus, against, folder)
+        expectation = Expectation(recorded, experiment, plan, chosen, tolerance)
+    run = AblationRun(experiment, plan, folder, expectation.pairs if expectation else chosen)
     if dry_run:
         running.list_jobs(run)
         return
     with running.resumable():
         results = run.complete(execution, running.messages())
-    if record:
-        save(results, record)
     for grid in grids(results):
         grid.print(Console())
-    running.messages().print(f"Saved in {run.folder}")
+    running.messages().print(f"Saved in {folder}")
+    if expectation:
+        outcome = expectation.compare(results)
+        running.conclude(outcome, expectation.grid(outcome), record)
+    if record:
+        save(results, record)

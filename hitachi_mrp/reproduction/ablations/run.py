@@ -9,10 +9,9 @@ from rich.console import Console
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.files import write_json, write_text
+from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations.effects import result_of
-from hitachi_mrp.reproduction.ablations.grids import grids
 from hitachi_mrp.reproduction.ablations.notes import notes
 from hitachi_mrp.reproduction.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.ablations.results import FILE, Ablations, NotRun
@@ -21,7 +20,6 @@ from hitachi_mrp.reproduction.effort import cost_note
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.provenance import provenance
-from hitachi_mrp.reproduction.rendering import latex, markdown
 from hitachi_mrp.reproduction.runner import Runner
 
 _NOT_ASKED = "no command has asked for it with these settings and seeds"
@@ -74,9 +72,6 @@ class AblationRun(Runner):
 
 
 def save(ablations: Ablations, folder: Path) -> None:
-    """The files hold no text of a test sentence, so they can be recorded as they are."""
-    tables = grids(ablations)
+    """The file holds no text of a test sentence, so it can be recorded as it is."""
     write_json(folder / FILE, ablations.model_dump())
-    write_text((folder / FILE).with_suffix(".md"), markdown(tables))
-    write_text((folder / FILE).with_suffix(".tex"), latex(tables))
     write_documents(folder)
