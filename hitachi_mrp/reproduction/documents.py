@@ -9,6 +9,7 @@ from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.audit.document import audit
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import latex, markdown
+from hitachi_mrp.reproduction.report import write_report
 from hitachi_mrp.reproduction.results import TABLE3, Results
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.reproduction.tables.leaderboard import table1
@@ -19,7 +20,7 @@ TABLES = {"table1": table1, "table2": table2, "table3": table3}
 # table3.json and ablations.json are inputs, so they are never removed.
 DERIVED = (
     *(f"{name}.{form}" for name in (*TABLES, "ablations") for form in ("md", "tex")),
-    *("table1.json", "table2.json", "audit.json", "audit.md"),
+    *("table1.json", "table2.json", "audit.json", "audit.md", "report.html"),
 )
 
 
@@ -44,9 +45,11 @@ def write_documents(folder: Path | Results) -> None:
     for name, each in grids.items():
         texts |= {f"{name}.md": markdown(each), f"{name}.tex": latex(each)}
     data = {f"{document.name}.json": document.data for document in documents} | {"audit.json": verdicts}
+    # The old report goes too, so that it cannot outlive a failure to write the new one.
     for name in set(DERIVED) - {*texts, *data}:
         (results.folder / name).unlink(missing_ok=True)
     for name, text in texts.items():
         write_text(results.folder / name, text)
     for name, model in data.items():
         write_json(results.folder / name, model.model_dump(mode="json"))
+    write_report(results)

@@ -11,7 +11,7 @@ from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.report.plots import comparison_plot
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
-from hitachi_mrp.reproduction.tables.document import column_title
+from hitachi_mrp.reproduction.tables.document import EXACT_UCCA, column_title
 from hitachi_mrp.reproduction.tables.leaderboard import Table1
 from hitachi_mrp.reproduction.tables.tuple_types import Table2
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
@@ -34,6 +34,7 @@ def generated(checkout: Path) -> dict[Path, str]:
     if not found:
         raise UserError(f"{checkout / README} lacks the lines {START} and {END}")
     block = f"{_table(results.require_table3()).markdown_table()}\n![{_TITLE}]({FIGURE.as_posix()})"
+    block += f"\n\n{EXACT_UCCA}"
     return {
         checkout / README: f"{before}{START}\n\n{block}\n\n{END}{after}",
         checkout / FIGURE: _figure(one, two),
@@ -55,9 +56,14 @@ def _table(table: Table3) -> Grid:
 def _figure(one: Table1, two: Table2) -> str:
     """It has its own white ground, so it reads on a dark page too."""
     own = [
-        row[SPECIFIC].model_copy(update={"name": f"{name.upper()}: {TITLES[own_metric(name)]}"})
+        row[SPECIFIC].model_copy(update={"name": _with_metric(name)})
         for name in FRAMEWORKS
         if SPECIFIC in (row := two.comparisons.get(name, {}))
     ]
     groups = {"MRP metric": list(one.comparisons[SUBMITTED].values()), "Own metrics": own}
     return comparison_plot(groups, _TITLE)
+
+
+def _with_metric(framework: str) -> str:
+    name, metric = framework.upper(), TITLES[own_metric(framework)]
+    return name if metric == name else f"{name} ({metric})"
