@@ -44,14 +44,15 @@ class Grid:
         """For a document that uses booktabs. The notes follow the float, as they may not fit in it."""
         lines = [
             r"\begin{table}[htbp]",
-            r"\centering\small",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{_latex(self.title)}}}",
+            r"\makebox[\linewidth]{%",  # a table that is too wide stays centred
             rf"\begin{{tabular}}{{{''.join(self._by_alignment('l', 'r'))}}}",
             r"\toprule",
             _latex_row(self.header),
             *(line for rows in self.sections if rows for line in (r"\midrule", *map(_latex_row, rows))),
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
         if self.notes:

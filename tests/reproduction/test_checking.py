@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from hitachi_mrp.cli.running import require_recordable
+from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.reproduction import checking
 from hitachi_mrp.reproduction.checking import RECORDED, check
 from hitachi_mrp.reproduction.documents import DERIVED
@@ -92,11 +93,13 @@ def test_a_check_needs_recorded_results_other_than_the_runs_own(tmp_path, monkey
 def test_the_tables_share_a_run_which_is_recorded_and_checked(tmp_path):
     user, kept, options = User(tmp_path), tmp_path / "kept", "--corpus demo --framework dm"
     user.command = "table1"
-    assert jobs_done(user.run(f"{options} --record kept"))[-1] == "parse.sfl-ensemble.dm"
-    assert not any((user.out / "work" / "trainings").glob("*amr*"))
+    done = set(jobs_done(user.run(f"{options} --record kept")))
+    assert done == {"corpus", "references", "train.sfl.sdp.1", "parse.sfl.dm", "parse.sfl-ensemble.dm"}
     for name in DERIVED:
         assert (kept / name).exists() != name.startswith("ablations")
     assert (kept / "table2.json").read_bytes() == (user.out / "table2.json").read_bytes()
+    sentence = demo_examples("test")[0].sentence.text
+    assert [sentence in read_text(folder / "report.html") for folder in (user.out, kept)] == [True, False]
 
     user.command = "table2"
     again = user.call(f"{options} --against kept --tolerance 0")

@@ -121,8 +121,15 @@ def test_each_table_fits_80_columns_without_breaking_a_row(whole):
 def test_latex_keeps_a_users_text_as_text():
     grid = Grid("100% #1", ["a_b", "$"], [[["[x] --y", "-.0123"], ["  *", "-"]]], [r"\input{x} ~^<&>"])
     assert grid.latex().splitlines()[2:] == [
-        *(r"\caption{100\% \#1}", r"\begin{tabular}{lr}", r"\toprule", r"a\_b & \$ \\", r"\midrule"),
-        *(r"{[}x{]} -{}-y & $-$.0123 \\", r"\quad {*} & - \\", r"\bottomrule", r"\end{tabular}"),
+        *(
+            r"\caption{100\% \#1}",
+            r"\makebox[\linewidth]{%",
+            r"\begin{tabular}{lr}",
+            r"\toprule",
+            r"a\_b & \$ \\",
+            r"\midrule",
+        ),
+        *(r"{[}x{]} -{}-y & $-$.0123 \\", r"\quad {*} & - \\", r"\bottomrule", r"\end{tabular}}"),
         *(r"\end{table}", r"\begin{itemize}\footnotesize"),
         r"\item \textbackslash{}input\{x\} \textasciitilde{}\textasciicircum{}\textless{}\&\textgreater{}",
         r"\end{itemize}",

@@ -52,7 +52,8 @@ def test_provenance_has_each_jobs_resolved_settings(first_run):
 def test_a_record_has_the_results_but_no_models_and_no_test_text(first_run):
     user = first_run[0]
     recorded, path = user.home / "recorded", layout.predictions("sfl")
-    reports = {"table3.md", "table3.json", "provenance.json", "corpus.json"}
+    reports = {"table3.md", "table3.tex", "table3.json", "audit.md", "audit.json", "report.html"}
+    reports |= {"provenance.json", "corpus.json"}
     curves = {f"curves/sfl.{task}.1.{kind}" for task in ("sdp", "ucca") for kind in ("json", "png")}
     assert set(stamps(recorded)) == {*reports, *curves, "predictions/sfl.mrp", "predictions/baseline.mrp"}
     assert not any('"input"' in file.read_text() for file in recorded.rglob("*.mrp"))
