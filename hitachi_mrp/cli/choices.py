@@ -26,3 +26,4 @@ class FileFormat(StrEnum):
     PENMAN = "penman"
     EDS = "eds"
     UCCA_XML = "ucca-xml"
+    CONLLU = "conllu"

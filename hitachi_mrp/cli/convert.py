@@ -12,7 +12,7 @@ IDS_SHOWN = 5
 
 def convert(
     path: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A file, a folder of UCCA XML, or - for standard input.")
+        Path, typer.Argument(metavar="INPUT", help="A file, a folder of them, or - for standard input.")
     ],
     target: Annotated[FileFormat, typer.Option("--to", help="The format to write.")],
     source: Annotated[
@@ -29,7 +29,7 @@ def convert(
         Path, typer.Option(metavar="PATH", help="A file, a folder for UCCA XML, or - for standard output.")
     ] = Path("-"),
 ) -> None:
-    """Convert graphs between MRP, SDP 2015, PENMAN, native EDS and UCCA XML."""
+    """Convert graphs between MRP, SDP 2015, PENMAN, native EDS, UCCA XML and UCCA in CoNLL-U."""
     from hitachi_mrp.errors import UserError
     from hitachi_mrp.graphs.conversion import Conversion
     from hitachi_mrp.graphs.entries import one_line

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs import eds, mrp, penman, sdp, ucca_xml
+from hitachi_mrp.graphs import conllu, eds, mrp, penman, sdp, ucca_xml
 from hitachi_mrp.graphs.entries import Entry
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name, read_input
@@ -42,6 +42,7 @@ FORMATS = {
             has_tokens=True,
             one_graph=True,
         ),
+        Format("conllu", (".conllu",), ("ucca",), conllu.scan, conllu.encode),
     )
 }
 
@@ -57,10 +58,7 @@ def read_entries(path: Path, format: str | None = None, framework: str | None = 
     chosen = find_format(path, format)
     if framework and chosen.frameworks and framework not in chosen.frameworks:
         raise UserError(f"the {chosen.name} format holds {' or '.join(chosen.frameworks)}, not {framework}")
-    paths = [path]
-    if chosen.one_graph and path != STANDARD_STREAM and path.is_dir():
-        paths = sorted(each for each in path.iterdir() if each.suffix.lower() in chosen.suffixes)
-    for each in paths:
+    for each in _files(path, chosen) if path != STANDARD_STREAM and path.is_dir() else [path]:
         for entry in chosen.scan(read_input(each)):
             entry.file = input_name(each)
             if entry.graph and chosen.frameworks:
@@ -71,7 +69,7 @@ def read_entries(path: Path, format: str | None = None, framework: str | None = 
 
 
 def find_format(path: Path, name: str | None = None) -> Format:
-    """The named format, or else that of the suffix. Standard input is MRP, and a folder UCCA XML."""
+    """The named format, or else that of the suffix. Standard input is MRP, and a folder holds UCCA."""
     if name:
         if name not in FORMATS:
             raise UserError(f"the format `{name}` is none of {', '.join(FORMATS)}")
@@ -79,10 +77,15 @@ def find_format(path: Path, name: str | None = None) -> Format:
     if path == STANDARD_STREAM:
         return FORMATS["mrp"]
     if path.is_dir():
-        return FORMATS["ucca-xml"]
+        xml, table = FORMATS["ucca-xml"], FORMATS["conllu"]
+        return table if _files(path, table) and not _files(path, xml) else xml
     for format in FORMATS.values():
         if path.suffix.lower() in format.suffixes:
             return format
     if not path.exists():
         raise UserError(f"cannot read {path}: No such file or directory")
     raise UserError(f"the suffix of {path} does not show its format; give --from {'|'.join(FORMATS)}")
+
+
+def _files(folder: Path, format: Format) -> list[Path]:
+    return sorted(each for each in folder.iterdir() if each.suffix.lower() in format.suffixes)

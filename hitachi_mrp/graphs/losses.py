@@ -8,6 +8,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Edge, Graph, Value
 from hitachi_mrp.graphs.penman import normal_role
 from hitachi_mrp.graphs.tokens import with_text
+from hitachi_mrp.graphs.ucca_heads import descent
 
 
 def losses(original: Graph, copy: Graph) -> list[str]:
@@ -22,6 +23,8 @@ def losses(original: Graph, copy: Graph) -> list[str]:
         return [*found, "some nodes"]
     ours, theirs = _parts(original), _parts(copy)
     changed = [name for name in ours if ours[name] != theirs[name]]
+    if not changed and original.framework == "ucca" and _nesting(original) != _nesting(copy):
+        found.append("the nesting of some units")
     return found + [f"some {name}" for name in changed]
 
 
@@ -35,6 +38,15 @@ def _parts(graph: Graph) -> dict[str, Counter[Hashable]]:
         "edges": Counter(_role(edge) for edge in graph.edges),
         "edge attributes": Counter(pair for edge in graph.edges for pair in _attributes(edge)),
     }
+
+
+def _nesting(graph: Graph) -> Counter[Hashable]:
+    """The edges between yields. A sum of hashes stands for a yield, so a deep graph takes linear time."""
+    yields = {node.id: sum(hash(str(anchor)) for anchor in node.anchors) for node in graph.nodes}
+    for unit, parent, _ in reversed(descent(graph)):
+        if parent is not None:
+            yields[parent] += yields[unit]
+    return Counter((yields[edge.source], yields[edge.target], edge.label) for edge in graph.edges)
 
 
 def _role(edge: Edge) -> str | None:

@@ -25,7 +25,7 @@ class Heads:
         self.token: dict[int, int] = {}  # by unit, for those with tokens
         self._top = graph.tops[0] if graph.tops else None
         self._children = _own_tokens(graph, spans)
-        for unit, parent, label in reversed(_descent(graph)):
+        for unit, parent, label in reversed(descent(graph)):
             if children := self._children[unit]:
                 children.sort(key=lambda child: (_RANKS.get(child.label, _RANKS["G"]), child.token))
                 self.token[unit] = children[0].token
@@ -63,7 +63,7 @@ def _own_tokens(graph: Graph, spans: Sequence[Span]) -> dict[int, list[_Child]]:
     return children
 
 
-def _descent(graph: Graph) -> list[tuple[int, int | None, str]]:
+def descent(graph: Graph) -> list[tuple[int, int | None, str]]:
     """Each unit under the top with its parent and its first category, once and after that parent."""
     outgoing: dict[int, list[Edge]] = defaultdict(list)
     for edge in graph.edges:

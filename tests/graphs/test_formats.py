@@ -22,6 +22,8 @@ def notation(name):
     format = FORMATS[name]
     nodes = [Node(0, "zoë", anchors=[(0, 3)]), Node(1, "nap", anchors=[(4, 8)])]
     graph = Graph("é7", (format.frameworks or ["dm"])[0], "Zoë naps", [1], nodes, [Edge(1, 0, "ARG1")])
+    if name == "conllu":  # its top is over the tokens
+        graph.tops, graph.edges = [graph.add_node().id], [Edge(2, 0, "A"), Edge(2, 1, "P")]
     return format.header + format.encode(graph) + format.gap
 
 
@@ -31,7 +33,7 @@ def test_a_byte_order_mark_crlf_and_blank_lines_change_nothing(tmp_path, name):
     plain.write_bytes(notation(name).encode())
     saved.write_bytes(f"\n{notation(name)}".replace("\n", "\r\n\r\n").encode("utf-8-sig"))
     (graph,) = read_graphs(plain)
-    assert (graph.id, len(graph.edges)) == ("é7", 1)
+    assert (graph.id, len(graph.edges)) == ("é7", 3 if name == "conllu" else 1)
     assert read_graphs(saved, name) == [graph]
 
 
@@ -63,6 +65,7 @@ def test_a_deep_graph_survives(framework):
         ("penman", "", "(a / b :c ", "(a"),
         ("eds", "{", " x:y[]", " x:y[]}"),
         ("sdp", "#7\n", "1\n", "1"),
+        ("conllu", "# sent_id = 7\n", "2\n", "2"),
         ("ucca-xml", '<root passageID="7"><layer layerID="0">', "<node/>", "<node/></layer></root>"),
     ],
 )

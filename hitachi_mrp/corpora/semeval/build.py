@@ -78,11 +78,9 @@ def _untagged(split: Split, is_trained_on: bool) -> Treebank:
         [Example(Sentence(graph.id, graph.text or "", ()), {"ucca": graph}) for graph in part]
         for part in split.parts
     )
-    return (
-        Treebank(split.name, train, development, [], test)
-        if is_trained_on
-        else Treebank(split.name, [], test=test)
-    )
+    if not is_trained_on:
+        train, development = [], []
+    return Treebank(split.name, train, development, test=test)
 
 
 def _tagged(examples: list[Example], language: str) -> list[Example]:

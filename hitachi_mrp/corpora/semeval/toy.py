@@ -31,10 +31,7 @@ def with_heads(sentence: Sentence) -> Sentence:
         return next((place for place in range(start, len(tags)) if tags[place] in kinds), otherwise)
 
     root = following(0, _VERBS, following(0, ("AUX",), 0))
-    tokens = (
-        replace(
-            token, head=None if place == root else following(place + 1, _LEANS_ON.get(token.upos, ()), root)
-        )
-        for place, token in enumerate(sentence.tokens)
-    )
+    heads: list[int | None] = [following(at + 1, _LEANS_ON.get(tag, ()), root) for at, tag in enumerate(tags)]
+    heads[root] = None
+    tokens = (replace(token, head=head) for token, head in zip(sentence.tokens, heads, strict=True))
     return replace(sentence, tokens=tuple(tokens))
