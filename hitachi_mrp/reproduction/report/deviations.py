@@ -14,7 +14,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.reproduction.report.curves import TASK_TITLES
-from hitachi_mrp.reproduction.report.page import TEMPLATES, absent, folded, paragraph, table
+from hitachi_mrp.reproduction.report.page import TEMPLATES, absent, folded, folded_table, paragraph
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.search import Range
 
@@ -54,7 +54,7 @@ def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
     if not (grids := settings_grids(provenance)):
         return [paragraph("Every training has the paper's settings.")]
     lead = "The settings that differ from the paper's, or from our guesses where it is silent."
-    return [paragraph(lead), *(folded(grid.title, table(grid, titled=False)) for grid in grids)]
+    return [paragraph(lead), *map(folded_table, grids)]
 
 
 def settings_grids(provenance: Mapping[str, Any]) -> list[Grid]:

@@ -68,7 +68,7 @@ def table(grid: Grid, *, titled: bool = True) -> Markup:
     styles: list[str | None] = [None] * len(grid.header)
     for column in grid.text_columns:
         styles[column] = "prose" if any(len(row[column]) > LONGEST_NAME for row in rows) else "text"
-    return macros().table(grid, titled, styles, len(grid.notes) > OPEN_NOTES)
+    return macros().table(grid, titled, styles, titled and len(grid.notes) > OPEN_NOTES)
 
 
 def figures(plots: Sequence[str], caption: str) -> Markup:
@@ -88,6 +88,10 @@ def definitions(items: Mapping[str, str]) -> Markup:
 def folded(title: str, *blocks: Markup) -> Markup:
     """Shut until it is opened or printed."""
     return macros().folded(title, blocks)
+
+
+def folded_table(grid: Grid) -> Markup:
+    return folded(grid.title, table(grid, titled=False))
 
 
 def macros() -> Any:

@@ -1,5 +1,8 @@
 """The report of a Hitachi run, section by section."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from markupsafe import Markup
 
 from hitachi_mrp.files import write_text
@@ -8,7 +11,14 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations import grids as ablation_tables
 from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
-from hitachi_mrp.reproduction.grids import grids
+from hitachi_mrp.reproduction.audit.document import Audit, audit
+from hitachi_mrp.reproduction.published import SUBMITTED
+from hitachi_mrp.reproduction.report.headline import comparison_plots, summary
+from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.tables.document import Document
+from hitachi_mrp.reproduction.tables.leaderboard import Table1
+from hitachi_mrp.reproduction.tables.tuple_types import Table2
+from hitachi_mrp.reproduction.tables.every import tables
 from hitachi_mrp.reproduction.report.curves import learning_curves
 from hitachi_mrp.reproduction.report.deviations import changed_settings, written_deviations
 from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
@@ -17,7 +27,7 @@ from hitachi_mrp.reproduction.report.page import (
     Section,
     absent,
     figures,
-    folded,
+    folded_table,
     heading,
     page,
     paragraph,
@@ -29,26 +39,49 @@ from hitachi_mrp.reproduction.results import Results
 FILE = "report.html"
 PICTURES = layout.WORK / "report"
 
+_Data = TypeVar("_Data")
+
 
 def write_report(results: Results) -> None:
-    ablations = Ablations.read(results.folder)
-    run = results.table3 or ablations
+    documents, verdicts = tables(results), audit(results)
+    first, second, third = (_data(documents, kind) for kind in (Table1, Table2, Table3))
     sections = [
-        Section("Tables", [table(grid) for grid in grids(results.table3)] if results.table3 else []),
-        Section("Ablations", _ablations(ablations)),
+        Section("Summary", summary(first, third, verdicts, results.ablations)),
+        Section("Published and reproduced", comparison_plots(first, second, third)),
+        Section("Tables", _tables(documents)),
+        Section("Audit", _audit(verdicts)),
+        Section("Ablations", _ablations(results.ablations)),
         Section("Learning curves", learning_curves(results.folder)),
         Section("Error browser", [_errors(results)]),
         Section("Deviations", _deviations(results)),
         Section("Provenance", origin(results.provenance)),
     ]
-    subtitle = f"The {run.corpus} corpus, size {run.size}" if run else "No results yet"
+    subtitle = f"The {results.corpus} corpus, size {results.size}"
     write_text(results.folder / FILE, page("Hitachi at MRP 2019, reproduced", subtitle, sections))
+
+
+def _data(documents: Sequence[Document], kind: type[_Data]) -> _Data | None:
+    return next((document.data for document in documents if isinstance(document.data, kind)), None)
+
+
+def _tables(documents: Sequence[Document]) -> list[Markup]:
+    if not documents:
+        return [absent("These results have no tables.")]
+    blocks = [] if _data(documents, Table1) else [absent(f"Tables 1 and 2 need {ROWS[SUBMITTED]}, which was not run.")]
+    for document in documents:
+        blocks += [table(document.grids[0]), *map(folded_table, document.grids[1:])]
+    return blocks
+
+
+def _audit(verdicts: Audit) -> list[Markup]:
+    overview, *details = verdicts.grids()
+    return [table(overview), *map(folded_table, details)]
 
 
 def _ablations(ablations: Ablations | None) -> list[Markup]:
     if not ablations:
-        return [absent("No ablation was run. `hitachi-mrp reproduce ablations` runs them.")]
-    *details, summary = ablation_tables.grids(ablations)
+        return [absent("These results have no ablations.")]
+    *details, overview = ablation_tables.grids(ablations)
     plots = []
     for name in FRAMEWORKS:
         changes = [
@@ -60,8 +93,8 @@ def _ablations(ablations: Ablations | None) -> list[Markup]:
     caption = "Ablated less baseline, with the 95% interval. A dot is hollow if its interval includes zero."
     return [
         *([figures(plots, caption)] if plots else []),
-        table(summary),
-        *(folded(grid.title, table(grid, titled=False)) for grid in details),
+        table(overview),
+        *map(folded_table, details),
     ]
 
 

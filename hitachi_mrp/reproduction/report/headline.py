@@ -1,0 +1,85 @@
+"""A run's scores beside the published ones: in a few lines, and as plots."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
+from hitachi_mrp.reproduction.audit.document import Audit
+from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
+from hitachi_mrp.reproduction.published import SUBMITTED
+from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.report.page import absent, bullets, cards, figures, heading, paragraph
+from hitachi_mrp.reproduction.report.plots import comparison_plot
+from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
+from hitachi_mrp.reproduction.tables.comparison import Comparison
+from hitachi_mrp.reproduction.tables.document import column_title
+from hitachi_mrp.reproduction.tables.leaderboard import Table1
+from hitachi_mrp.reproduction.tables.tuple_types import Table2
+
+_TEST_SETS = {"lpps": "LPPS", "evaluation": "the evaluation set"}
+
+
+def summary(first: Table1 | None, third: Table3 | None, audit: Audit, ablations: Ablations | None) -> list[Markup]:
+    verdicts = Counter(claim.verdict for claim in audit.claims)
+    lines = [f"The paper's claims: {', '.join(f'{count} {verdict}' for verdict, count in verdicts.items())}."]
+    if ablations:
+        clear = sum(result.effects[ALL].excludes_zero for result in ablations.results)
+        lines.append(
+            f"Ablations: {len(ablations.results)} run, of which {clear} have an interval that excludes zero, "
+            f"and {len(ablations.not_run)} not run."
+        )
+    if not third or not third.comparisons:
+        return [absent("These results have no scores on a test set."), bullets(lines)]
+    variant = SUBMITTED if first else next(iter(third.comparisons))
+    scores = list((first or third).comparisons[variant].values())
+    source = CORPORA[third.corpus]
+    lead = f"MRP F1 of {ROWS[variant]}, trained on {source.training_data}, and scored on {source.test_data}."
+    if variant in VARIANTS:
+        lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores[0]))
+    return [paragraph(lead), score_cards(scores), bullets(lines)]
+
+
+def score_cards(scores: Sequence[Comparison]) -> Markup:
+    return cards(
+        [
+            (each.name, figure(each.reproduced), f"published {figure(each.published)}" if each.published else "")
+            for each in scores
+        ]
+    )
+
+
+def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 | None) -> list[Markup]:
+    blocks = []
+    if first and second and second.comparisons:
+        overall = list(first.comparisons[SUBMITTED].values())
+        plots = {"MRP F1": overall} | {
+            f"{column_title(name)} by type of tuple": list(second.comparisons[name].values())
+            for name in COLUMNS[1:]
+            if name in second.comparisons
+        }
+        blocks += [heading(f"{ROWS[SUBMITTED]}, in Tables 1 and 2"), _plots(plots, first.compared_on)]
+    if third and third.comparisons:
+        plots = {
+            column_title(name): [
+                row[name].model_copy(update={"name": ROWS[variant]})
+                for variant, row in third.comparisons.items()
+                if name in row
+            ]
+            for name in COLUMNS
+        }
+        blocks += [heading("Each variant, in Table 3"), _plots(plots, "evaluation")]
+    return blocks or [absent("These results have no scores on a test set.")]
+
+
+def _plots(plots: Mapping[str, Sequence[Comparison]], test_set: str) -> Markup:
+    drawn = [comparison_plot({"": rows}, title) for title, rows in plots.items() if rows]
+    example = next(row for rows in plots.values() for row in rows)
+    return figures(drawn, f"{_comparability(test_set, example)} Each plot has its own scale.")
+
+
+def _comparability(test_set: str, example: Comparison) -> str:
+    likeness = example.comparability
+    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {likeness.word} ({likeness.reason})."
