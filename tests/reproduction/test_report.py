@@ -35,13 +35,17 @@ def demo_results(tmp_path):
     write_mrp(tmp_path / "predictions" / "sfl.mrp", [replace(graph, text=None) for graph in gold])
     table = {"corpus": "demo", "size": "small", "rows": {"sfl": {"dm": 1.0}}, "published_on_lpps": None}
     table |= {key: {} for key in ("averages", "not_run", "baseline", "ceilings")}
-    write_json(tmp_path / "table3.json", table | {"published": read_json(RECORDED / "table3.json")["published"], "notes": []})
+    write_json(
+        tmp_path / "table3.json",
+        table | {"published": read_json(RECORDED / "table3.json")["published"], "notes": []},
+    )
     return tmp_path
 
 
 def test_only_a_run_folder_has_the_error_browser_and_absent_inputs_are_named(demo_results):
     page = report(demo_results)
     assert report(demo_results) == page
+    assert section(page, "summary").startswith("The demo corpus is too small")
     assert "DM 1.0000 published .9071" in section(page, "summary")
     assert "Comparable: no (different test set" in section(page, "summary")
     assert section(page, "tables").startswith("Tables 1 and 2 need SFL (ensemble)")
@@ -57,11 +61,19 @@ def test_only_a_run_folder_has_the_error_browser_and_absent_inputs_are_named(dem
 
 def test_ablations_alone_make_a_report(tmp_path):
     effect = Effect(baseline=0.8, ablated=0.7, change=-0.1, low=-0.15, high=-0.05, by_seed=[-0.1])
-    result = Result(name="x", title="No <b>", framework="amr", retrains=False, scored_on="validation", sentences=9, effects={"all": effect})
+    result = Result(
+        name="x",
+        title="No <b>",
+        framework="amr",
+        retrains=False,
+        scored_on="validation",
+        sentences=9,
+        effects={"all": effect},
+    )
     ablations = Ablations(corpus="demo", size="small", seeds=1, results=[result], not_run=[], notes=[])
     write_json(tmp_path / "ablations.json", ablations.model_dump())
     page = report(tmp_path)
-    assert "1 run, of which 1 have an interval that excludes zero" in section(page, "summary")
+    assert "1 run and 0 not run. The interval excludes zero for 1." in section(page, "summary")
     assert re.search("<text[^>]*>No &lt;b&gt;, on validation</text>", page)
     assert section(page, "tables") == "These results have no tables."
 

@@ -84,7 +84,7 @@ def _rows(changes: list[_Change], variants: set[str]) -> list[list[str]]:
         [
             "" if at else changes[0].key,
             *values,
-            "all" if len(titles) == len(variants) > 1 else ", ".join(titles),
+            "all" if len(titles) == len(variants) else ", ".join(titles),
         ]
         for at, (values, titles) in enumerate(alike.items())
     ]

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.audit.document import Audit
+from hitachi_mrp.reproduction.audit.findings import unfit_data
 from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import figure
@@ -22,30 +23,37 @@ from hitachi_mrp.reproduction.tables.tuple_types import Table2
 _TEST_SETS = {"lpps": "LPPS", "evaluation": "the evaluation set"}
 
 
-def summary(first: Table1 | None, third: Table3 | None, audit: Audit, ablations: Ablations | None) -> list[Markup]:
+def summary(
+    first: Table1 | None, third: Table3 | None, audit: Audit, ablations: Ablations | None
+) -> list[Markup]:
     verdicts = Counter(claim.verdict for claim in audit.claims)
     lines = [f"The paper's claims: {', '.join(f'{count} {verdict}' for verdict, count in verdicts.items())}."]
+    warning = [absent(reason)] if (reason := unfit_data(audit.corpus, None)) else []
     if ablations:
         clear = sum(result.effects[ALL].excludes_zero for result in ablations.results)
         lines.append(
-            f"Ablations: {len(ablations.results)} run, of which {clear} have an interval that excludes zero, "
-            f"and {len(ablations.not_run)} not run."
+            f"Ablations: {len(ablations.results)} run and {len(ablations.not_run)} not run. "
+            f"The interval excludes zero for {clear}."
         )
     if not third or not third.comparisons:
-        return [absent("These results have no scores on a test set."), bullets(lines)]
+        return [*warning, absent("These results have no scores on a test set."), bullets(lines)]
     variant = SUBMITTED if first else next(iter(third.comparisons))
     scores = list((first or third).comparisons[variant].values())
     source = CORPORA[third.corpus]
     lead = f"MRP F1 of {ROWS[variant]}, trained on {source.training_data}, and scored on {source.test_data}."
     if variant in VARIANTS:
         lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores[0]))
-    return [paragraph(lead), score_cards(scores), bullets(lines)]
+    return [*warning, paragraph(lead), score_cards(scores), bullets(lines)]
 
 
 def score_cards(scores: Sequence[Comparison]) -> Markup:
     return cards(
         [
-            (each.name, figure(each.reproduced), f"published {figure(each.published)}" if each.published else "")
+            (
+                each.name,
+                figure(each.reproduced),
+                f"published {figure(each.published)}" if each.published is not None else "",
+            )
             for each in scores
         ]
     )
@@ -81,5 +89,5 @@ def _plots(plots: Mapping[str, Sequence[Comparison]], test_set: str) -> Markup:
 
 
 def _comparability(test_set: str, example: Comparison) -> str:
-    likeness = example.comparability
-    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {likeness.word} ({likeness.reason})."
+    word, reason = example.comparability.word, example.comparability.reason
+    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {word} ({reason})."

@@ -9,19 +9,14 @@ from hitachi_mrp.files import write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations import grids as ablation_tables
-from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.audit.document import Audit, audit
+from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import SUBMITTED
-from hitachi_mrp.reproduction.report.headline import comparison_plots, summary
-from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.reproduction.tables.document import Document
-from hitachi_mrp.reproduction.tables.leaderboard import Table1
-from hitachi_mrp.reproduction.tables.tuple_types import Table2
-from hitachi_mrp.reproduction.tables.every import tables
 from hitachi_mrp.reproduction.report.curves import learning_curves
 from hitachi_mrp.reproduction.report.deviations import changed_settings, written_deviations
 from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
+from hitachi_mrp.reproduction.report.headline import comparison_plots, summary
 from hitachi_mrp.reproduction.report.origin import origin
 from hitachi_mrp.reproduction.report.page import (
     Section,
@@ -35,6 +30,11 @@ from hitachi_mrp.reproduction.report.page import (
 )
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.tables.document import Document
+from hitachi_mrp.reproduction.tables.leaderboard import Table1, table1
+from hitachi_mrp.reproduction.tables.tuple_types import Table2, table2
+from hitachi_mrp.reproduction.tables.variants import table3
 
 FILE = "report.html"
 PICTURES = layout.WORK / "report"
@@ -43,7 +43,8 @@ _Data = TypeVar("_Data")
 
 
 def write_report(results: Results) -> None:
-    documents, verdicts = tables(results), audit(results)
+    makers = (table1, table2, table3) if SUBMITTED in results.variants else (table3,)
+    documents, verdicts = [make(results) for make in makers if results.table3], audit(results)
     first, second, third = (_data(documents, kind) for kind in (Table1, Table2, Table3))
     sections = [
         Section("Summary", summary(first, third, verdicts, results.ablations)),
@@ -67,7 +68,11 @@ def _data(documents: Sequence[Document], kind: type[_Data]) -> _Data | None:
 def _tables(documents: Sequence[Document]) -> list[Markup]:
     if not documents:
         return [absent("These results have no tables.")]
-    blocks = [] if _data(documents, Table1) else [absent(f"Tables 1 and 2 need {ROWS[SUBMITTED]}, which was not run.")]
+    blocks = (
+        []
+        if _data(documents, Table1)
+        else [absent(f"Tables 1 and 2 need {ROWS[SUBMITTED]}, which was not run.")]
+    )
     for document in documents:
         blocks += [table(document.grids[0]), *map(folded_table, document.grids[1:])]
     return blocks
@@ -84,11 +89,7 @@ def _ablations(ablations: Ablations | None) -> list[Markup]:
     *details, overview = ablation_tables.grids(ablations)
     plots = []
     for name in FRAMEWORKS:
-        changes = [
-            Change(result.title, *(100 * value for value in (effect.change, effect.low, effect.high)))
-            for result in ablations.results
-            if result.framework == name and (effect := result.effects[ALL])
-        ]
+        changes = [_change(result) for result in ablations.results if result.framework == name]
         plots += [interval_plot(changes, name.upper(), "change in MRP F1, points")] if changes else []
     caption = "Ablated less baseline, with the 95% interval. A dot is hollow if its interval includes zero."
     return [
@@ -96,6 +97,11 @@ def _ablations(ablations: Ablations | None) -> list[Markup]:
         table(overview),
         *map(folded_table, details),
     ]
+
+
+def _change(result: Result) -> Change:
+    effect, where = result.effects[ALL], ", on validation" if result.scored_on == "validation" else ""
+    return Change(result.title + where, 100 * effect.change, 100 * effect.low, 100 * effect.high)
 
 
 def _errors(results: Results) -> Markup:

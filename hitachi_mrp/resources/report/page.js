@@ -5,7 +5,10 @@ function markCurrentSection() {
   const links = [...document.querySelectorAll("nav a")];
   const sections = [...document.querySelectorAll("main > section")];
   const current = sections.findLastIndex((section) => section.getBoundingClientRect().top < innerHeight / 3);
-  links.forEach((link, index) => (link.ariaCurrent = index === Math.max(current, 0) ? "true" : null));
+  const link = links[Math.max(current, 0)];
+  if (link.ariaCurrent) return;
+  links.forEach((each) => (each.ariaCurrent = each === link ? "true" : null));
+  link.parentElement.scrollLeft = link.offsetLeft - (innerWidth - link.offsetWidth) / 2;
 }
 addEventListener("scroll", markCurrentSection, { passive: true });
 markCurrentSection();
