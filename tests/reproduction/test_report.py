@@ -118,4 +118,5 @@ def test_the_recorded_report_is_small_and_has_no_test_sentence(shared, tmp_path)
     assert len(page.encode()) < 600_000
     text = html.unescape(page)
     assert not [graph.id for graph in Results(folder).gold if graph.text in text]
+    assert Results(folder).provenance["commit"] in section(page, "provenance")
     assert "validation labelled F1" in section(page, "learning-curves")

@@ -1,4 +1,4 @@
-"""provenance.json in brief."""
+"""A record of provenance, in brief."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 from markupsafe import Markup
 
 from hitachi_mrp.reproduction.report.page import absent, definitions, paragraph
+from hitachi_mrp.reproduction.results import PROVENANCE
 
 SECONDS_AN_HOUR = 3600
 
 
-def origin(provenance: Mapping[str, Any]) -> list[Markup]:
+def origin(provenance: Mapping[str, Any], file: str = PROVENANCE) -> list[Markup]:
     if not provenance:
-        return [absent("These results have no provenance.json.")]
+        return [absent(f"These results have no {file}.")]
     jobs, hardware = provenance["jobs"].values(), provenance["hardware"]
     commits = [commit or "an installed copy" for commit in provenance["commits_of_jobs"]]
     gpus = dict.fromkeys(str(job["gpu"]) for job in jobs if job.get("gpu"))
@@ -28,7 +29,5 @@ def origin(provenance: Mapping[str, Any]) -> list[Markup]:
     }
     return [
         definitions({name: value for name, value in facts.items() if value}),
-        paragraph(
-            "provenance.json has each job's settings, seed and time, and the digest of each data file."
-        ),
+        paragraph(f"{file} has each job's settings, seed and time, and the digest of each data file."),
     ]

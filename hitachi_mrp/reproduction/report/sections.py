@@ -10,6 +10,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations import grids as ablation_tables
 from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Result
+from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.audit.document import Audit, audit
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import SUBMITTED
@@ -55,7 +56,7 @@ def write_report(results: Results) -> None:
         Section("Learning curves", learning_curves(results.folder)),
         Section("Error browser", [_errors(results)]),
         Section("Deviations", _deviations(results)),
-        Section("Provenance", origin(results.provenance)),
+        Section("Provenance", _provenance(results)),
     ]
     subtitle = f"The {results.corpus} corpus, size {results.size}"
     write_text(results.folder / FILE, page("Hitachi at MRP 2019, reproduced", subtitle, sections))
@@ -128,3 +129,11 @@ def _deviations(results: Results) -> list[Markup]:
         paragraph("Where the code departs from the paper, or had to choose because the paper is silent."),
         *written_deviations(lambda title: "GCN-Sem" not in title),
     ]
+
+
+def _provenance(results: Results) -> list[Markup]:
+    """Ablations have their own, as they may lie beside the tables of another run."""
+    blocks = origin(results.provenance)
+    if results.ablations and results.ablations.provenance:
+        blocks += [heading("Of the ablations"), *origin(results.ablations.provenance, ABLATIONS)]
+    return blocks
