@@ -107,7 +107,7 @@ class _Side:
             }
             if (normal.source, normal.target) == ends and fact.content in remarks:
                 source, target = (self._name(self.nodes[end]) for end in (edge.source, edge.target))
-                words = f"{source} –{edge.label or ''}→ {target}{remarks[fact.content]}"  # type: ignore[index]
+                words = f"{source} –{edge.label or ''}→ {target}{remarks[fact.content]}"
                 return Place(f"e{index}", 0, words)
         raise LookupError(fact)
 

@@ -37,6 +37,7 @@ def summary(
         )
     if not third or not third.comparisons:
         return [*warning, absent("These results have no scores on a test set."), bullets(lines)]
+    first = first if first and first.reproduced else None
     variant = SUBMITTED if first else next(iter(third.comparisons))
     scores = list((first or third).comparisons[variant].values())
     source = CORPORA[third.corpus]

@@ -46,7 +46,7 @@ _Data = TypeVar("_Data")
 def write_report(results: Results) -> None:
     makers = (table1, table2, table3) if SUBMITTED in results.variants else (table3,)
     documents, verdicts = [make(results) for make in makers if results.table3], audit(results)
-    first, second, third = (_data(documents, kind) for kind in (Table1, Table2, Table3))
+    first, second, third = _data(documents, Table1), _data(documents, Table2), _data(documents, Table3)
     sections = [
         Section("Summary", summary(first, third, verdicts, results.ablations)),
         Section("Published and reproduced", comparison_plots(first, second, third)),
