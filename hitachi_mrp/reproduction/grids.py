@@ -78,9 +78,8 @@ def _own_tests(table: Table3) -> Grid:
     for split, name in cells:
         scores = {v: row[name] for v in variants if name in (row := table.own_tests[v].get(split, {}))}
         rows.append([f"{split}, {name.upper()}", *_cells(scores, columns=variants)])
-    return Grid(
-        "Each source's own test split: MRP F1", ["Split", *map(ROWS.__getitem__, variants)], [rows], []
-    )
+    headings = (ROWS[variant].replace("+", " +") for variant in variants)  # so that a terminal can wrap them
+    return Grid("Each source's own test split: MRP F1", ["Split", *headings], [rows], [])
 
 
 def _validation(table: Table3) -> Grid:

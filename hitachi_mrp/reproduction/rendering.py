@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -61,10 +61,15 @@ class Grid:
         return "\n".join(lines) + "\n"
 
     def print(self, console: Console) -> None:
-        columns = (
-            Column(Text(heading), justify="left" if index in self.text_columns else "right", overflow="fold")
-            for index, heading in enumerate(self.header)
-        )
+        cells = list(zip(self.header, *(row for rows in self.sections for row in rows), strict=True))
+        crowded = sum(max(map(len, column)) + 2 for column in cells) > console.width
+        columns = []
+        for index, (heading, *values) in enumerate(cells):
+            text = index in self.text_columns
+            # Left alone, Rich would squeeze all columns alike, and break words and numbers.
+            width = max(map(len, [*heading.split(), *values]), default=0) if crowded and not text else None
+            justify: JustifyMethod = "left" if text else "right"
+            columns.append(Column(Text(heading), justify=justify, overflow="fold", width=width))
         table = Table(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
         for rows in self.sections:
             for row in rows:

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from hitachi_mrp.cli.running import require_recordable
-from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.reproduction import checking
@@ -98,8 +97,8 @@ def test_the_tables_share_a_run_which_is_recorded_and_checked(tmp_path):
     for name in DERIVED:
         assert (kept / name).exists() != name.startswith("ablations")
     assert (kept / "table2.json").read_bytes() == (user.out / "table2.json").read_bytes()
-    sentence = demo_examples("test")[0].sentence.text
-    assert [sentence in read_text(folder / "report.html") for folder in (user.out, kept)] == [True, False]
+    pages = (read_text(folder / "report.html") for folder in (user.out, kept))
+    assert ["leave out the error browser" in page for page in pages] == [False, True]
 
     user.command = "table2"
     again = user.call(f"{options} --against kept --tolerance 0")

@@ -53,3 +53,10 @@ def test_a_users_text_stays_text():
     console = Console(file=io.StringIO())
     grid.print(console)
     assert note in console.file.getvalue()
+
+
+def test_a_crowded_table_wraps_its_headings_between_words():
+    grid = Grid("", ["Split", "SFL (ensemble)", "BERT +MTL +FT"], [[["little prince", ".5000", ".6000"]]], [])
+    console = Console(file=io.StringIO(), width=35)
+    grid.print(console)
+    assert "(ensemble)" in console.file.getvalue() and "little prince" in console.file.getvalue()

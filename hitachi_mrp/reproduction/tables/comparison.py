@@ -70,16 +70,16 @@ def comparison_grid(
 ) -> Grid:
     """Each group stands under its name, unless that is empty."""
     header = ["Score", "Published", "Ours", "95% interval", "Difference", "Comparable"]
-    sections, reasons = [], {}
+    sections, reasons = [], []
     for name, comparisons in groups.items():
         rows = [[name, *[""] * (len(header) - 1)]] if name else []
         for each in comparisons:
             label, *cells = each.cells()
             rows.append([f"  {label}" if name else label, *cells])
-            reasons[f"{each.comparability.word}: {each.comparability.reason}"] = None
+            reasons.append(f"Comparable, {each.comparability.word}: {each.comparability.reason}.")
         sections.append(rows)
     method = (
         f"The interval is that of our score, over {RESAMPLES:,} resamples of the test sentences. It leaves "
         "out the luck of training."
     )
-    return Grid(title, header, sections, [*(f"Comparable, {reason}." for reason in reasons), method, *notes])
+    return Grid(title, header, sections, [*dict.fromkeys(reasons), method, *notes])

@@ -40,8 +40,8 @@ def origin(table: Table3) -> str:
     source = CORPORA[table.corpus]
     scored = f"scored on {source.test_data}" if table.rows else "not scored, as no gold graphs were found"
     return (
-        f"Ours is SFL (ensemble), as the paper submitted it. It is trained on {source.training_data}, and "
-        f"{scored}. The notes of Table 3 list the differences from the paper."
+        f"Ours is SFL (ensemble), the variant that the paper submitted. It is trained on "
+        f"{source.training_data}, and {scored}. The notes of Table 3 list the differences from the paper."
     )
 
 

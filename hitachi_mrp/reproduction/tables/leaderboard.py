@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.published import SUBMITTED, TEAM, Cell
+from hitachi_mrp.reproduction.published import SUBMITTED, TEAM, Cell, Part
 from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
@@ -29,7 +29,7 @@ class Table1(Strict):
     reproduced: dict[str, float]
     ranks: dict[str, int]  # ours, where they mean something
     why_no_ranks: str | None
-    compared_on: published.Part  # the test set of the published scores in `comparisons`
+    compared_on: Part  # the test set of the published scores in `comparisons`
     comparisons: Comparisons  # by variant, then framework or `average`
 
 
