@@ -12,7 +12,10 @@ def load(
     model: str | Path, frameworks: str | Sequence[str] | None = None, gpu: int | None = None
 ) -> "TextParser":
     """A parser for the frameworks of a model folder, or for some of them: `load(folder).parse(sentence)`."""
-    from hitachi_mrp.training.text_parser import TextParser  # Chainer and spaCy take seconds to import
+    # Chainer and spaCy take seconds to import.
+    from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION
+    from hitachi_mrp.gcn_sem.text import load_text_parser
+    from hitachi_mrp.training.text_parser import TextParser
 
-    names = [frameworks] if isinstance(frameworks, str) else frameworks
-    return TextParser.load(Path(model).expanduser(), names, gpu)
+    folder, names = Path(model).expanduser(), [frameworks] if isinstance(frameworks, str) else frameworks
+    return (load_text_parser if (folder / DESCRIPTION).exists() else TextParser.load)(folder, names, gpu)

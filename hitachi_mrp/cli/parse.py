@@ -24,7 +24,9 @@ class InputFormat(StrEnum):
 
 def parse(
     path: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, or - for standard input.")],
-    model: Annotated[Path, typer.Option(metavar="DIR", help="A model folder, such as a run's models/sfl.")],
+    model: Annotated[
+        Path, typer.Option(metavar="DIR", help="A model folder, such as a run's models/sfl, or GCN-Sem's.")
+    ],
     framework: Annotated[
         list[Framework] | None, typer.Option(help="Repeat it for several. Default: all that the model has.")
     ] = None,

@@ -20,7 +20,6 @@ from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.training.confinement import check_confined
-from hitachi_mrp.training.run import arrays_of
 
 DESCRIPTION, WEIGHTS, ELMO = FILES = "gcn-sem.json", "weights.h5", "elmo"
 
@@ -40,7 +39,7 @@ def save_tagger(tagger: Tagger, language: str, folder: Path) -> None:
         language=language, settings=tagger.settings, tagsets=tagger.tagsets, elmo=elmo.fingerprint
     )
     write_json(folder / DESCRIPTION, description.model_dump(mode="json"))
-    write_weights(folder / WEIGHTS, arrays_of(tagger))
+    write_weights(folder / WEIGHTS, tagger.arrays)
     (folder / ELMO).mkdir()
     for name, path in elmo.files().items():
         shutil.copyfile(path, folder / ELMO / name)
@@ -61,6 +60,6 @@ def load_tagger(folder: Path, device: Device) -> tuple[Tagger, str]:
         raise UserError(f"{folder} was trained with other ELMo weights than {folder / ELMO}")
     tagger = Tagger(description.settings, description.tagsets, elmo)
     with weights_in(folder / WEIGHTS) as read:
-        for name, array in arrays_of(tagger).items():
+        for name, array in tagger.arrays.items():
             array[...] = read(name, array.shape)
     return tagger.to_device(device), description.language

@@ -14,13 +14,15 @@ from hitachi_mrp.gcn_sem.features import ElmoVectors, one_hot_size, one_hot_tags
 from hitachi_mrp.gcn_sem.head_tags import candidate_tags, tag_count
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.graphs.bilexical import Dependency
-from hitachi_mrp.nn.backend import F, L, Variable, chainer
+from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
 from hitachi_mrp.nn.layers import dropout, dropout_mask, predicting
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.training.run import arrays_of
 
 _IMPOSSIBLE = -1e9
+_ELMO_SPREAD = 0.3
 
 
 class Tagsets(Strict):
@@ -46,6 +48,8 @@ class Tagger(chainer.Chain):
             [self.vectors.size**-0.5, 0.5], [self.vectors.size, one_hot_size(tagsets.entity_types)]
         )
         initial = np.random.normal(0, spread, (3, settings.gcn_size, len(spread)))
+        self.add_persistent("centre", np.zeros(self.vectors.size, np.float32))
+        self.add_persistent("scale", np.ones(self.vectors.size, np.float32))
         with self.init_scope():
             self.gcn = GraphConvolution(initial, self_loops_only=not settings.gcn)
             # `Lstm` drops its input, which is the dropout after the GCN.
@@ -53,10 +57,21 @@ class Tagger(chainer.Chain):
             self.heads = L.Linear(self.lstm.out_size, tag_count(settings.head_tags))
             self.labels = L.Linear(self.lstm.out_size, len(tagsets.labels))
 
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """All that a saved model holds, by name."""
+        return arrays_of(self) | {"centre": self.centre, "scale": self.scale}
+
+    def standardise(self, sentences: Sequence[Sentence]) -> None:
+        """Give each of ELMo's dimensions a mean of zero and the same spread over these sentences."""
+        vectors = self.vectors(sentences)
+        self.centre[...] = self.xp.asarray(vectors.mean(axis=0))
+        self.scale[...] = self.xp.asarray(_ELMO_SPREAD / (vectors.std(axis=0) + 1e-3))
+
     def forward(self, sentences: Sequence[Sentence]) -> tuple[Variable, Variable]:
         """Each token's scores for its head (the root, then each token of its sentence) and its label."""
         xp, packing = self.xp, Packing(len(sentence.tokens) for sentence in sentences)
-        vectors = xp.asarray(self.vectors(sentences))
+        vectors = (xp.asarray(self.vectors(sentences)) - self.centre) * self.scale
         if chainer.config.train and self.settings.input_dropout:
             vectors = vectors * dropout_mask(vectors, vectors.shape, self.settings.input_dropout)
         x = xp.concatenate([vectors, xp.asarray(one_hot_tags(sentences, self.tagsets.entity_types))], axis=1)

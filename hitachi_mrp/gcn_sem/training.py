@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.features import entity_types
@@ -20,8 +21,9 @@ from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.training.run import Lesson, Report, training_run
 
 # Part of the digest of a run's inputs: change it whenever an older state could not be continued.
-METHOD = "GCN-Sem 1"
+METHOD = "GCN-Sem 2"
 CRITERION = "attachment"  # the share of development tokens that get both head and label right
+_SAMPLE = 500  # training sentences, at most, on which ELMo's mean and spread are measured
 
 
 def train_tagger(
@@ -37,7 +39,7 @@ def train_tagger(
 ) -> None:
     """Write a model folder and its `training.json`. `training_run` explains the last arguments."""
     train, dev = map(_tagged, training_and_dev(corpus))
-    sentences, language = [each.sentence for each in train], corpus.report.get("language", "en")
+    sentences, language = [each.sentence for each in train], _language(corpus)
     if settings.gcn and all(token.head is None for sentence in sentences for token in sentence.tokens):
         raise UserError("the GCN needs syntactic trees, and the training sentences have none")
     labels = sorted({dependency.label for each in train for dependency in each.dependencies})
@@ -47,6 +49,7 @@ def train_tagger(
         np.random.seed(seed)
         tagger = Tagger(settings, tagsets, elmo).to_device(run.device)
         tagger.vectors.cache([each.sentence for each in (*train, *dev)])
+        tagger.standardise(sentences[:: 1 + len(sentences) // _SAMPLE])
         return Lesson(
             TokenUpdater(tagger, tagger.loss, train, settings, seed, run.ranks),
             lambda: {CRITERION: _attachment(GcnSemParser(tagger, language), dev)},
@@ -59,6 +62,12 @@ def train_tagger(
         elmo = Elmo(elmo_folder, run.device)
         inputs = to_jsonable_python([METHOD, settings, seed, language, elmo.fingerprint, train, dev])
         run.train(inputs, prepare, report)
+
+
+def _language(corpus: Corpus) -> str:
+    """That of the spaCy model which tagged its first source, the one for training. Most are English."""
+    source: dict[str, str] = next(iter(corpus.report.get("sources", {}).values()), {})
+    return next((language for language, name in TAGGERS.items() if name in source.get("tagger", "")), "en")
 
 
 def _tagged(examples: Sequence[Example]) -> list[Tagged]:

@@ -1,13 +1,14 @@
 """From a user's text to well-formed graphs: tagging and parsing, in order, a bounded chunk at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
-from hitachi_mrp.corpora.companion import tag
+from hitachi_mrp.corpora.companion import Tokenised, tag
 from hitachi_mrp.corpora.lines import line_of
 from hitachi_mrp.corpora.requests import Request, line_request, read_requests
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
@@ -29,11 +30,24 @@ class Result:
     notes: list[str] = field(default_factory=list)  # what was left out on purpose, or supplied
 
 
+class SentenceParser(Protocol):
+    def parse_each(
+        self, batch: Sequence[Sentence], wanted: Sequence[Collection[str]]
+    ) -> list[dict[str, Graph]]:
+        """Each sentence's graphs in the frameworks that are wanted for it."""
+
+
 class TextParser:
-    def __init__(self, parser: Parser, frameworks: Sequence[str], chosen: bool = False) -> None:
+    def __init__(
+        self,
+        parser: SentenceParser,
+        frameworks: Sequence[str],
+        chosen: bool = False,
+        analyse: Callable[[Sequence[Tokenised]], list[Sentence]] = tag,
+    ) -> None:
         """If the user has `chosen` the frameworks, a target outside them is no mistake."""
         self.frameworks = [name for name in FRAMEWORKS if name in frameworks]
-        self._parser, self._chosen = parser, chosen
+        self._parser, self._chosen, self._analyse = parser, chosen, analyse
 
     @classmethod
     def load(cls, folder: Path, frameworks: Sequence[str] | None = None, gpu: int | None = None) -> Self:
@@ -91,7 +105,7 @@ class TextParser:
     def _run(self, jobs: Sequence["_Job"]) -> None:
         """If parsing fails, try the sentences one by one, so that only the culprit is lost."""
         try:
-            sentences = tag([job.request.sentence for job in jobs if job.request.sentence])
+            sentences = self._analyse([job.request.sentence for job in jobs if job.request.sentence])
             parsed = self._parser.parse_each(sentences, [job.frameworks for job in jobs])
         except (UserError, OSError):
             raise  # the model's or the tagger's fault, which no sentence would escape

@@ -95,3 +95,10 @@ def test_a_damaged_model_is_named(model, tmp_path, damage, message):
     damage(shutil.copytree(model, tmp_path / "model"))
     with pytest.raises(UserError, match=message):
         GcnSemParser.load(tmp_path / "model")
+
+
+def test_elmo_s_vectors_are_standardised_on_the_training_text(model):
+    tagger = GcnSemParser.load(model).tagger
+    vectors = (tagger.vectors([each.sentence for each in tiny_corpus().train]) - tagger.centre) * tagger.scale
+    np.testing.assert_allclose(vectors.mean(axis=0), 0, atol=1e-4)
+    np.testing.assert_allclose(vectors.std(axis=0), 0.3, rtol=0.1)

@@ -10,5 +10,6 @@ elmo:
   batch_size: 16
 tagger:
   elmo_layers: concatenated
+  input_dropout: 0.2
   learning_rate: 0.003
   epochs: 25
