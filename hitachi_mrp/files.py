@@ -8,13 +8,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import platformdirs
 import yaml
 from filelock import FileLock
 
-from hitachi_mrp.errors import UserError, lack_of_room
+from hitachi_mrp.errors import UserError, first_problem, lack_of_room
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+_Model = TypeVar("_Model", bound="BaseModel")
 
 PACKAGE = Path(__file__).absolute().parent
 RESOURCES = PACKAGE / "resources"
@@ -71,6 +76,15 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise UserError(f"{path} is not JSON: {error}") from None
+
+
+def read_model(path: Path, model: type[_Model]) -> _Model:
+    from pydantic import ValidationError  # slow to import, and most commands do without it
+
+    try:
+        return model.model_validate(read_json(path))
+    except ValidationError as error:
+        raise UserError(f"{path}: {first_problem(error)}") from None
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import typer
 from hitachi_mrp.cli import running
 from hitachi_mrp.cli.ablations import ablations
 from hitachi_mrp.cli.choices import Variant
+from hitachi_mrp.cli.gcn_sem import gcn_sem
 
 RUNS, REBUILDS = "Train what is missing, and print", "From saved results, with no training"
 
@@ -78,6 +79,7 @@ for _name, _help in {
 }.items():
     app.command(_name, help=_help, rich_help_panel=RUNS)(_table_command(_name))
 app.command(rich_help_panel=RUNS)(ablations)
+app.command(rich_help_panel=RUNS)(gcn_sem)
 
 
 @app.command(rich_help_panel=REBUILDS)
@@ -89,11 +91,14 @@ def report(
 
     from hitachi_mrp.reproduction.audit.document import audit
     from hitachi_mrp.reproduction.documents import write_documents
+    from hitachi_mrp.reproduction.gcn_sem import documents, places
     from hitachi_mrp.reproduction.results import Results
 
-    results = Results(folder)
-    write_documents(results)
-    audit(results).summary().print(Console())
+    if (folder / places.SCORES).exists():
+        documents.write_documents(folder)
+    else:
+        write_documents(results := Results(folder))
+        audit(results).summary().print(Console())
     running.messages().print(f"Saved in {folder}")
 
 

@@ -90,13 +90,20 @@ def list_jobs(runner: "Runner") -> None:
     typer.echo(f"{runner.folder}: {len(pending)} of {len(runner.wanted)} jobs to run")
 
 
-def require_recordable(record: Path | None, run_folder: Path) -> None:
+def require_recordable(record: Path | None, run_folder: Path, is_gcn_sem: bool = False) -> None:
+    from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
+    from hitachi_mrp.reproduction.gcn_sem.places import SCORES
     from hitachi_mrp.reproduction.layout import WORK
+    from hitachi_mrp.reproduction.results import TABLE3
 
     if record and (record.resolve() == run_folder.resolve() or (record / WORK).is_dir()):
         raise UserError(f"{record} is a run folder. Choose another for --record.")
     if record and record.is_file():
         raise UserError(f"{record} is a file. Choose a folder for --record.")
+    if record and any(
+        (record / name).exists() for name in ((TABLE3, ABLATIONS) if is_gcn_sem else (SCORES,))
+    ):
+        raise UserError(f"{record} holds results of the other paper. Choose another folder for --record.")
 
 
 def conclude(outcome: "Outcome", grid: "Grid", record: Path | None) -> None:

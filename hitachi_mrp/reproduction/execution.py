@@ -22,7 +22,7 @@ _JOBS_ON_A_CLUSTER = 50
 
 def demands(size: str) -> dict[str, dict[str, int]]:
     """By kind of job, its memory in megabytes (`mem_mb`) and its time in minutes (`runtime`)."""
-    return read_resource("demands.yaml")[size]
+    return read_resource("demands.yaml")["paper" if size == "paper" else "small"]
 
 
 @dataclass(frozen=True)

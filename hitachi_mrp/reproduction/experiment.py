@@ -78,6 +78,10 @@ class Experiment:
         return cls(MRP2019, size, recipe, bool(settings), why_no_bert=why_no_bert, data=data)
 
     @property
+    def seed(self) -> int:
+        return self.recipe.seed
+
+    @property
     def supplied(self) -> Supplied:
         return self.recipe.supplied.model_copy(update={"data": self.data})
 

@@ -15,7 +15,7 @@ from hitachi_mrp.reproduction import lease as leases
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
 from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
-from hitachi_mrp.reproduction.steps import Step, Train
+from hitachi_mrp.reproduction.steps import AnyTraining, Step
 from hitachi_mrp.training.loop import LOG
 
 
@@ -30,7 +30,7 @@ def run(name: str, description: str, gpu: int | None) -> None:
 
     report(0)
     step.run(report, gpu)
-    trained_on = read_json(layout.training(step.name) / LOG)["inputs"] if isinstance(step, Train) else None
+    trained_on = read_json(step.folder / LOG)["inputs"] if isinstance(step, AnyTraining) else None
     counted = attempts.finish(trained_on)
     record = {
         "commits": list(dict.fromkeys(attempt.commit for attempt in counted)),

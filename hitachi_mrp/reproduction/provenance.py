@@ -12,6 +12,8 @@ from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.gcn_sem.steps import TrainElmo, TrainTagger
+from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
@@ -21,7 +23,7 @@ _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy"
 
 
 def provenance(
-    experiment: Experiment, execution: Execution, jobs: Sequence[Job], folder: Path, seconds: float
+    experiment: Experiment | Study, execution: Execution, jobs: Sequence[Job], folder: Path, seconds: float
 ) -> dict[str, Any]:
     """Each finished job names its own commits and GPU, since a run can be continued by a later command."""
     records = {job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs}
@@ -30,7 +32,7 @@ def provenance(
         "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
         "corpus": experiment.corpus,
         "size": experiment.size,
-        "seed": experiment.recipe.seed,
+        "seed": experiment.seed,
         "data": experiment.digests,
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         "hardware": hardware(),
@@ -43,8 +45,8 @@ def provenance(
 
 def _details(job: Job, folder: Path) -> dict[str, Any]:
     match job.step:
-        case Train() as step:
-            log = read_json(folder / layout.training(step.name) / LOG)
+        case Train() | TrainElmo() | TrainTagger() as step:
+            log = read_json(folder / step.folder / LOG)
             del log["curve"]
             return step.model_dump(mode="json", exclude={"kind", "name"}) | log
         case FillCell() as step:

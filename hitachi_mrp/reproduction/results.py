@@ -5,14 +5,14 @@ from math import isclose
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, RootModel, ValidationError
+from pydantic import BaseModel, RootModel
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.store import CONTENTS, CorpusStore
-from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import read_json
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout
@@ -131,12 +131,7 @@ class Results:
                 )
 
     def read(self, name: str, model: type[_Model]) -> _Model | None:
-        if not (path := self.folder / name).exists():
-            return None
-        try:
-            return model.model_validate(read_json(path))
-        except ValidationError as error:
-            raise UserError(f"{path}: {first_problem(error)}") from None
+        return read_model(self.folder / name, model) if (self.folder / name).exists() else None
 
     def _object(self, name: str) -> dict[str, Any]:
         contents = self.read(name, RootModel[dict[str, Any]])

@@ -23,6 +23,9 @@ class Runner:
             and (folder.is_file() or any(folder.iterdir()))
         ):
             raise UserError(f"{folder} is in use and is not a run folder. Choose another with --out.")
+        finished = {path.stem for path in (folder / layout.RECORDS).glob("*.json")}
+        if finished and finished.isdisjoint(plan.jobs):
+            raise UserError(f"{folder} holds a run of the other paper. Choose another folder with --out.")
         self.plan, self.folder = plan, folder
         self.workflow = Workflow(plan, folder)
         self.wanted = plan.needed_for(targets)

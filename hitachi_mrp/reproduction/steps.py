@@ -17,6 +17,13 @@ from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout, references
 from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
+from hitachi_mrp.reproduction.gcn_sem.steps import (
+    BuildSemeval,
+    ConvertBack,
+    ParseSets,
+    TrainElmo,
+    TrainTagger,
+)
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.loop import Report, Training
 
@@ -70,24 +77,29 @@ class Train(Strict):
     features: FeatureSources
     start_from: Path | None = None
     frameworks: tuple[str, ...] = ()  # by default all of the task's
+    corpus: Path = layout.CORPUS
     uses_gpu: ClassVar = True
+
+    @property
+    def folder(self) -> Path:
+        return layout.training(self.name)
 
     def run(self, report: Report, gpu: int | None) -> None:
         frameworks = frameworks_of(self.settings.task)
-        store = CorpusStore(layout.CORPUS)
+        store = CorpusStore(self.corpus)
         corpus = store.for_training(*frameworks, also=foundations_of(*frameworks))
         pretrained = Pretrained(self.features, select_device(gpu))
         pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)
         Training(self.settings, self.seed, self.start_from, self.frameworks).run(
-            corpus, pretrained, layout.training(self.name), report, gpu=gpu, state=state
+            corpus, pretrained, self.folder, report, gpu=gpu, state=state
         )
 
 
-Step = Annotated[
-    BuildCorpus | ComputeFeatures | ComputeReferences | Train | FillCell | ScoreArm,
-    Field(discriminator="kind"),
-]
+AnyTraining = Train | TrainElmo | TrainTagger
+_OfHitachi = BuildCorpus | ComputeFeatures | ComputeReferences | FillCell | ScoreArm
+_OfGcnSem = BuildSemeval | ConvertBack | ParseSets
+Step = Annotated[AnyTraining | _OfHitachi | _OfGcnSem, Field(discriminator="kind")]
 
 
 def describe(step: Step) -> str:

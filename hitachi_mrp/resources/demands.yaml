@@ -7,6 +7,11 @@ small:
   train: {mem_mb: 3000, runtime: 360}
   cell: {mem_mb: 3000, runtime: 60}
   arm: {mem_mb: 3000, runtime: 60}
+  semeval: {mem_mb: 3000, runtime: 30}  # these five are GCN-Sem's
+  conversion: {mem_mb: 2000, runtime: 30}
+  elmo: {mem_mb: 3000, runtime: 120}
+  tagger: {mem_mb: 3000, runtime: 240}
+  sets: {mem_mb: 3000, runtime: 60}
 paper:
   corpus: {mem_mb: 8000, runtime: 240}
   references: {mem_mb: 8000, runtime: 240}
@@ -14,3 +19,8 @@ paper:
   train: {mem_mb: 10000, runtime: 1440}
   cell: {mem_mb: 16000, runtime: 720}  # an ensemble holds all its members at once
   arm: {mem_mb: 10000, runtime: 720}
+  semeval: {mem_mb: 3000, runtime: 30}
+  conversion: {mem_mb: 2000, runtime: 30}
+  elmo: {mem_mb: 12000, runtime: 1440}
+  tagger: {mem_mb: 8000, runtime: 1440}
+  sets: {mem_mb: 8000, runtime: 240}

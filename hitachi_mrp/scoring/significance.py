@@ -1,6 +1,7 @@
 """The bootstrap over test sentences (Efron and Tibshirani 1993)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -25,10 +26,7 @@ class Interval(NamedTuple):
 def resampled_f1(sentences: Sequence[Counts]) -> np.ndarray:
     """F1 on each resample. Lists of one length get the same resamples, so two systems' values are paired."""
     table = np.array([(each.gold + each.system, each.correct) for each in sentences]).reshape(-1, 2)
-    generator = np.random.default_rng(len(table))
-    totals, correct = np.array(
-        [table[generator.integers(len(table), size=len(table))].sum(axis=0) for _ in range(RESAMPLES)]
-    ).T
+    totals, correct = (_draws(len(table)) @ table).T
     return 2 * correct / np.maximum(totals, 1)
 
 
@@ -40,3 +38,10 @@ def resampled_change(pairs: Sequence[tuple[Sequence[Counts], Sequence[Counts]]])
     changes = np.array([resampled_f1(after) - resampled_f1(before) for before, after in pairs])
     seeds = np.random.default_rng(0).integers(len(changes), size=changes.shape)
     return np.take_along_axis(changes, seeds, axis=0).mean(axis=0)
+
+
+@lru_cache(maxsize=8)
+def _draws(sentences: int) -> np.ndarray:
+    """How often each resample has each sentence."""
+    drawn = np.random.default_rng(sentences).integers(sentences, size=(RESAMPLES, sentences))
+    return np.array([np.bincount(row, minlength=sentences) for row in drawn], float)

@@ -3,10 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ValidationError
-
-from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import read_json
+from hitachi_mrp.files import read_model
 from hitachi_mrp.settings import Strict
 
 FILE = "ablations.json"
@@ -65,10 +62,7 @@ class Ablations(Strict):
         """Those of a run folder or a recorded one, if it has any."""
         if not (folder / FILE).exists():
             return None
-        try:
-            return cls.model_validate(read_json(folder / FILE))
-        except ValidationError as error:
-            raise UserError(f"{folder / FILE}: {first_problem(error)}") from None
+        return read_model(folder / FILE, cls)
 
     def find(self, name: str, framework: str) -> Result | None:
         return next((each for each in self.results if (each.name, each.framework) == (name, framework)), None)

@@ -21,6 +21,7 @@ from hitachi_mrp.reproduction.report.differences import differences
 from hitachi_mrp.reproduction.report.page import absent, macros
 from hitachi_mrp.scoring.pairing import pair_graphs
 
+LEFT_OUT = "Recorded results leave out the error browser, as it holds other people's text."
 MOST_SENTENCES = 200  # of one set
 MOST_NODES = 50_000  # in all pictures, which bounds the time and the size. Six parses of LPPS fit.
 

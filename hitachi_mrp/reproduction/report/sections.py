@@ -16,7 +16,7 @@ from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.report.curves import learning_curves
 from hitachi_mrp.reproduction.report.deviations import changed_settings, written_deviations
-from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
+from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
 from hitachi_mrp.reproduction.report.headline import comparison_plots, summary
 from hitachi_mrp.reproduction.report.origin import origin
 from hitachi_mrp.reproduction.report.page import (
@@ -107,7 +107,7 @@ def _change(result: Result) -> Change:
 
 def _errors(results: Results) -> Markup:
     if results.is_recorded:
-        return absent("Recorded results leave out the error browser, as it holds other people's text.")
+        return absent(LEFT_OUT)
     sets = []
     for name in FRAMEWORKS:
         predicted = {

@@ -9,16 +9,16 @@ from hitachi_mrp.settings import Strict
 
 
 class Comparability(Strict):
-    same_test_set: bool
-    same_training_data: bool
+    same_test_set: bool | None  # None if it is meant to be, and cannot be confirmed
+    same_training_data: bool | None
     same_size: bool
 
     @property
     def word(self) -> str:
         """Scores on different test sets are not comparable, whatever else is the same."""
-        if not self.same_test_set:
+        if self.same_test_set is False:
             return "no"
-        return "yes" if self.same_training_data and self.same_size else "partly"
+        return "yes" if self.same_test_set and self.same_training_data and self.same_size else "partly"
 
     @property
     def reason(self) -> str:
@@ -27,7 +27,8 @@ class Comparability(Strict):
             "training data": self.same_training_data,
             "size": self.same_size,
         }
-        return ", ".join(f"{'same' if same else 'different'} {name}" for name, same in facts.items())
+        words = {True: "same", None: "probably the same", False: "different"}
+        return ", ".join(f"{words[same]} {name}" for name, same in facts.items())
 
 
 class Comparison(Strict):

@@ -1,0 +1,136 @@
+"""The kinds of work in GCN-Sem's jobs, beside those of `reproduction/steps.py`."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.semeval import SOURCES, conversion
+from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.files import write_json
+from hitachi_mrp.gcn_sem.parser import GcnSemParser
+from hitachi_mrp.gcn_sem.pretraining import train_elmo
+from hitachi_mrp.gcn_sem.settings import ElmoSettings, TaggerSettings
+from hitachi_mrp.gcn_sem.training import train_tagger
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.gcn_sem import counting, places
+from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.training.loop import Report
+from hitachi_mrp.training.model_folder import save_model
+from hitachi_mrp.training.parser import Parser
+
+
+class BuildSemeval(Strict):
+    kind: Literal["semeval"] = "semeval"
+    source: str
+    limit: int | None
+    digests: dict[str, str]
+    uses_gpu: ClassVar = False
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        CorpusStore(places.corpus(self.source)).save(SOURCES[self.source].build(self.limit))
+
+
+class ConvertBack(Strict):
+    """Scores gold graphs that went to dependencies and back, as a perfect tagger would give them."""
+
+    kind: Literal["conversion"] = "conversion"
+    source: str
+    with_makers: bool  # also compare the dependencies with the makers' own
+    uses_gpu: ClassVar = False
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        parts = {name: [part] for name, part in places.scored_sets(places.ROUND_TRIP, self.source).items()}
+        parts[f"{SOURCES[self.source].test}-{places.WHOLE}"] = ["train", "stopping", "test"]
+        sets = {}
+        for name, members in parts.items():
+            gold = [graph for part in members for graph in gold_graphs(Path(), self.source, part)]
+            sets[name] = counting.semeval_rows(gold, list(map(conversion.round_trip, gold)))
+        counting.write_counts(places.counts(places.ROUND_TRIP, self.source), sets)
+        if self.with_makers:
+            write_json(places.agreement(), asdict(conversion.agreement()))
+
+
+class _Learn(Strict):
+    system: str
+    source: str
+    seed: int
+    uses_gpu: ClassVar = True
+
+    @property
+    def folder(self) -> Path:
+        return places.model(self.system, self.source)
+
+    def _corpus(self) -> Corpus:
+        store = CorpusStore(places.corpus(self.source))
+        return replace(store.for_training("ucca"), report=store.contents.report)
+
+
+class TrainElmo(_Learn):
+    kind: Literal["elmo"] = "elmo"
+    settings: ElmoSettings
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        state = layout.training_state(self.folder.name)
+        train_elmo(self.settings, self.seed, self._corpus(), self.folder, report, gpu=gpu, state=state)
+
+
+class TrainTagger(_Learn):
+    kind: Literal["tagger"] = "tagger"
+    settings: TaggerSettings
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        elmo, state = places.model(places.ELMO, self.source), layout.training_state(self.folder.name)
+        train_tagger(
+            self.settings, self.seed, self._corpus(), elmo, self.folder, report, gpu=gpu, state=state
+        )
+
+
+class ParseSets(Strict):
+    """Parses the test and development sets with one saved model, and scores each sentence."""
+
+    kind: Literal["sets"] = "sets"
+    system: str
+    source: str
+    with_mrp: bool  # also score the first test set as MRP 2019 would, which is slow
+    uses_gpu: ClassVar = True
+
+    def run(self, report: Report, gpu: int | None) -> None:
+        store, folder = CorpusStore(places.corpus(self.source)), places.model(self.system, self.source)
+        parser = (
+            self._hitachi(folder, gpu) if self.system == places.HITACHI else GcnSemParser.load(folder, gpu)
+        )
+        sets = {}
+        for name, part in places.scored_sets(self.system, self.source).items():
+            examples = store.examples(part, "ucca")
+            sentences, gold = [each.sentence for each in examples], [each.graphs["ucca"] for each in examples]
+            if isinstance(parser, GcnSemParser):
+                graphs = parser.parse(sentences)
+                rows = counting.lossless_rows(examples, parser.dependencies(sentences), graphs)
+            else:
+                graphs, rows = parser.parse(sentences)["ucca"], {}
+            rows |= counting.mrp_rows(gold, graphs) if self.with_mrp and part == "test" else {}
+            sets[name] = counting.semeval_rows(gold, graphs) | rows
+            write_mrp(places.graphs(self.system, name), graphs)
+        counting.write_counts(places.counts(self.system, self.source), sets)
+
+    def _hitachi(self, folder: Path, gpu: int | None) -> Parser:
+        """The SemEval scorer is defined on well-formed graphs only."""
+        device = select_device(gpu)
+        pretrained = Pretrained(hitachi_features(self.source), device)
+        save_model(folder, "ucca", [layout.training(folder.name) / "ucca"], pretrained, {})
+        return Parser.load(folder, ["ucca"], device=device, well_formed=True)
+
+
+def hitachi_features(source: str) -> FeatureSources:
+    """The same ELMo as GCN-Sem's, and nothing else that was trained beforehand."""
+    return FeatureSources(elmo=str(places.model(places.ELMO, source)))
+
+
+def gold_graphs(folder: Path, source: str, part: str) -> list[Graph]:
+    examples = CorpusStore(folder / places.corpus(source)).examples(part, "ucca")
+    return [example.graphs["ucca"] for example in examples]

@@ -1,0 +1,79 @@
+"""What to run: the corpora and settings that were asked for, given what this machine can get."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from hitachi_mrp.corpora.ingredients import Ingredients
+from hitachi_mrp.corpora.semeval import SOURCES, conversion
+from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.files import read_resource
+from hitachi_mrp.gcn_sem.settings import SIZES, GcnSemSettings
+from hitachi_mrp.settings import Settings
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe, presets
+
+SEMEVAL, DEMO = "semeval", "demo"
+QUICK_SENTENCES = 400  # of each part
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: str
+    size: str
+    settings: GcnSemSettings
+    why_demo: str | None = None  # set when `demo` stands in for the default corpus
+
+    @classmethod
+    def prepare(cls, corpus: str | None, size: str, overlay: Path | None, download: bool = True) -> Self:
+        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
+        name = corpus or SEMEVAL
+        study = cls(name, size, GcnSemSettings.resolve(_preset(name, size), overlay))
+        try:
+            for ingredients in study._ingredients if download else ():
+                ingredients.obtain()
+        except UnavailableError as error:
+            if corpus:
+                raise
+            return cls(DEMO, size, GcnSemSettings.resolve(_preset(DEMO, size), overlay), str(error))
+        return study
+
+    @property
+    def sources(self) -> list[str]:
+        """Each trains a model. The first is the one for section 5 and the comparisons."""
+        return [DEMO] if self.corpus == DEMO else ["english", "german"]
+
+    @property
+    def has_makers_files(self) -> bool:
+        """Whether there is CoNLL-U of the corpus's makers to compare ours with."""
+        return self.corpus == SEMEVAL
+
+    @property
+    def limit(self) -> int | None:
+        return QUICK_SENTENCES if self.size == "quick" else None
+
+    @property
+    def seed(self) -> int:
+        return self.settings.seed
+
+    @property
+    def hitachi(self) -> Settings:
+        """Of the Hitachi UCCA parser that GCN-Sem is compared with."""
+        sizes = SIZES[1 : SIZES.index(_preset(self.corpus, self.size)) + 1]
+        changes = [Overlay(ucca=read_resource("gcn_sem/hitachi.yaml")[size]) for size in sizes]
+        return Recipe.resolve([*presets("small", "open"), *changes] if changes else []).untuned("ucca")
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """Of the files that the corpora are built from."""
+        return {name: digest for each in self._ingredients for name, digest in each.digests().items()}
+
+    @property
+    def _ingredients(self) -> list[Ingredients]:
+        makers = [conversion.INGREDIENTS] if self.has_makers_files else []
+        return [*(SOURCES[name] for name in self.sources), *makers]
+
+
+def _preset(corpus: str, size: str) -> str:
+    return DEMO if corpus == DEMO and size != "paper" else size
