@@ -43,13 +43,10 @@ def one_hot_tags(sentences: Sequence[Sentence], types: Sequence[str]) -> np.ndar
 
 
 class ElmoVectors:
-    """One frozen vector a token: the average of ELMo's layers, or all of them side by side."""
+    """One frozen vector a token: the average of ELMo's layers."""
 
-    def __init__(self, elmo: Elmo, averaged: bool) -> None:
-        self.elmo, self._averaged = elmo, averaged
-        layers, size = elmo.shape
-        self._repeated = size // 2  # layer 0 is the same vector twice
-        self.size = size if averaged else layers * size - self._repeated
+    def __init__(self, elmo: Elmo) -> None:
+        self.elmo, self.size = elmo, elmo.shape[1]
         self._store: FeatureStore | None = None
 
     def cache(self, sentences: Sequence[Sentence]) -> None:
@@ -64,4 +61,4 @@ class ElmoVectors:
             layers = np.concatenate([store[words] for words in text])
         else:
             layers = np.concatenate(self.elmo.embed(text))
-        return layers.mean(axis=1) if self._averaged else layers.reshape(len(layers), -1)[:, self._repeated :]
+        return layers.mean(axis=1)

@@ -42,7 +42,7 @@ class Tagger(chainer.Chain):
     def __init__(self, settings: TaggerSettings, tagsets: Tagsets, elmo: Elmo) -> None:
         super().__init__()
         self.settings, self.tagsets = settings, tagsets
-        self.vectors = ElmoVectors(elmo, averaged=settings.elmo_layers == "average")
+        self.vectors = ElmoVectors(elmo)
         # The few one-hot inputs start with weights as large as an embedding's, or ELMo's would drown them.
         spread = np.repeat(
             [self.vectors.size**-0.5, 0.5], [self.vectors.size, one_hot_size(tagsets.entity_types)]

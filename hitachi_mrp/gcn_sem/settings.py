@@ -48,7 +48,6 @@ class TaggerSettings(TrainingSettings):
     gcn: bool  # without it, only the self-loops are left: a dense layer of the same size
     gcn_size: PositiveInt
     lstm_size: PositiveInt
-    elmo_layers: Literal["average", "concatenated"]
     input_dropout: Rate  # on ELMo's vectors
     head_tags: tuple[HeadTag, ...] = Field(min_length=1)
     projective: bool  # decode to the best tree without crossing arcs

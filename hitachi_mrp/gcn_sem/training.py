@@ -21,7 +21,7 @@ from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.training.run import Lesson, Report, training_run
 
 # Part of the digest of a run's inputs: change it whenever an older state could not be continued.
-METHOD = "GCN-Sem 2"
+METHOD = "GCN-Sem 3"
 CRITERION = "attachment"  # the share of development tokens that get both head and label right
 _SAMPLE = 500  # training sentences, at most, on which ELMo's mean and spread are measured
 
@@ -37,7 +37,10 @@ def train_tagger(
     gpu: int | None = None,
     state: Path | None = None,
 ) -> None:
-    """Write a model folder and its `training.json`. `training_run` explains the last arguments."""
+    """Write a model folder and its `training.json`. `training_run` explains the last arguments.
+
+    The model's language comes from `corpus.report`, and is English if that names no other.
+    """
     train, dev = map(_tagged, training_and_dev(corpus))
     sentences, language = [each.sentence for each in train], _language(corpus)
     if settings.gcn and all(token.head is None for sentence in sentences for token in sentence.tokens):
@@ -65,7 +68,7 @@ def train_tagger(
 
 
 def _language(corpus: Corpus) -> str:
-    """That of the spaCy model which tagged its first source, the one for training. Most are English."""
+    """That of the spaCy model which tagged its first source, the one for training."""
     source: dict[str, str] = next(iter(corpus.report.get("sources", {}).values()), {})
     return next((language for language, name in TAGGERS.items() if name in source.get("tagger", "")), "en")
 

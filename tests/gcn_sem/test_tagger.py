@@ -64,12 +64,11 @@ def test_tags_are_one_hot_and_an_unknown_entity_type_keeps_its_place():
     assert [names[row == 1].tolist() for row in rows] == [["PROPN", "B", "PERSON"], ["X", "I"], ["X", "O"]]
 
 
-def test_elmo_s_layers_are_averaged_or_set_side_by_side(elmo_folder):
-    elmo, one = Elmo(elmo_folder), SENTENCES[:1]
-    [layers] = elmo.embed([forms(one[0])])
-    np.testing.assert_allclose(ElmoVectors(elmo, averaged=True)(one), layers.sum(axis=1) / 3, atol=1e-6)
-    joined = np.hstack([layers[:, 0, :6], layers[:, 1], layers[:, 2]])
-    np.testing.assert_array_equal(ElmoVectors(elmo, averaged=False)(one), joined)
+def test_elmo_s_layers_are_averaged(elmo_folder):
+    [layers] = Elmo(elmo_folder).embed([forms(SENTENCES[0])])
+    np.testing.assert_allclose(
+        ElmoVectors(Elmo(elmo_folder))(SENTENCES[:1]), layers.sum(axis=1) / 3, atol=1e-6
+    )
 
 
 def test_a_head_is_named_by_its_pos_and_its_place_among_those_with_that_pos():

@@ -17,8 +17,7 @@ elmo:  # the shape of the original ELMo
   patience: null
   min_updates: 0
 tagger:
-  elmo_layers: average
-  input_dropout: 0.0
+  input_dropout: 0.1
   head_tags: [pos_offset, offset]
   projective: true
   learning_rate: 0.001

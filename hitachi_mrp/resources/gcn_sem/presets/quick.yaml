@@ -10,6 +10,5 @@ tagger:
   gcn_size: 96
   lstm_size: 64
   dropout: 0.1
-  input_dropout: 0.0
   learning_rate: 0.01
   epochs: 2

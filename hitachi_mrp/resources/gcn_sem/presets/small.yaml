@@ -9,7 +9,5 @@ elmo:
   learning_rate: 0.004
   batch_size: 16
 tagger:
-  elmo_layers: concatenated
-  input_dropout: 0.2
   learning_rate: 0.003
-  epochs: 25
+  epochs: 35
