@@ -39,10 +39,12 @@ semi-filter:
   title: No SEM-I filter
   frameworks: [dm]
   change: {semi_filter: false}
+  note: Frequency scaling stays on, and it too favours the frames that were seen with the lemma.
 frequency-scaling:
   title: No frequency scaling
   frameworks: [dm]
   change: {frequency_scaling: false}
+  note: Frames that differ only in the first argument then tie, as it is not predicted. The first listed wins.
 frame-lexicon:
   title: No frame lexicon
   frameworks: [psd]
@@ -60,6 +62,7 @@ gold-dm:
 rules-alone:
   title: Rules alone
   change: {regressions: false, anchor_network: false}
+  note: No regressions and no anchor network. Surface labels keep their corrections from training.
 anchor-network:
   title: No anchor network
   change: {anchor_network: false}
@@ -68,6 +71,7 @@ anchor-network:
 ct-edges:
   title: No CT edges
   change: {ct_edges: false}
+  note: Each token is then a unit, so a gold unit of several tokens cannot be matched.
 positional-encoding:
   title: No positional encoding
   change: {positional_encoding: false}
@@ -84,7 +88,7 @@ voting:
   frameworks: [ucca]
   baseline: {ensemble: true}
   change: {ensemble: false}
-  note: The baseline is one vote of all the seeds' trials, and at least three. Each seed's trial then parses alone.
+  note: The baseline is the vote of all the seeds' trials, and at least three. A tie goes to the seed's own.
 
 # Section 7: AMR
 anonymisation:
@@ -93,12 +97,14 @@ anonymisation:
 source-copy:
   title: No source copy
   change: {source_copy: false}
+  note: The decoder also loses the POS tags of its nodes, which only a copied token gives.
 target-copy:
   title: No target copy
   change: {target_copy: false}
 coverage:
   title: No coverage loss
   change: {coverage: false}
+  note: Attention does not read the coverage vector, with the loss or without.
 beam-width:
   title: Beam width 1
   change: {beam_width: 1}

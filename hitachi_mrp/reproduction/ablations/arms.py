@@ -46,8 +46,7 @@ class Arms(Trainings):
         for seed in range(1, self.seeds + 1):
             systems.append({})
             for name in (*foundations_of(framework), framework):
-                is_ensemble = arm.ensemble and REGISTRY[name].ensembles
-                for number in range(1, max(self.seeds, SMALLEST_ENSEMBLE) + 1) if is_ensemble else [seed]:
+                for number in self._voters(seed) if arm.ensemble and REGISTRY[name].ensembles else [seed]:
                     member, keys = self._member(arm, name, number, features)
                     systems[-1].setdefault(name, []).append(member)
                     changed |= keys
@@ -65,6 +64,10 @@ class Arms(Trainings):
         cost = _COST_OF_A_SEED * self.seeds
         self.add(Job(job_name(step), step, needs, [layout.arm_counts(step.name)], cost=cost))
         return step
+
+    def _voters(self, seed: int) -> list[int]:
+        """A tie goes to the first. Were that one trial in all seeds, its luck would pass for the vote's."""
+        return list(dict.fromkeys([seed, *range(1, max(self.seeds, SMALLEST_ENSEMBLE) + 1)]))
 
     def _member(self, arm: Arm, name: str, number: int, features: FeatureSources) -> tuple[Member, set[str]]:
         """With the keys in which it differs from the run that it is paired with."""

@@ -35,6 +35,7 @@ def result_of(pair: Pair, folder: Path, on_lpps: bool) -> Result:
         )
     if inexact := baseline.inexact + ablated.inexact:
         remarks.append(f"The scorer met its limit on {inexact} graphs, and gives a lower bound for them.")
+    lacks_frames = on_lpps and pair.entry.framework == "psd" and baseline.scored_on == "test"
     return Result(
         **dict(pair.entry),
         retrains=pair.retrains,
@@ -42,7 +43,7 @@ def result_of(pair: Pair, folder: Path, on_lpps: bool) -> Result:
         sentences=sentences,
         effects=effects,
         remarks=remarks,
-        caveat=_NO_FRAMES if on_lpps and pair.entry.framework == "psd" else None,
+        caveat=_NO_FRAMES if lacks_frames else None,
     )
 
 

@@ -56,8 +56,9 @@ class Expectation:
     def grid(self, outcome: Check) -> Grid:
         rule = (
             "A change may differ by the width of its recorded 95% interval, and at least "
-            f"{figure(_LEAST_TOLERANCE)}. That allows for another processor, on which training takes another "
-            "path. On the same machine, use --tolerance 0."
+            f"{figure(_LEAST_TOLERANCE)}. A baseline may differ by {figure(_BASELINE_TOLERANCE)}. That "
+            "allows for another processor, on which training takes another path. On the same machine, use "
+            "--tolerance 0."
         )
         notes = [*self._skipped, *([rule] if self.tolerance is None else [])]
         return outcome.grid(f"Against {self.folder}", notes)

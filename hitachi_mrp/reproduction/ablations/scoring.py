@@ -65,12 +65,9 @@ class ScoreArm(Strict):
         pretrained.cache([example.sentence for example in examples], store.digest)
         outcomes: list[Outcome] = []
         for seed, system in enumerate(self.systems, 1):
-            if system in self.systems[: seed - 1]:  # an ensemble is the same for all seeds
-                outcomes.append(outcomes[self.systems.index(system)])
-            else:
-                graphs = self._parse(system, examples, pretrained, device)
-                outcomes.append(Outcome.of(self.framework, examples, graphs))
-            write_mrp(layout.arm_predictions(self.name, seed), outcomes[-1].graphs)
+            graphs = self._parse(system, examples, pretrained, device)
+            outcomes.append(Outcome.of(self.framework, examples, graphs))
+            write_mrp(layout.arm_predictions(self.name, seed), graphs)
             report(seed / len(self.systems))
         counts = ArmCounts(
             scored_on=scored_on,

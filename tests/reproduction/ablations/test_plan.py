@@ -123,6 +123,13 @@ def test_a_vote_has_three_members_even_with_one_seed():
     assert [len(trainings(plan, arm)) for arm in (voting.baseline, voting.ablated)] == [3, 1]
 
 
+def test_a_tied_vote_goes_to_the_trial_that_it_is_compared_with(plan):
+    voting = pair(plan, "voting", "ucca")
+    for together, alone in zip(voting.baseline.systems, voting.ablated.systems, strict=True):
+        assert together["ucca"][:1] == alone["ucca"]
+        assert sorted(each.training for each in together["ucca"]) == [f"sfl.ucca.{n}" for n in (1, 2, 3)]
+
+
 def test_table_5_has_bugs_only_for_dm_and_psd(plan):
     values = pair(plan, "fine-tuning-values", "psd")
     table4 = {"pos_drop": 0.1, "learning_rate": 0.000858, "adam_betas": (0.9, 0.999), "lambda_label": 0.021}

@@ -28,24 +28,33 @@ def test_seeds_that_disagree_leave_zero_in_the_interval():
     assert not effect([(sentences(8), sentences(7)), (sentences(6), sentences(9))]).excludes_zero
 
 
-def test_a_psd_row_says_where_it_was_scored_and_footnotes_its_properties(tmp_path):
+def psd_grids(tmp_path, scored_on):
     arms = []
     for name, correct in (("before", 8), ("after", 6)):
         arms.append(ScoreArm(name=name, framework="psd", systems=[], features=FeatureSources()))
         seed = {ALL: sentences(correct), "properties": sentences(correct), "edges": sentences(5)}
-        counts = ArmCounts(scored_on="validation", seeds=[seed | {"attributes": [Counts()] * 5}], inexact=0)
+        counts = ArmCounts(scored_on=scored_on, seeds=[seed | {"attributes": [Counts()] * 5}], inexact=0)
         write_text(tmp_path / layout.arm_counts(name), counts.model_dump_json())
     entry = Entry(name="frames", title="No frames", framework="psd")
     result = result_of(Pair(entry, *arms, remarks=[]), tmp_path, on_lpps=True)
     lacking = NotRun(name="elmo", title="No ELMo", framework="dm", reason="ELMo is off")
-
-    overall, by_type, summary = grids(
+    return grids(
         Ablations(corpus="open", size="small", seeds=1, results=[result], not_run=[lacking], notes=[])
     )
+
+
+def test_a_row_says_that_it_was_scored_on_validation_where_psd_has_frames(tmp_path):
+    overall, by_type, summary = psd_grids(tmp_path, "validation")
     row = ["No frames, on validation (1)", "80.00", "60.00", "* -20.00", "-20.00 to -20.00", "-20.0"]
     assert overall.sections == [[row]]
     assert overall.notes[0].startswith("(1) Scored on the 5 sentences of validation set (ii)")
-    assert by_type.header == ["Ablation", "Properties (a)", "Edges"]
+    assert by_type.header == ["Ablation", "Properties", "Edges"]
     assert by_type.sections[0][0][1:] == ["* -20.00", "0.00"]
-    assert by_type.notes[0].startswith("(a) LPPS has no PSD frames")
+    assert by_type.notes == []
     assert summary.notes[0] == "Not run, as ELMo is off: elmo (DM)."
+
+
+def test_psds_properties_on_lpps_have_a_footnote(tmp_path):
+    _, by_type, _ = psd_grids(tmp_path, "test")
+    assert by_type.header == ["Ablation", "Properties (a)", "Edges"]
+    assert by_type.notes[0].startswith("(a) LPPS has no PSD frames")
