@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
@@ -35,7 +36,7 @@ class GcnSemRun(Runner):
         started, folder = time.monotonic(), self.folder
         with self.finished(execution, console) as jobs:
             record = provenance(self.study, execution, jobs, folder, time.monotonic() - started)
-            corpora = {}
+            corpora: dict[str, Any] = {}
             for source in self.study.sources:
                 corpora |= CorpusStore(folder / places.corpus(source)).contents.report["sources"]
             remarks = [*notes(self.study, record["jobs"]), cost_note(jobs, folder)]

@@ -10,4 +10,4 @@ elmo:
   batch_size: 16
 tagger:
   learning_rate: 0.003
-  epochs: 35
+  epochs: 30
