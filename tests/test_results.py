@@ -1,6 +1,8 @@
 """The recorded results are what they say they are."""
 
+import json
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
@@ -18,6 +20,17 @@ TABLES = {
 }
 
 
+def substance(path, text):
+    """Without what a library's version can change: a figure's geometry, and a float's last digits."""
+    if path.suffix == ".svg":
+        return ElementTree.fromstring(text).find("{*}desc").text
+    return json.loads(text, parse_float=lambda x: round(float(x), 9)) if path.suffix == ".json" else text
+
+
+def has_substance_of(path, text):
+    return substance(path, read_text(path)) == substance(path, text)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("corpus", TABLES)
 def test_every_document_is_derived_from_the_recorded_predictions(shared, tmp_path, corpus):
@@ -32,7 +45,7 @@ def test_every_document_is_derived_from_the_recorded_predictions(shared, tmp_pat
         recorded, rebuilt = RESULTS / corpus / name, copy.folder / name
         if name != "report.html":  # its pictures depend on the machine's fonts
             assert recorded.exists() == rebuilt.exists(), name
-            assert not recorded.exists() or read_text(recorded) == read_text(rebuilt), name
+            assert not recorded.exists() or has_substance_of(recorded, read_text(rebuilt)), name
 
 
 @pytest.mark.parametrize("corpus", TABLES)
@@ -47,7 +60,7 @@ def test_the_best_variants_are_those_of_the_validation_scores(corpus):
 
 def test_the_readmes_table_and_figure_are_those_of_the_results():
     for path, text in generated(PACKAGE.parent).items():
-        assert read_text(path) == text, "run `hitachi-mrp reproduce readme`"
+        assert has_substance_of(path, text), "run `hitachi-mrp reproduce readme`"
 
 
 def test_the_readme_follows_a_change_in_the_results(tmp_path):
@@ -59,4 +72,5 @@ def test_the_readme_follows_a_change_in_the_results(tmp_path):
         )
     files = generated(tmp_path)
     assert "| .1000 |" in files[tmp_path / README]
-    assert files[tmp_path / FIGURE] != read_text(PACKAGE.parent / FIGURE)
+    assert "DM: published .8939, ours .1000 [" in substance(FIGURE, files[tmp_path / FIGURE])
+    assert not has_substance_of(PACKAGE.parent / FIGURE, files[tmp_path / FIGURE])

@@ -96,14 +96,18 @@ def require_recordable(record: Path | None, run_folder: Path, is_gcn_sem: bool =
     from hitachi_mrp.reproduction.layout import WORK
     from hitachi_mrp.reproduction.results import TABLE3
 
-    if record and (record.resolve() == run_folder.resolve() or (record / WORK).is_dir()):
+    if record is None:
+        return
+    if record.resolve() == run_folder.resolve() or (record / WORK).is_dir():
         raise UserError(f"{record} is a run folder. Choose another for --record.")
-    if record and record.is_file():
+    if record.is_file():
         raise UserError(f"{record} is a file. Choose a folder for --record.")
-    if record and any(
-        (record / name).exists() for name in ((TABLE3, ABLATIONS) if is_gcn_sem else (SCORES,))
-    ):
+    names = {path.name for path in record.glob("[!.]*")}
+    ours, theirs = ({SCORES}, {TABLE3, ABLATIONS}) if is_gcn_sem else ({TABLE3, ABLATIONS}, {SCORES})
+    if names & theirs:
         raise UserError(f"{record} holds results of the other paper. Choose another folder for --record.")
+    if names and not names & ours:  # a user's own table1.tex would be replaced
+        raise UserError(f"{record} is in use and holds no recorded results. Choose another for --record.")
 
 
 def conclude(outcome: "Outcome", grid: "Grid", record: Path | None) -> None:

@@ -36,6 +36,7 @@ def write_documents(folder: Path | Results) -> None:
     results = folder if isinstance(folder, Results) else Results(folder)
     if not (results.table3 or results.ablations):
         raise UserError(f"{results.folder} has no results: it has neither {TABLE3} nor {ABLATIONS}")
+    results.check_rescorable()
     results.check_agreement()
     documents, verdicts = tables(results), audit(results)
     grids = {document.name: document.grids for document in documents}

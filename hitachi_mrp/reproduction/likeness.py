@@ -6,6 +6,7 @@ from typing import Self
 
 from hitachi_mrp.corpora.catalogue import MRP2019
 from hitachi_mrp.corpora.store import Contents
+from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.experiment import Experiment
@@ -18,6 +19,7 @@ TRAINING_GRAPHS = {"dm": 35_656, "psd": 35_656, "eds": 35_656, "ucca": 6_572, "a
 EVALUATION_SENTENCES = 6_288
 _LEFT_OUT = 0.01  # the share of training graphs that may have been dropped as flawed
 _ORIGINAL_ELMO = (3, 1024)  # its layers and their width
+_BERT_LARGE = (1024,)
 
 
 class Likeness(Strict):
@@ -26,6 +28,7 @@ class Likeness(Strict):
     paper_settings: bool = False  # Tables 4 and 5, and the number of trials
     glove: bool = False  # from a file, not a stand-in
     original_elmo: bool = False
+    bert_large: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment, contents: Contents) -> Self:
@@ -46,14 +49,16 @@ class Likeness(Strict):
             paper_settings=ours == papers,
             glove=features.glove not in (None, TAGGER_VECTORS),
             original_elmo=features.elmo is not None and Elmo(Path(features.elmo)).shape == _ORIGINAL_ELMO,
+            bert_large=not experiment.why_no_bert and _is_large(features.bert or ""),
         )
 
-    def comparability(self, both_on_lpps: bool = False) -> Comparability:
+    def comparability(self, both_on_lpps: bool = False, with_bert: bool = False) -> Comparability:
         """With a published score on the evaluation set, unless it and ours are both on LPPS."""
+        same_features = self.glove and self.original_elmo and (self.bert_large or not with_bert)
         return Comparability(
             same_test_set=both_on_lpps or self.official_test_set,
             same_training_data=self.official_training_data,
-            same_size=self.paper_settings and self.glove and self.original_elmo,
+            same_size=self.paper_settings and same_features,
         )
 
     @property
@@ -64,3 +69,10 @@ class Likeness(Strict):
         if not self.official_training_data:
             return "they are not from the task's training data, which the teams had"
         return None
+
+
+def _is_large(bert: str) -> bool:
+    """A folder's path is absolute by now, and its name says nothing."""
+    if Path(bert).is_absolute():
+        return Bert(bert).shape == _BERT_LARGE
+    return bert == Recipe.resolve().features.bert

@@ -1,13 +1,16 @@
 """The README's headline table and figure, from the recorded run on the open corpus."""
 
+import re
 from pathlib import Path
+
+from markupsafe import Markup
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import SPECIFIC, SUBMITTED
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Grid, figure, span
 from hitachi_mrp.reproduction.report.plots import comparison_plot
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
@@ -54,14 +57,21 @@ def _table(table: Table3) -> Grid:
 
 
 def _figure(one: Table1, two: Table2) -> str:
-    """It has its own white ground, so it reads on a dark page too."""
+    """It has its own white ground, so it reads on a dark page too. Its `desc` has what it shows, as text."""
     own = [
         row[SPECIFIC].model_copy(update={"name": _with_metric(name)})
         for name in FRAMEWORKS
         if SPECIFIC in (row := two.comparisons.get(name, {}))
     ]
     groups = {"MRP metric": list(one.comparisons[SUBMITTED].values()), "Own metrics": own}
-    return comparison_plot(groups, _TITLE)
+    rows = (
+        f"{each.name}: published {figure(each.published)}, "
+        f"ours {figure(each.reproduced)} {span(each.interval)}."
+        for group in groups.values()
+        for each in group
+    )
+    description = Markup("<desc>{}</desc>").format("\n".join([f"{_TITLE}.", *rows]))
+    return re.sub("<svg[^>]*>", lambda tag: f"{tag[0]}\n{description}", comparison_plot(groups, _TITLE))
 
 
 def _with_metric(framework: str) -> str:

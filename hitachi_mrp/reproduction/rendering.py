@@ -106,7 +106,7 @@ def span(interval: tuple[float, float] | None, sign: str = "") -> str:
 
 def escaped(text: str) -> str:
     """Notes quote file names and error messages, which must stay text."""
-    return re.sub(r"([\\`*\[\]<>|&]|\b_|_\b)", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*\[\]<>|&~$]|\b_|_\b)", r"\\\1", " ".join(text.split()))
 
 
 def _latex(text: str) -> str:

@@ -64,6 +64,13 @@ class Results:
         return Ablations.read(self.folder)
 
     @property
+    def stray_ablations(self) -> str | None:
+        """What to say of ablations that a run of another corpus or size left beside the table."""
+        if (ours := self.ablations) is None or (ours.corpus, ours.size) == (self.corpus, self.size):
+            return None
+        return f"The ablations here are of another run, on the {ours.corpus} corpus, size {ours.size}."
+
+    @property
     def corpus(self) -> str:
         return (self.table3 or self.ablations or self.require_table3()).corpus
 
@@ -129,6 +136,15 @@ class Results:
                     f"{self.folder / layout.predictions(variant)} does not have the scores in {TABLE3}. "
                     "Give the command that made them again."
                 )
+
+    def check_rescorable(self) -> None:
+        """Without gold graphs, the documents would lose their intervals, verdicts and own metrics."""
+        rows = self.table3.comparisons.values() if self.table3 else ()
+        if any(each.interval for row in rows for each in row.values()) and not self.gold:
+            raise UserError(
+                f"{self.folder} has no gold graphs, so its intervals cannot be computed again. Its documents "
+                "are unchanged. To renew them, give a table's command with --record."
+            )
 
     def read(self, name: str, model: type[_Model]) -> _Model | None:
         return read_model(self.folder / name, model) if (self.folder / name).exists() else None

@@ -21,13 +21,12 @@ from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment
 from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.recording import require_no_loss
 from hitachi_mrp.reproduction.results import PROVENANCE, SIZES, TABLE3, Results
 from hitachi_mrp.reproduction.runner import Runner
 from hitachi_mrp.reproduction.steps import Train
 from hitachi_mrp.reproduction.submission import write_submissions
 from hitachi_mrp.reproduction.table3 import Table3
-
-_INPUTS = (TABLE3, PROVENANCE, SIZES, ABLATIONS)  # of the documents, with the predictions and curves
 
 
 class Run(Runner):
@@ -73,9 +72,13 @@ class Run(Runner):
 
     def record(self, results: Results, destination: Path) -> None:
         """Copy the results without the models, and without the test sentences, which are other people's."""
-        for name in _INPUTS:
-            if (self.folder / name).exists():
-                write_text(destination / name, read_text(self.folder / name))
+        names = [TABLE3, PROVENANCE, SIZES]
+        require_no_loss(destination, results.require_table3())
+        if results.ablations and not results.stray_ablations:
+            require_no_loss(destination, results.ablations)
+            names.append(ABLATIONS)
+        for name in names:
+            write_text(destination / name, read_text(self.folder / name))
         copy_curves(self.folder, destination)
         for variant in (*ROWS, layout.BASELINE_ROW):
             if (self.folder / (path := layout.predictions(variant))).exists():

@@ -48,6 +48,9 @@ def verdicts(results):
 
 def test_a_verdict_follows_the_paired_interval_of_the_average():
     assert verdicts(MadeUp())[:4] == ["supported", "contradicted", "inconclusive", "untestable here"]
+    against = audit(MadeUp()).claims[1]
+    assert against.reason.startswith("BERT+SFL (NT) less BERT+MTL (NT) is -.0100")
+    assert "BERT is not the paper's BERT-large." in against.caveats
     average = audit(MadeUp()).claims[0].evidence[0]
     assert (average.published, average.ours, *average.interval) == pytest.approx((0.0029, 0.01, 0.01, 0.01))
 
@@ -80,6 +83,14 @@ def test_the_special_labels_are_weighed_against_the_published_margins(ablations,
     claim = audit(results).claims[4]
     assert (claim.verdict, claim.corpus) == (verdict, ablations.corpus)
     assert words in claim.reason
+
+
+def test_ablations_of_another_size_give_the_tables_run_no_verdict():
+    results = MadeUp()
+    results.ablations = special_labels(-0.04, -0.013).model_copy(update={"size": "paper"})
+    claim = audit(results).claims[4]
+    assert (claim.verdict, claim.evidence) == ("untestable here", [])
+    assert "another run, on the open corpus, size paper" in claim.reason
 
 
 def test_secondary_evidence_and_caveats_come_from_the_run():

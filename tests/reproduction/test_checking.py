@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from hitachi_mrp.cli.running import require_recordable
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.reproduction import checking
@@ -77,12 +76,21 @@ def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(t
     assert (pair.name, pair.tolerance, pair.agrees) == ("sfl dm", width, False)
 
 
+@pytest.mark.parametrize("retrained", [False, True])
+def test_a_check_says_when_nothing_was_rerun(tmp_path, retrained):
+    run, provenance = planned(tmp_path), read_json(RECORDED / "sample" / "provenance.json")
+    if retrained:
+        provenance["jobs"]["train.sfl.amr.1"]["finished"] = "later"
+    write_json(run.folder / "provenance.json", provenance)
+    assert (
+        "Nothing was rerun" in Expectation("table3", run, None, 0).grid(check({}, {}, 0)).markdown()
+    ) != retrained
+
+
 def test_a_check_needs_recorded_results_other_than_the_runs_own(tmp_path, monkeypatch):
     for chosen, words in [(None, "no recorded results in"), (tmp_path, "against itself")]:
         with pytest.raises(UserError, match=words):
             checking.recorded_folder("demo", chosen, tmp_path)
-    with pytest.raises(UserError, match="is a run folder"):
-        require_recordable(tmp_path / "run", tmp_path / "." / "run")
     monkeypatch.setattr(checking, "RECORDED", tmp_path / "site-packages" / "results")
     with pytest.raises(UserError, match="an installed copy"):
         checking.recorded_folder("sample", None, tmp_path)

@@ -80,6 +80,14 @@ def test_on_lpps_the_ensemble_is_compared_with_the_lpps_rows_and_has_no_rank(who
         assert any("Our UCCA scores are exact" in note for grid in document.grids for note in grid.notes)
 
 
+def test_tables_1_and_2_say_what_a_score_on_lpps_hides(whole):
+    caveats = {"dm": "Its own split.", "amr": "In-domain data."}
+    for document in [*variation(whole, corpus="open", caveats=caveats).values()][:2]:
+        notes = " ".join(document.grids[0].notes)
+        assert "no PSD frames" in notes and "In-domain data." in notes and "own split" not in notes
+    assert "PSD frames" not in read_text(whole.folder / "table1.md")
+
+
 def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(whole):
     one, _, three = variation(whole, corpus="mrp2019", likeness=OFFICIAL).values()
     dm = one.data.reproduced["dm"]
@@ -87,6 +95,8 @@ def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(w
     assert one.grids[0].sections[-1][0][2] == f"{figure(dm)} /{published.rank('dm', dm)}"
     full = OFFICIAL.model_copy(update={"paper_settings": True, "glove": True, "original_elmo": True})
     assert [each.comparability().word for each in (OFFICIAL, full)] == ["partly", "yes"]
+    assert full.comparability(with_bert=True).word == "partly"
+    assert full.model_copy(update={"bert_large": True}).comparability(with_bert=True).word == "yes"
     assert "training data" in Likeness(official_test_set=True).why_no_ranks
 
 
@@ -99,9 +109,12 @@ def test_likeness_follows_the_data_and_the_settings(tmp_path):
     graphs = {"train": TRAINING_GRAPHS, "stopping": none, "tuning": none}
     release = Contents(sentences={"test": 6288, "unscored": 0}, graphs=graphs, own_tests=[], report={})
     paper = Experiment("mrp2019", "paper", Recipe.resolve([Overlay(seed=7)]))
-    assert Likeness.of(paper, release) == OFFICIAL.model_copy(update={"paper_settings": True})
+    assert Likeness.of(paper, release) == OFFICIAL.model_copy(
+        update={"paper_settings": True, "bert_large": True}
+    )
     write_tiny_elmo(tmp_path / "elmo")
-    changed = Recipe.resolve([Overlay(all={"epochs": 1}, elmo=str(tmp_path / "elmo"), glove="spacy")])
+    features = {"elmo": str(tmp_path / "elmo"), "glove": "spacy", "bert": f"{paper.recipe.features.bert}:8"}
+    changed = Recipe.resolve([Overlay(all={"epochs": 1}, **features)])
     part = {
         "sentences": {"test": 6288, "unscored": 1},
         "graphs": graphs | {"train": TRAINING_GRAPHS | {"amr": 9}},
@@ -156,6 +169,7 @@ def test_documents_go_with_their_inputs(whole, tmp_path):
     write_json(tmp_path / "ablations.json", special_labels(-0.1, 0).model_dump())
     (tmp_path / layout.predictions("sfl-ensemble")).unlink()
     assert written() == {"table3", "ablations", "audit"}
+    assert "are of another run, on the open corpus" in read_text(tmp_path / "report.html")
     (tmp_path / "table3.json").unlink()
     assert written() == {"ablations", "audit"}
     (tmp_path / "ablations.json").unlink()
@@ -171,6 +185,13 @@ def test_without_gold_graphs_the_stated_scores_have_no_interval(tmp_path):
     write_json(tmp_path / "table3.json", table_of({}, "mrp2019").model_dump())
     write_documents(tmp_path)
     assert "not scored, as no gold graphs were found" in read_text(tmp_path / "table2.md")
+
+
+def test_intervals_that_cannot_be_computed_again_are_kept(whole, tmp_path):
+    write_json(tmp_path / "table3.json", read_json(whole.folder / "table3.json") | {"corpus": "mrp2019"})
+    with pytest.raises(UserError, match="has no gold graphs"):
+        write_documents(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["table3.json"]
 
 
 def test_predictions_that_are_not_the_tables_are_refused(tmp_path):

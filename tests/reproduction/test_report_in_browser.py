@@ -65,9 +65,10 @@ def report(tmp_path_factory, gold):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium or Chrome on the PATH")
     with sync_playwright() as playwright:
+        found = map(shutil.which, [*BROWSERS, playwright.chromium.executable_path])
+        if not (program := next(filter(None, found), None)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium or Chrome on the PATH")
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS
 from hitachi_mrp.reproduction.plan import cell_name
 from hitachi_mrp.reproduction.published import SUBMITTED
@@ -14,8 +14,11 @@ _FEW = 0.1  # of the paper's training graphs
 
 def contrast_caveats(results: Results, *variants: str) -> list[str]:
     caveats = ["Each variant is one seed, so the interval leaves out the luck of training."]
-    if not results.require_table3().likeness.paper_settings:
+    likeness = results.require_table3().likeness
+    if not likeness.paper_settings:
         caveats.append(f"The layers, schedule and search are those of size {results.size}, not the paper's.")
+    if any(map(uses_bert, variants)) and not likeness.bert_large:
+        caveats.append("BERT is not the paper's BERT-large.")
     caveats += [note for variant in variants for note in _cut_short(results, variant)]
     if "bert-mtl-ft" in variants:
         caveats.append(

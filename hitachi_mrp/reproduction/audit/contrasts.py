@@ -64,7 +64,7 @@ CONTRASTS = (
             name="multi-task-fine-tuned",
             statement="With fine-tuning, multi-task beats single-framework learning",
             place='Section 9.2, last paragraph: it "outperformed the SFL in the comparable condition". '
-            "The abstract and section 10 repeat it.",
+            "The abstract and section 10 say that multi-task learning helps, and omit the fine-tuning.",
         ),
         better="bert-mtl-ft",
         worse="bert-sfl",
@@ -86,16 +86,17 @@ CONTRASTS = (
 def judge(contrast: Contrast, results: Results) -> Finding:
     evidence = [_on_test_set(contrast, results, column) for column in COLUMNS]
     average, obstacle = evidence[0], _obstacle(contrast, results)
+    measure = f"{ROWS[contrast.better]} less {ROWS[contrast.worse]}"
     verdict, reason = UNTESTABLE, obstacle or "An interval needs the predictions and the gold graphs."
     if average.interval and not obstacle:
         verdict = verdict_of(average.interval)
-        reason = f"The average differs by {figure(average.ours, '+')} {span(average.interval, '+')}."
+        reason = f"{measure} is {figure(average.ours, '+')} {span(average.interval, '+')} on average."
     return Finding(
         **contrast.claim.model_dump(),
         verdict=verdict,
         reason=reason,
         corpus=results.corpus,
-        measure=f"{ROWS[contrast.better]} less {ROWS[contrast.worse]}",
+        measure=measure,
         rule=_RULE,
         evidence=evidence,
         secondary=list(_secondary(contrast, results.table3)) if results.table3 else [],

@@ -24,8 +24,10 @@ class Audit(Strict):
             notes=[
                 "A verdict holds for this corpus and these settings. It does not say what the paper's own "
                 "runs show.",
+                "The first two claims are read from the paper's Table 3. Its text does not make them.",
                 f"Intervals are from {RESAMPLES:,} paired resamples of the test sentences, with no "
-                "correction for the number of claims.",
+                "correction for the number of claims. Each variant is one seed, so they leave out the "
+                "luck of training. A verdict's other caveats are with its evidence.",
             ],
             text_columns=(0, 1, 2),
         )

@@ -22,11 +22,10 @@ def judge_special_labels(results: Results) -> Finding:
     place, usual = (published.rank(name, ours[name].score) for name in ("psd", published.AVERAGE))
     # To fall to place n is to have n - 1 rivals ahead.
     one_place, to_usual = (round(score - rivals[rank - 2], 4) for rank in (place + 1, usual))
-    ablations = results.ablations
-    corpus = ablations.corpus if ablations else results.corpus
+    ablations = None if results.stray_ablations else results.ablations
     result = ablations.find(_ABLATION, "psd") if ablations else None
     evidence = [_gain(result, kind) for kind in (ALL, "labels") if kind in result.effects] if result else []
-    obstacle = unfit_data(corpus, result.sentences if result else None)
+    obstacle = unfit_data(results.corpus, result.sentences if result else None) or results.stray_ablations
     verdict, reason = UNTESTABLE, obstacle or f"It needs the {_ABLATION} ablation of PSD, on the test set."
     caveats = []
     if result and result.scored_on == "test" and not obstacle and (interval := evidence[0].interval):
@@ -36,14 +35,14 @@ def judge_special_labels(results: Results) -> Finding:
             f"They are worth {figure(evidence[0].ours, '+')} {span(interval, '+')}. With that much less, "
             f"the published {figure(score)} ranks {best if best == worst else f'{best} to {worst}'}."
         )
-        caveats = _caveats(results, corpus, result)
+        caveats = _caveats(results, result)
     return Finding(
         name=_ABLATION,
         statement="The special labels explain PSD's rank",
         place=_PLACE,
         verdict=verdict,
         reason=reason,
-        corpus=corpus,
+        corpus=results.corpus,
         measure="PSD with the special labels less PSD without",
         rule=f"Supported if the 95% interval is above {figure(to_usual)}, the published margin from place "
         f"{place} in PSD down to the team's overall place, {usual}. Contradicted if it is below "
@@ -58,15 +57,15 @@ def _gain(result: Result, kind: str) -> Evidence:
     return Evidence(name=f"PSD, {kind}", ours=-effect.change, interval=Interval(-effect.high, -effect.low))
 
 
-def _caveats(results: Results, corpus: str, result: Result) -> list[str]:
+def _caveats(results: Results, result: Result) -> list[str]:
     elsewhere = (
         "The gain is measured on LPPS and the margins on the evaluation set. It grows with a text's share "
         "of pronouns and punctuation, and LPPS is fiction."
     )
     return [
-        *([elsewhere] if CORPORA[corpus].tests_on_lpps else []),
+        *([elsewhere] if CORPORA[results.corpus].tests_on_lpps else []),
         "The dictionary is ours, as the paper does not print its own.",
         "The other teams keep their scores, though they may have had such a rule too.",
         *(["It is one seed."] if len(result.effects[ALL].by_seed) == 1 else []),
-        *(scarce_data(results, "psd") if corpus == results.corpus else []),
+        *scarce_data(results, "psd"),
     ]

@@ -1,6 +1,7 @@
 """The tuples that the MRP metric does not match, and where each is in the pictures of the two graphs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import networkx as nx
@@ -48,11 +49,13 @@ def differences(gold: Graph, predicted: Graph) -> Differences:
     }
     matched = set(images.values()) & set(theirs.facts)
     unclaimed = [fact for fact in theirs.facts if fact not in matched]
+    questions = {fact: _question(fact) for fact in unclaimed}
     found = []
     for fact, image in images.items():
         if image in matched:
             continue
-        if rival := next((other for other in unclaimed if _question(other) == _question(image)), None):
+        question = _question(image)
+        if rival := next((other for other in unclaimed if questions[other] == question), None):
             unclaimed.remove(rival)
             found.append(Difference("wrong", fact.kind, ours.place(fact), theirs.place(rival)))
         else:
@@ -102,20 +105,25 @@ class _Side:
     def _edge_place(self, fact: Fact) -> Place:
         ends = self.graph.nodes[fact.source].id, self.graph.nodes[fact.target].id
         for index, (edge, normal) in enumerate(zip(self.graph.edges, self.normal.edges, strict=True)):
+            if (normal.source, normal.target) != ends:
+                continue
             remarks = {normal.label: ""} | {
                 (normal.label, name, value): f": {name} {value}" for name, value in normal.attributes
             }
-            if (normal.source, normal.target) == ends and fact.content in remarks:
+            if fact.content in remarks:
                 source, target = (self._name(self.nodes[end]) for end in (edge.source, edge.target))
                 words = f"{source} –{edge.label or ''}→ {target}{remarks[fact.content]}"
                 return Place(f"e{index}", 0, words)
         raise LookupError(fact)
 
+    @cached_property
+    def _tree(self) -> nx.DiGraph:
+        return nx.DiGraph([(edge.source, edge.target) for edge in self.graph.edges if not edge.is_remote])
+
     def _name(self, node: Node) -> str:
         """Its label, or its words. A UCCA unit has neither, and is named by the words under it."""
         if node.label or node.anchors:
             return shorten(node.label or anchored_text(node, self.graph.text), LONGEST_NAME)
-        tree = nx.DiGraph((edge.source, edge.target) for edge in self.graph.edges if not edge.is_remote)
-        below = nx.descendants(tree, node.id) if node.id in tree else ()
+        below = nx.descendants(self._tree, node.id) if node.id in self._tree else ()
         unit = Node(node.id, anchors=[anchor for key in below for anchor in self.nodes[key].anchors])
         return f"[{shorten(anchored_text(unit, self.graph.text), LONGEST_NAME)}]"

@@ -95,13 +95,18 @@ class _Packer:
     def __init__(self, cache: Path | None) -> None:
         self.cache = cache
         self.used: set[str] = set()
+        self.described: dict[str, Any] = {}  # variants often give a sentence the same graph
 
     def pack(self, describe: Callable[..., Any], items: Sequence[tuple[Graph, ...]]) -> str:
-        name = hashlib.sha256(ascii((_code_digests(), items)).encode()).hexdigest() + ".base64"
+        keys = [ascii(graphs) for graphs in items]
+        name = hashlib.sha256(ascii((_code_digests(), keys)).encode()).hexdigest() + ".base64"
         self.used.add(name)
         if self.cache and (self.cache / name).exists():
             return read_text(self.cache / name)
-        content = json.dumps([describe(*graphs) for graphs in items], separators=(",", ":"))
+        for key, graphs in zip(keys, items, strict=True):
+            if key not in self.described:
+                self.described[key] = describe(*graphs)
+        content = json.dumps([self.described[key] for key in keys], separators=(",", ":"))
         packed = base64.b64encode(gzip.compress(content.encode(), 6, mtime=0)).decode()
         if self.cache:
             write_text(self.cache / name, packed)

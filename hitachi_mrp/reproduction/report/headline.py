@@ -43,7 +43,7 @@ def summary(
     source = CORPORA[third.corpus]
     lead = f"MRP F1 of {ROWS[variant]}, trained on {source.training_data}, and scored on {source.test_data}."
     if variant in VARIANTS:
-        lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores[0]))
+        lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores))
     return [*warning, paragraph(lead), score_cards(scores), bullets(lines)]
 
 
@@ -85,10 +85,10 @@ def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 
 
 def _plots(plots: Mapping[str, Sequence[Comparison]], test_set: str) -> Markup:
     drawn = [comparison_plot({"": rows}, title) for title, rows in plots.items() if rows]
-    example = next(row for rows in plots.values() for row in rows)
-    return figures(drawn, f"{_comparability(test_set, example)} Each plot has its own scale.")
+    every = [row for rows in plots.values() for row in rows]
+    return figures(drawn, f"{_comparability(test_set, every)} Each plot has its own scale.")
 
 
-def _comparability(test_set: str, example: Comparison) -> str:
-    word, reason = example.comparability.word, example.comparability.reason
-    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {word} ({reason})."
+def _comparability(test_set: str, rows: Sequence[Comparison]) -> str:
+    words = dict.fromkeys(f"{row.comparability.word} ({row.comparability.reason})" for row in rows)
+    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {'; with BERT, '.join(words)}."

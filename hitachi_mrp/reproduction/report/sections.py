@@ -47,12 +47,13 @@ def write_report(results: Results) -> None:
     makers = (table1, table2, table3) if SUBMITTED in results.variants else (table3,)
     documents, verdicts = [make(results) for make in makers if results.table3], audit(results)
     first, second, third = _data(documents, Table1), _data(documents, Table2), _data(documents, Table3)
+    stray = [absent(reason)] if (reason := results.stray_ablations) else []
     sections = [
-        Section("Summary", summary(first, third, verdicts, results.ablations)),
+        Section("Summary", summary(first, third, verdicts, None if stray else results.ablations)),
         Section("Published and reproduced", comparison_plots(first, second, third)),
         Section("Tables", _tables(documents)),
         Section("Audit", _audit(verdicts)),
-        Section("Ablations", _ablations(results.ablations)),
+        Section("Ablations", [*stray, *_ablations(results.ablations)]),
         Section("Learning curves", learning_curves(results.folder)),
         Section("Error browser", [_errors(results)]),
         Section("Deviations", _deviations(results)),

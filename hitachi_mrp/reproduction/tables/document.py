@@ -45,6 +45,16 @@ def origin(table: Table3) -> str:
     )
 
 
+def lpps_caveats(table: Table3) -> list[str]:
+    """What a score on LPPS hides. The other frameworks' caveats are about their own test splits."""
+    no_frames = (
+        "The public LPPS graphs have no PSD frames, so each frame that we predict counts against PSD's "
+        "properties and MRP F1."
+    )
+    of_data = [table.caveats[name] for name in ("psd", "amr") if name in table.caveats]
+    return [no_frames, *of_data] if table.published_on_lpps else []
+
+
 def rank_note(table: Table3) -> str:
     if reason := table.likeness.why_no_ranks:
         return f"Our scores have no rank, as {reason}."

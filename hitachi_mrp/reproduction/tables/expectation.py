@@ -30,7 +30,7 @@ class Expectation:
     """It is read before the run, so a mismatch costs no training and `--record` cannot change it."""
 
     def __init__(self, table: str, run: Run, against: Path | None, tolerance: float | None) -> None:
-        self.table, self.tolerance = table, tolerance
+        self.table, self.tolerance, self._run = table, tolerance, run
         self.folder = recorded_folder(run.experiment.corpus, against, run.folder)
         self._left_out = {*ROWS, *FRAMEWORKS} - {*run.variants, *run.frameworks}
         if self._left_out & {*FRAMEWORKS}:
@@ -41,6 +41,7 @@ class Expectation:
         for key in ("corpus", "size"):
             if (ours := getattr(run.experiment, key)) != (theirs := getattr(contents, key)):
                 raise self._refusal(f"its {key} is {theirs}, and this run's is {ours}")
+        self._finished = _finishing_times(run, recorded)
         self._recorded = self._named(contents.comparisons)
         if not self._recorded:
             raise self._refusal("it has none of the scores that this command gives")
@@ -58,7 +59,13 @@ class Expectation:
             f"{figure(_LEAST_TOLERANCE)}. It allows for another processor, on which training takes another "
             "path. On the same machine, use --tolerance 0."
         )
-        return outcome.grid(f"Against {self.folder}", [rule] if self.tolerance is None else [])
+        notes = [rule] if self.tolerance is None else []
+        if self._finished and self._finished == _finishing_times(self._run, Results(self._run.folder)):
+            notes.append(
+                f"Nothing was rerun: the record was made from the jobs in {self._run.folder}. To train "
+                "again, give a new folder with --out."
+            )
+        return outcome.grid(f"Against {self.folder}", notes)
 
     def _tolerance(self, recorded: Comparison) -> float:
         if self.tolerance is not None:
@@ -84,6 +91,11 @@ class Expectation:
 
     def _refusal(self, reason: str) -> UserError:
         return UserError(f"cannot check against {self.folder}: {reason}")
+
+
+def _finishing_times(run: Run, results: Results) -> dict[str, str]:
+    jobs = results.provenance.get("jobs", {})
+    return {name: jobs[name].get("finished") for name in run.wanted if name in jobs}
 
 
 def _scores(comparisons: Mapping[str, Comparison]) -> dict[str, float]:

@@ -12,6 +12,7 @@ from hitachi_mrp.reproduction.tables.document import (
     EXACT_UCCA,
     Document,
     column_title,
+    lpps_caveats,
     origin,
     rank_note,
     ranked,
@@ -74,6 +75,7 @@ def _leaderboard(table: Table1, run: Table3) -> Grid:
             "All rows but ours are published, and are on the licensed evaluation set"
             f"{' unless they say LPPS' if run.published_on_lpps else ''}. TUPA is the task's baseline.",
             origin(run),
+            *lpps_caveats(run),
             rank_note(run),
             EXACT_UCCA,
         ],

@@ -8,7 +8,14 @@ from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
-from hitachi_mrp.reproduction.tables.document import EXACT_UCCA, Document, column_title, origin, setting
+from hitachi_mrp.reproduction.tables.document import (
+    EXACT_UCCA,
+    Document,
+    column_title,
+    lpps_caveats,
+    origin,
+    setting,
+)
 from hitachi_mrp.reproduction.tables.estimates import compared, estimate
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
 from hitachi_mrp.scoring.tuples import KINDS
@@ -71,10 +78,6 @@ def _overview(table: Table2, run: Table3) -> Grid:
         for part in parts:
             scores = {kind: cell.score for kind, cell in table.published[part][name].items()}
             sections[-1].append(row(f"  paper, {'LPPS' if part == 'lpps' else 'eval.'}", scores))
-    lpps_notes = [
-        "The LPPS rows are on our test set. The public LPPS graphs have no PSD frames, so each predicted "
-        "frame counts against PSD's properties."
-    ]
     return Grid(
         title=f"Table 2 {setting(run)}: F1 by type of tuple",
         header=["Framework", *(_HEADINGS.get(kind, kind.capitalize()) for kind in _KINDS)],
@@ -82,7 +85,8 @@ def _overview(table: Table2, run: Table3) -> Grid:
         notes=[
             origin(run),
             "The paper's rows are published scores; eval. is the licensed evaluation set.",
-            *(lpps_notes if "lpps" in parts else []),
+            *(["The LPPS rows are on our test set."] if "lpps" in parts else []),
+            *lpps_caveats(run),
             "Props are properties and Attrs are attributes. Own is the framework's metric: SDP for DM and "
             "PSD, EDM for EDS, labelled F1 for UCCA, Smatch for AMR.",
             f'{column_title(AVERAGE)} is the paper\'s row "All": the mean of five frameworks, with zero for '

@@ -1,6 +1,6 @@
 """Table 3 with each of its scores beside the published one."""
 
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.grids import grids
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS
@@ -11,11 +11,11 @@ from hitachi_mrp.reproduction.tables.estimates import compared, estimate
 
 def table3(results: Results) -> Document:
     run = results.require_table3()
-    likeness = run.likeness.comparability()
     comparisons: Comparisons = {}
     ranks = {}
     for variant in (variant for variant in ROWS if variant in run.rows):
         ours = {column: score for column in COLUMNS if (score := estimate(results, variant, column))}
+        likeness = run.likeness.comparability(with_bert=uses_bert(variant))
         theirs = run.published.get(variant, {})
         comparisons[variant] = {
             name: compared(column_title(name), theirs.get(name), score, likeness)

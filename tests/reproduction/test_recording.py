@@ -1,0 +1,73 @@
+"""`--record` loses neither recorded results nor a user's own files."""
+
+import pytest
+
+from hitachi_mrp.cli.running import require_recordable
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import write_json
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.recording import require_no_loss
+from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.run import Run
+from hitachi_mrp.training.recipe import Recipe
+from tests.reproduction.recorded import special_labels, table_of, write_results
+from tests.reproduction.users import stamps
+
+CELLS = {"sfl": {"dm": 0.5, "psd": 0.5}}
+ABLATIONS = special_labels(-0.1, 0, corpus="demo").model_copy(update={"seeds": 3})
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("ablations.tex", "is in use"), ("scores.json", "the other paper"), ("work/lock", "is a run folder")],
+)
+def test_a_folder_that_is_not_a_record_is_refused(tmp_path, name, words):
+    write_json(tmp_path / name, {})
+    with pytest.raises(UserError, match=words):
+        require_recordable(tmp_path, tmp_path / "run")
+
+
+def test_a_new_folder_an_empty_one_and_a_record_are_taken_but_not_the_runs_own(tmp_path):
+    run = tmp_path / "run"
+    require_recordable(tmp_path / "new", run)
+    for name in (".gitkeep", "table3.json", "notes.md"):
+        (tmp_path / name).touch()
+        require_recordable(tmp_path, run)
+    with pytest.raises(UserError, match="is a run folder"):
+        require_recordable(run, tmp_path / "." / "run")
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        (table_of({"sfl": {"dm": 0.9}, "sfl-ensemble": {"psd": 0.9}}), r"lacks: sfl psd\."),
+        (table_of(CELLS, "sample"), "the demo corpus, size small"),
+        (ABLATIONS.model_copy(update={"size": "paper"}), "the demo corpus, size small"),
+        (ABLATIONS.model_copy(update={"results": []}), "lacks: special-labels psd"),
+        (ABLATIONS.model_copy(update={"seeds": 1}), "over 3 seeds"),
+    ],
+)
+def test_a_record_gives_way_only_to_as_much_of_the_same(tmp_path, new, words):
+    write_json(tmp_path / "table3.json", table_of(CELLS).model_dump())
+    write_json(tmp_path / "ablations.json", ABLATIONS.model_dump())
+    require_no_loss(tmp_path, table_of(CELLS | {"improved": {"dm": 0.1}}))
+    require_no_loss(tmp_path, ABLATIONS)
+    with pytest.raises(UserError, match=words):
+        require_no_loss(tmp_path, new)
+
+
+def test_a_run_records_no_stray_ablations_and_nothing_over_a_fuller_record(tmp_path):
+    folder, kept = tmp_path / "run", tmp_path / "kept"
+    run = Run(Experiment("demo", "small", Recipe.resolve()), folder)
+    write_results(folder, ["sfl", "bert-sfl"], ["dm"])
+    write_json(folder / "ablations.json", special_labels(-0.1, 0, corpus="open").model_dump())
+    for name in ("provenance.json", "corpus.json"):
+        write_json(folder / name, {})
+    run.record(Results(folder), kept)
+    before = stamps(kept)
+    assert "table3.md" in before and "ablations.json" not in before
+
+    write_results(folder, ["sfl"], ["dm"])
+    with pytest.raises(UserError, match="lacks: bert-sfl dm"):
+        run.record(Results(folder), kept)
+    assert stamps(kept) == before
