@@ -11,7 +11,7 @@ from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
-from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.overlay import Overlay
@@ -98,7 +98,7 @@ def network_for(framework, **changes):
 
 @contextmanager
 def predicting():
-    with chainer.using_config("train", False), chainer.no_backprop_mode():
+    with predicting():
         yield
 
 

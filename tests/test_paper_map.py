@@ -23,6 +23,7 @@ PAPERS = {
     "Hitachi at MRP 2019": Paper(
         "2 3.1 3.2 4.1 4.2 4.3 4.4 5 6.1 6.2 6.3 7.1 7.2 7.3 8 9.1 9.2 A A.1 A.2 A.3", equations=25
     ),
+    "GCN-Sem at SemEval-2019": Paper("3 4.1 4.2 4.3 5", equations=2),
 }
 
 

@@ -14,7 +14,8 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import Array, Variable, chainer
+from hitachi_mrp.nn.backend import Variable, chainer
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.losses import Term
 
@@ -65,11 +66,6 @@ class Network(chainer.Chain):
         self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
         self.add_link(name, self.heads[name])
 
-    @property
-    def arrays(self) -> dict[str, Array]:
-        """All that training changes, by name. They are the parameters' own arrays, not copies."""
-        return {name: parameter.array for name, parameter in sorted(self.namedparams())}
-
     def instances(self, examples: Sequence[Example]) -> tuple[list[Instance], Counter[str]]:
         """The examples that can be learned from, and how many graphs were discarded for each reason."""
         instances, discarded = [], Counter[str]()
@@ -99,7 +95,7 @@ class Network(chainer.Chain):
     def predict(
         self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
     ) -> list[Any]:
-        with chainer.using_config("train", False), chainer.no_backprop_mode():
+        with predicting():
             return self.heads[name].predict(self.encoder(sentences), parsed)
 
 

@@ -95,41 +95,46 @@ def user(tmp_path_factory):
 
 
 @pytest.mark.slow
-class TestAWholeRun:
-    def test_the_table_is_the_score_of_valid_predictions(self, user):
-        graphs = read_mrp(user.out / "predictions" / "gcn-sem.demo.mrp")
-        assert [found for graph in graphs for found in problems(graph)] == []
-        score = score_semeval([example.graphs["ucca"] for example in demo().test], graphs)
-        row = user.read("table1.json")["rows"]["demo"]
-        assert row["labeled"]["f"] == score.total("labeled primary").f > 0.4
-        assert row["unlabeled"]["average"] == score.total("unlabeled all").f
-        assert user.read("table2.json")["rows"]["demo"]["A"] == score.categories["A"].f
-        assert printed_row(user.first.stdout, "Demo")[3] == f"{row['labeled']['f']:.4f}"[1:]
+def test_the_table_is_the_score_of_valid_predictions(user):
+    graphs = read_mrp(user.out / "predictions" / "gcn-sem.demo.mrp")
+    assert [found for graph in graphs for found in problems(graph)] == []
+    score = score_semeval([example.graphs["ucca"] for example in demo().test], graphs)
+    row = user.read("table1.json")["rows"]["demo"]
+    assert row["labeled"]["f"] == score.total("labeled primary").f > 0.4
+    assert row["unlabeled"]["average"] == score.total("unlabeled all").f
+    assert user.read("table2.json")["rows"]["demo"]["A"] == score.categories["A"].f
+    assert printed_row(user.first.stdout, "Demo")[3] == f"{row['labeled']['f']:.4f}"[1:]
 
-    def test_it_says_that_demo_stood_in(self, user):
-        assert "This is the demo corpus, because" in read_text(user.out / "table1.md")
 
-    def test_the_saved_model_gives_the_predictions(self, user):
-        parser = GcnSemParser.load(user.out / "models" / "gcn-sem-demo")
-        graphs = parser.parse([example.sentence for example in demo().test])
-        assert graphs == read_mrp(user.out / "predictions" / "gcn-sem.demo.mrp")
+@pytest.mark.slow
+def test_it_says_that_demo_stood_in(user):
+    assert "This is the demo corpus, because" in read_text(user.out / "table1.md")
 
-    def test_the_record_has_the_tables_and_no_sentence(self, user):
-        recorded = user.home / "recorded"
-        assert read_text(recorded / "comparisons.md") == read_text(user.out / "comparisons.md")
-        graphs = read_mrp(user.out / "predictions" / "hitachi.demo.mrp")
-        assert read_mrp(recorded / "predictions" / "hitachi.demo.mrp") == [
-            replace(g, text=None) for g in graphs
-        ]
-        assert "leave out the error browser" in read_text(recorded / "report.html")
-        assert "leave out the error browser" not in read_text(user.out / "report.html")
 
-    def test_a_check_trains_nothing_and_fails_on_a_lower_record(self, user):
-        passed = user.run("--against recorded --tolerance 0")
-        assert jobs_done(passed) == []
-        assert "The check passed: 6 of 6" in passed.stderr
-        scores = user.read("scores.json")
-        scores["figures"]["no-gcn"]["demo"]["labeled primary"]["f"] -= 0.02
-        write_json(user.home / "lower" / "scores.json", scores)
-        assert "1 of 6 scores differ" in user.run("--against lower --tolerance 0.01", status=1).stderr
-        assert "another --size" in user.run("--against recorded --size quick", status=1).stderr
+@pytest.mark.slow
+def test_the_saved_model_gives_the_predictions(user):
+    parser = GcnSemParser.load(user.out / "models" / "gcn-sem-demo")
+    graphs = parser.parse([example.sentence for example in demo().test])
+    assert graphs == read_mrp(user.out / "predictions" / "gcn-sem.demo.mrp")
+
+
+@pytest.mark.slow
+def test_the_record_has_the_tables_and_no_sentence(user):
+    recorded = user.home / "recorded"
+    assert read_text(recorded / "comparisons.md") == read_text(user.out / "comparisons.md")
+    graphs = read_mrp(user.out / "predictions" / "hitachi.demo.mrp")
+    assert read_mrp(recorded / "predictions" / "hitachi.demo.mrp") == [replace(g, text=None) for g in graphs]
+    assert "leave out the error browser" in read_text(recorded / "report.html")
+    assert "leave out the error browser" not in read_text(user.out / "report.html")
+
+
+@pytest.mark.slow
+def test_a_check_trains_nothing_and_fails_on_a_lower_record(user):
+    passed = user.run("--against recorded --tolerance 0")
+    assert jobs_done(passed) == []
+    assert "The check passed: 6 of 6" in passed.stderr
+    scores = user.read("scores.json")
+    scores["figures"]["no-gcn"]["demo"]["labeled primary"]["f"] -= 0.02
+    write_json(user.home / "lower" / "scores.json", scores)
+    assert "1 of 6 scores differ" in user.run("--against lower --tolerance 0.01", status=1).stderr
+    assert "another --size" in user.run("--against recorded --size quick", status=1).stderr

@@ -61,7 +61,8 @@ def comparisons(scores: Scores) -> Document:
         "well-formed, as by `parse`. provenance.json has the settings and the time of each.",
         "GCN-Sem predicts no remote edges.",
         "SemEval's scorer matches a unit by its own yield, and MRP's UCCA metric by its parent's too, so "
-        "figures in different rows cannot be compared.",
+        "figures in different rows cannot be compared. On the longest sentences the MRP metric can meet its "
+        "search limit, and is then a lower bound.",
     ]
     grids = [
         _grid(

@@ -1,4 +1,4 @@
-# Values that the GCN-Sem paper does not give. docs/gcn-sem.md has the reason for each.
+# Values that the GCN-Sem paper does not give. docs/deviations.md has the reason for each.
 seed: 1
 elmo:  # the shape of the original ELMo
   cells: 4096
