@@ -1,6 +1,5 @@
 """Tiny settings and networks on the demo corpus."""
 
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
@@ -94,12 +93,6 @@ def tiny_network(task, pretrained=NO_FEATURES, seed=0, **changes):
 
 def network_for(framework, **changes):
     return tiny_network(REGISTRY[framework].task, **changes)
-
-
-@contextmanager
-def predicting():
-    with predicting():
-        yield
 
 
 def randomised(link, seed=0, dtype=np.float32):

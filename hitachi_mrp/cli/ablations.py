@@ -44,6 +44,7 @@ def ablations(
     from hitachi_mrp.reproduction.ablations.run import AblationRun, save
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution
+    from hitachi_mrp.reproduction.recording import require_no_loss
 
     execution = Execution.choose(size, jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
@@ -68,4 +69,5 @@ def ablations(
         outcome = expectation.compare(results)
         running.conclude(outcome, expectation.grid(outcome), record)
     if record:
+        require_no_loss(record, results)
         save(results, record)

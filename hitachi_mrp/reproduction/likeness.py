@@ -48,7 +48,7 @@ class Likeness(Strict):
             official_training_data=licensed and whole,
             paper_settings=ours == papers,
             glove=features.glove not in (None, TAGGER_VECTORS),
-            original_elmo=features.elmo is not None and Elmo(Path(features.elmo)).shape == _ORIGINAL_ELMO,
+            original_elmo=features.elmo is not None and _is_original(Elmo(Path(features.elmo))),
             bert_large=not experiment.why_no_bert and _is_large(features.bert or ""),
         )
 
@@ -69,6 +69,10 @@ class Likeness(Strict):
         if not self.official_training_data:
             return "they are not from the task's training data, which the teams had"
         return None
+
+
+def _is_original(elmo: Elmo) -> bool:
+    return elmo.shape == _ORIGINAL_ELMO and not elmo.trained_on
 
 
 def _is_large(bert: str) -> bool:

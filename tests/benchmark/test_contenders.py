@@ -7,10 +7,11 @@ from hitachi_mrp.benchmark import timing
 from hitachi_mrp.benchmark.padded import FIELDS, Padded
 from hitachi_mrp.benchmark.stock import StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.losses import objective, term_weights
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
-from tests.networks import NO_DROPOUT, SIZES, demo_corpus, predicting, randomised
+from tests.networks import NO_DROPOUT, SIZES, demo_corpus, randomised
 from tests.pretrained import write_tiny_glove
 
 

@@ -8,16 +8,9 @@ from hitachi_mrp.encoder.model import Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import NUM, ROOT, UNK, Vocabularies
 from hitachi_mrp.nn.backend import F
+from hitachi_mrp.nn.layers import predicting
 from tests.builders import sentence
-from tests.networks import (
-    NO_DROPOUT,
-    NO_FEATURES,
-    SIZES,
-    predicting,
-    randomised,
-    tiny_pretrained,
-    tiny_settings,
-)
+from tests.networks import NO_DROPOUT, NO_FEATURES, SIZES, randomised, tiny_pretrained, tiny_settings
 
 SEEN = sentence("The|DT owl|NN|owl|B-ANIMAL hunts|VBZ|hunt")
 OTHER = sentence("12|CD voles|NNS|vole")

@@ -11,8 +11,9 @@ from hitachi_mrp.frameworks.amr.generator import (
     NodeSequence,
     PointerGenerator,
 )
+from hitachi_mrp.nn.layers import predicting
 from tests.builders import sentence
-from tests.networks import predicting, randomised, tiny_network
+from tests.networks import randomised, tiny_network
 
 SENTENCES = [sentence("shops|NNS|shop open|VB shops|NNS|shop .|."), sentence("bread"), sentence("")]
 COPIES = [("shop", "open", "shop", None), ("bread",), ()]

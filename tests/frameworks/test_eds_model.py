@@ -6,9 +6,10 @@ import pytest
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsTargets
 from hitachi_mrp.frameworks.eds.model import OUTSIDE, UNSEEN_LABEL
 from hitachi_mrp.nn.backend import F
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
 from tests.builders import sentence
-from tests.networks import demo_example, loss_means, loss_sums, only, predicting, tiny_network, zeroed
+from tests.networks import demo_example, loss_means, loss_sums, only, tiny_network, zeroed
 
 # Seven tokens, and three abstract nodes: a quantifier for each of the two names and for the bread.
 BREAD = demo_example("Mira sells fresh bread in Oslo.")

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
@@ -16,7 +17,6 @@ from tests.networks import (
     label_cross_entropy,
     loss_means,
     loss_sums,
-    predicting,
     tiny_network,
     tiny_settings,
     zeroed,

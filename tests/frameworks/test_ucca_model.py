@@ -5,7 +5,7 @@ import pytest
 
 from hitachi_mrp.frameworks.ucca.pointer import MOST_POINTERS_PER_TOKEN, ROOT
 from hitachi_mrp.nn.backend import F
-from hitachi_mrp.nn.layers import positional_encoding
+from hitachi_mrp.nn.layers import positional_encoding, predicting
 from hitachi_mrp.nn.packing import Packing
 from tests.builders import sentence
 from tests.networks import (
@@ -17,7 +17,6 @@ from tests.networks import (
     label_cross_entropy,
     loss_means,
     loss_sums,
-    predicting,
     tiny_network,
     zeroed,
 )

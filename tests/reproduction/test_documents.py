@@ -3,6 +3,7 @@
 import io
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
@@ -199,3 +200,8 @@ def test_predictions_that_are_not_the_tables_are_refused(tmp_path):
     write_mrp(tmp_path / layout.predictions("sfl-ensemble"), system[1:])
     with pytest.raises(UserError, match="does not have the scores in table3"):
         write_documents(tmp_path)
+
+
+@pytest.mark.parametrize(("trained_on", "expected"), [(None, True), ("128,000 tokens", False)])
+def test_an_elmo_that_was_trained_here_is_not_the_original_even_at_its_size(trained_on, expected):
+    assert _is_original(SimpleNamespace(shape=(3, 1024), trained_on=trained_on)) == expected

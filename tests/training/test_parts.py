@@ -15,6 +15,7 @@ from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.frameworks.sdp.dm_frames import FrameLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.settings import DECODING, TASK_SETTINGS
 from hitachi_mrp.training.checkpoint import load_network, save_network
 from hitachi_mrp.training.ensemble import Ensemble
@@ -31,7 +32,6 @@ from tests.networks import (
     demo_corpus,
     demo_example,
     network_for,
-    predicting,
     randomised,
     same_weights,
     tiny_network,

@@ -13,6 +13,7 @@ from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.frameworks.ucca.counter import MOST_AT_A_TOKEN
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.settings import DECODING
 from hitachi_mrp.training.augmentation import training_examples
@@ -30,7 +31,6 @@ from tests.networks import (
     loss_sums,
     network_for,
     only,
-    predicting,
     tiny_network,
     tiny_settings,
     zeroed,
