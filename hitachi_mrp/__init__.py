@@ -13,9 +13,8 @@ def load(
 ) -> "TextParser":
     """A parser for the frameworks of a model folder, or for some of them: `load(folder).parse(sentence)`."""
     # Chainer and spaCy take seconds to import.
-    from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION
-    from hitachi_mrp.gcn_sem.text import load_text_parser
+    from hitachi_mrp.gcn_sem.text import language_of, load_text_parser
     from hitachi_mrp.training.text_parser import TextParser
 
     folder, names = Path(model).expanduser(), [frameworks] if isinstance(frameworks, str) else frameworks
-    return (load_text_parser if (folder / DESCRIPTION).exists() else TextParser.load)(folder, names, gpu)
+    return (load_text_parser if language_of(folder) else TextParser.load)(folder, names, gpu)

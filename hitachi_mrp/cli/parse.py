@@ -51,11 +51,12 @@ def parse(
     from hitachi_mrp import load
     from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.errors import UserError
+    from hitachi_mrp.gcn_sem.text import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
 
     protect_inputs(output, path, companion)
     with output_writer(output) as write:
-        requests = read_requests(path, source, companion)
+        requests = read_requests(path, source, companion, language_of(model.expanduser()))
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
         if not first:
             raise UserError(f"{input_name(path)} has no sentences")

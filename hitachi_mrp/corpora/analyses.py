@@ -13,6 +13,7 @@ from hitachi_mrp.corpora.companion import Word
 from hitachi_mrp.corpora.lines import Line, LineError, check_lines
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import mrp
+from hitachi_mrp.graphs.conllu import TOKEN_TYPES
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Span
 
 # The syntax is not used, so it is not checked.
@@ -142,6 +143,8 @@ def _token_range(misc: dict) -> Span | None:
 def _word(form: str, *fields: str | None) -> Word:
     """An underscore is a field that was left out."""
     lemma, upos, xpos = (value if value and value.strip() not in ("", "_") else None for value in fields)
+    if upos in TOKEN_TYPES:  # UCCA's CoNLL-U has these in place of tags
+        upos = xpos = None
     return Word(_plain(form), (0, 0), lemma and _plain(lemma), upos, xpos)
 
 

@@ -51,9 +51,10 @@ class Tokenised:
     words: Sequence[Word]
 
 
-def token_spans(text: str) -> list[Span]:
-    """Where the PTB-style tokens of `text` lie."""
-    spans = [(token.idx, token.idx + len(token)) for token in _tokenizer()(text) if not token.is_space]
+def token_spans(text: str, language: str | None = None) -> list[Span]:
+    """Where the tokens of `text` lie: PTB-style, or by spaCy's own rules for a `language`."""
+    tokens = _tokenizer(language)(text)
+    spans = [(token.idx, token.idx + len(token)) for token in tokens if not token.is_space]
     # An abbreviation that ends the sentence gives up its period.
     period = _FINAL_PERIOD.search(text)
     for index, (start, end) in enumerate(spans):
@@ -62,10 +63,9 @@ def token_spans(text: str) -> list[Span]:
     return spans
 
 
-def tokenise(sentence_id: str, text: str) -> Tokenised:
-    return Tokenised(
-        sentence_id, text, [Word(text[start:end], (start, end)) for start, end in token_spans(text)]
-    )
+def tokenise(sentence_id: str, text: str, language: str | None = None) -> Tokenised:
+    words = [Word(text[start:end], (start, end)) for start, end in token_spans(text, language)]
+    return Tokenised(sentence_id, text, words)
 
 
 def annotate(texts: Mapping[str, str]) -> list[Sentence]:
@@ -80,15 +80,15 @@ def tag(sentences: Sequence[Tokenised]) -> list[Sentence]:
 
 def parse(sentences: Sequence[Tokenised], language: str = "en") -> list[Sentence]:
     """As `tag`, with the syntactic heads too. The parser is told that each is one sentence."""
-    return _analysed(sentences, _tagger() if language == "en" else _model(language), with_heads=True)
+    return _analysed(sentences, _tagger_for(language), with_heads=True)
 
 
-def sentence_spans(text: str) -> list[Span]:
+def sentence_spans(text: str, language: str | None = None) -> list[Span]:
     """Where the sentences of running text lie."""
-    spans = token_spans(text)
+    spans, tagger = token_spans(text, language), _tagger_for(language)
     forms = _plain(text[start:end] for start, end in spans)
     spaces = [text[end : end + 1].isspace() for _, end in spans]
-    document = _tagger().get_pipe("senter")(Doc(_tagger().vocab, forms, spaces))
+    document = tagger.get_pipe("senter")(Doc(tagger.vocab, forms, spaces))
     return [(spans[sentence.start][0], spans[sentence.end - 1][1]) for sentence in document.sents]
 
 
@@ -122,14 +122,19 @@ def _token(word: Word, tagged: spacy.tokens.Token, with_head: bool) -> Token:
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    tokenizer = spacy.blank("en").tokenizer
+def _tokenizer(language: str | None) -> Tokenizer:
+    tokenizer = spacy.blank(language or "en").tokenizer
     assert isinstance(tokenizer, Tokenizer)
-    tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
+    if language is None:
+        tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
     tokenizer.rules = {
         word: rule for word, rule in tokenizer.rules.items() if word.lower() not in _WHOLE_WORDS
     }
     return tokenizer
+
+
+def _tagger_for(language: str | None) -> Language:
+    return _tagger() if language in (None, "en") else _model(language)
 
 
 def _tagger() -> Language:

@@ -44,8 +44,13 @@ class Input(BaseModel):
     framework: str | None = None
 
 
-def read_requests(path: Path, kind: str | None = None, companion: Path | None = None) -> Iterator[Request]:
-    """A sentence that cannot be read becomes a request with a problem, and reading goes on."""
+def read_requests(
+    path: Path, kind: str | None = None, companion: Path | None = None, language: str | None = None
+) -> Iterator[Request]:
+    """A sentence that cannot be read becomes a request with a problem, and reading goes on.
+
+    `language` is as for `token_spans`.
+    """
     if kind not in (None, *FORMATS):
         raise UserError(f"the input format `{kind}` is none of {', '.join(FORMATS)}")
     if path == companion == STANDARD_STREAM:
@@ -57,20 +62,21 @@ def read_requests(path: Path, kind: str | None = None, companion: Path | None = 
         raise UserError(f"companion data goes with the task's MRP input, which {input_name(path)} is not")
     filled = (line for line in lines if not line.is_blank)
     if kind == "lines":
-        yield from (line_request(line) for line in filled)
+        yield from (line_request(line, language=language) for line in filled)
     elif kind == "text":
-        yield from (_attempt(each.line, partial(_from_passage, each)) for each in split_sentences(lines))
+        passages = split_sentences(lines, language)
+        yield from (_attempt(each.line, partial(_from_passage, each, language)) for each in passages)
     elif kind == "conllu":
         yield from (_attempt(block[0].number, partial(_from_conllu, block)) for block in blocks(lines))
     else:
         with closing(CompanionFile(companion)) if companion else nullcontext() as file:
-            yield from (_attempt(line.number, partial(_from_mrp, line, file)) for line in filled)
+            yield from (_attempt(line.number, partial(_from_mrp, line, file, language)) for line in filled)
 
 
-def line_request(line: Line, sentence_id: str | None = None) -> Request:
+def line_request(line: Line, sentence_id: str | None = None, language: str | None = None) -> Request:
     def read() -> Request:
         check_lines([line])
-        return Request(line.number, tokenised(sentence_id or str(line.number), line.text))
+        return Request(line.number, tokenised(sentence_id or str(line.number), line.text, language))
 
     return _attempt(line.number, read)
 
@@ -96,10 +102,10 @@ def _attempt(line: int, read: Callable[[], Request]) -> Request:
         return Request(error.number if isinstance(error, LineError) else line, problem=one_line(str(error)))
 
 
-def _from_passage(passage: Passage) -> Request:
+def _from_passage(passage: Passage, language: str | None) -> Request:
     if passage.problem:
         raise UserError(passage.problem)
-    return Request(passage.line, tokenised(f"{passage.line}:{passage.column}", passage.text))
+    return Request(passage.line, tokenised(f"{passage.line}:{passage.column}", passage.text, language))
 
 
 def _from_conllu(block: list[Line]) -> Request:
@@ -121,7 +127,7 @@ def read_input_line(line: Line) -> Input:
         raise UserError(f"not the task's input ({cause})") from None
 
 
-def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
+def _from_mrp(line: Line, companion: CompanionFile | None, language: str | None) -> Request:
     record = read_input_line(line)
     targets = record.targets
     if targets is None and record.framework in FRAMEWORKS:  # a gold graph asks for its like
@@ -131,7 +137,7 @@ def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
     elif record.framework == "conllu":
         analysis, place = read_udpipe(line), "this line"
     else:
-        return Request(line.number, tokenised(record.id, record.input), targets=targets)
+        return Request(line.number, tokenised(record.id, record.input, language), targets=targets)
     try:
         sentence = analysed(record.id, record.input, analysis)
     except UserError as error:
@@ -139,9 +145,9 @@ def _from_mrp(line: Line, companion: CompanionFile | None) -> Request:
     return Request(line.number, sentence, targets=targets, notes=_notes(analysis))
 
 
-def tokenised(sentence_id: str, text: str) -> Tokenised:
+def tokenised(sentence_id: str, text: str, language: str | None = None) -> Tokenised:
     check_text(text)
-    sentence = tokenise(sentence_id, text)
+    sentence = tokenise(sentence_id, text, language)
     check_tokens(len(sentence.words))
     return sentence
 

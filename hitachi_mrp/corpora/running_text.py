@@ -25,7 +25,7 @@ class Passage(NamedTuple):
         return Passage(self.line + before.count("\n"), column, self.text[start:end])
 
 
-def split_sentences(lines: Iterable[Line]) -> Iterator[Passage]:
+def split_sentences(lines: Iterable[Line], language: str | None = None) -> Iterator[Passage]:
     waiting: Passage | None = None  # the last sentence so far, which the next window may continue
     for window, is_last in _windows(lines):
         if window.problem or len(window.text.split(maxsplit=1)[0]) > MAX_UNBROKEN:
@@ -33,7 +33,7 @@ def split_sentences(lines: Iterable[Line]) -> Iterator[Passage]:
             continue
         if waiting:
             window = waiting._replace(text=waiting.text + window.text)
-        spans = sentence_spans(window.text)
+        spans = sentence_spans(window.text, language)
         goes_on = not is_last and len(window.text) - spans[-1][0] <= MAX_CHARACTERS
         waiting = window.part(spans.pop()[0]) if goes_on else None
         yield from (window.part(*span) for span in spans)

@@ -45,16 +45,20 @@ def save_tagger(tagger: Tagger, language: str, folder: Path) -> None:
         shutil.copyfile(path, folder / ELMO / name)
 
 
-def load_tagger(folder: Path, device: Device) -> tuple[Tagger, str]:
-    """The network and its language."""
+def read_description(folder: Path) -> Description:
     check_confined(folder, FILES)
     try:
-        description = Description.model_validate_json(read_text(folder / DESCRIPTION))
+        return Description.model_validate_json(read_text(folder / DESCRIPTION))
     except ValidationError as error:
         problem = first_problem(error)
         raise UserError(
             f"{folder / DESCRIPTION} is not a model that this release can read ({problem})"
         ) from None
+
+
+def load_tagger(folder: Path, device: Device) -> tuple[Tagger, str]:
+    """The network and its language."""
+    description = read_description(folder)
     elmo = Elmo(folder / ELMO, device)
     if elmo.fingerprint != description.elmo:
         raise UserError(f"{folder} was trained with other ELMo weights than {folder / ELMO}")

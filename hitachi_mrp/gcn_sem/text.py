@@ -7,15 +7,24 @@ from pathlib import Path
 from hitachi_mrp.corpora import companion
 from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION, read_description
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.training.text_parser import TextParser
 
 
+def language_of(folder: Path) -> str | None:
+    """None unless the folder is GCN-Sem's. It loads no weights."""
+    if not (folder / DESCRIPTION).exists():
+        return None
+    if (language := read_description(folder).language) not in TAGGERS:
+        raise UserError(f"{folder} is for the language `{language}`, none of {', '.join(TAGGERS)}")
+    return language
+
+
 def load_text_parser(folder: Path, frameworks: Sequence[str] | None, gpu: int | None) -> TextParser:
-    """spaCy's model for the folder's language gives the tags and the syntactic trees."""
+    """spaCy gives the tokens, which like the annotators' are not PTB-style, and the tags and the trees."""
     if others := [name for name in frameworks or () if name != "ucca"]:
         raise UserError(f"{folder} holds no {others[0]} model: GCN-Sem parses into ucca only")
     parser = GcnSemParser.load(folder, gpu)
-    if parser.language not in TAGGERS:
-        raise UserError(f"{folder} is for the language `{parser.language}`, none of {', '.join(TAGGERS)}")
-    return TextParser(parser, ["ucca"], bool(frameworks), partial(companion.parse, language=parser.language))
+    analyse = partial(companion.parse, language=parser.language)
+    return TextParser(parser, ["ucca"], bool(frameworks), analyse, parser.language)

@@ -25,7 +25,7 @@ from hitachi_mrp.graphs.tokens import anchored_tokens, joined_spans, with_text
 _CATEGORY = re.compile(r"[A-Z][\w+-]*")
 # What the organisers' converter writes for a token that it could not attach.
 _UNATTACHED = {"root": "H", "ROOT": "H", "punct": PUNCTUATION, "orphan": "F"}
-_WORD, _MARK = "Word", "Punctuation"
+_WORD, _MARK = TOKEN_TYPES = "Word", "Punctuation"
 _ID_LINE = re.compile(r"#\s*sent_id\s*=")
 _FIRST_ROW = re.compile(r"1[\t-]")
 
@@ -98,7 +98,7 @@ def _decode(block: str, entry: Entry) -> Graph:
     forms = [row["form"] for _, row in words]
     graph = from_dependencies(graph_id, " ".join(forms), joined_spans(forms), dependencies, remotes)
 
-    if any(row["lemma"] != "_" or row["feats"] or row["upos"] not in ("_", _WORD, _MARK) for _, row in words):
+    if any(row["lemma"] != "_" or row["feats"] or row["upos"] not in ("_", *TOKEN_TYPES) for _, row in words):
         entry.notes.append("left out lemmas, tags and features")
     if not nx.is_directed_acyclic_graph(nx.DiGraph([(row["head"], row["id"]) for _, row in words])):
         entry.notes.append("cut a cycle of heads")

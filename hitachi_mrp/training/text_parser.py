@@ -44,10 +44,14 @@ class TextParser:
         frameworks: Sequence[str],
         chosen: bool = False,
         analyse: Callable[[Sequence[Tokenised]], list[Sentence]] = tag,
+        language: str | None = None,
     ) -> None:
-        """If the user has `chosen` the frameworks, a target outside them is no mistake."""
+        """If the user has `chosen` the frameworks, a target outside them is no mistake.
+
+        `language` is as for `token_spans`.
+        """
         self.frameworks = [name for name in FRAMEWORKS if name in frameworks]
-        self._parser, self._chosen, self._analyse = parser, chosen, analyse
+        self._parser, self._chosen, self._analyse, self._language = parser, chosen, analyse, language
 
     @classmethod
     def load(cls, folder: Path, frameworks: Sequence[str] | None = None, gpu: int | None = None) -> Self:
@@ -63,7 +67,7 @@ class TextParser:
         """One sentence's graphs, by framework."""
         if not isinstance(sentence, str):
             raise TypeError("parse takes one sentence as a string; parse_many takes several")
-        [result] = self.results([line_request(line_of(1, sentence), id)])
+        [result] = self.results([line_request(line_of(1, sentence), id, self._language)])
         if result.problems:
             raise UserError(result.problems[0])
         return result.graphs
@@ -72,12 +76,14 @@ class TextParser:
         """A result for each sentence. Their ids count from 1."""
         if isinstance(sentences, str):
             raise TypeError("parse_many takes several sentences; parse takes one")
-        return self.results(line_request(line_of(*each)) for each in enumerate(sentences, start=1))
+        lines = (line_of(*each) for each in enumerate(sentences, start=1))
+        return self.results(line_request(line, language=self._language) for line in lines)
 
     def parse_file(
         self, path: str | Path, format: str | None = None, companion: str | Path | None = None
     ) -> Iterator[Result]:
-        return self.results(read_requests(Path(path), format, Path(companion) if companion else None))
+        tokens = Path(companion) if companion else None
+        return self.results(read_requests(Path(path), format, tokens, self._language))
 
     def results(self, requests: Iterable[Request]) -> Iterator[Result]:
         for chunk in _chunks(requests):
