@@ -52,6 +52,8 @@ def gcn_sem(
         )
     run = GcnSemRun(study, out or Path("runs", f"gcn-sem-{study.corpus}-{size}"))
     running.require_recordable(record, run.folder, is_gcn_sem=True)
+    if record:
+        run.require_no_loss(record)
     expectation = None
     if check or against or tolerance is not None:
         expectation = Expectation(recorded_folder("gcn-sem", against, run.folder), study, tolerance)

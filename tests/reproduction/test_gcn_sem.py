@@ -1,9 +1,12 @@
 """`reproduce gcn-sem`: its plan, its refusals, and a whole run on the demo corpus."""
 
+import re
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
+from hitachi_mrp.cli.main import app
 from hitachi_mrp.corpora.semeval import demo
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import read_text, write_json
@@ -12,11 +15,15 @@ from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.gcn_sem import counting
+from hitachi_mrp.reproduction.gcn_sem import counting, places
+from hitachi_mrp.reproduction.gcn_sem.documents import documents
 from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
+from hitachi_mrp.reproduction.gcn_sem.rivals import SYSTEMS
 from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
+from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.reproduction.gcn_sem.tables import PUBLISHED
+from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED
+from hitachi_mrp.reproduction.rendering import markdown
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
 from hitachi_mrp.training.recipe import Recipe
@@ -51,6 +58,7 @@ def test_the_hitachi_parser_has_the_same_corpus_and_elmo():
 
 def test_only_the_quick_setting_thins_the_corpus():
     assert [study(size).limit is None for size in ("quick", "small", "paper")] == [False, True, True]
+    assert Study.prepare("demo", "quick", None).limit is None
 
 
 def test_demo_stands_in_only_if_no_corpus_was_named(tmp_path, monkeypatch):
@@ -67,6 +75,55 @@ def test_the_run_folder_of_table_3_is_refused(tmp_path):
     write_json(tmp_path / layout.record("corpus"), {})
     with pytest.raises(UserError, match="the other paper"):
         GcnSemRun(study(), tmp_path)
+
+
+def test_the_run_folder_of_another_corpus_is_refused_as_such(tmp_path):
+    write_json(tmp_path / layout.record("corpus.demo"), {})
+    (tmp_path / places.corpus("demo")).mkdir(parents=True)
+    with pytest.raises(UserError, match="another corpus"):
+        GcnSemRun(study(), tmp_path)
+
+
+@pytest.mark.parametrize(("options", "status"), [("", 0), ("--size quick", 1), ("--corpus demo", 1)])
+def test_a_record_gives_way_only_to_a_run_of_its_corpus_and_size(tmp_path, options, status):
+    write_json(tmp_path / "kept" / places.SCORES, {"corpus": "semeval", "size": "small"})
+    folders = ["--out", str(tmp_path / "run"), "--record", str(tmp_path / "kept")]
+    result = CliRunner().invoke(app, ["reproduce", "gcn-sem", "--dry-run", *folders, *options.split()])
+    assert result.exit_code == status
+    assert ("holds results of the semeval corpus, size small" in str(result.exception)) == bool(status)
+
+
+def scores_of(study):
+    """Made-up figures for every row. G has one gold unit."""
+    rows = [f"{kind} {edges}" for kind in KINDS for edges in ("primary", "remote", "all")]
+    rows += [f"categories {label}" for label in CATEGORIES]
+    rows += [counting.ATTACHMENTS, counting.HEADS, counting.LABELS, counting.CONVERTED]
+    rows += [counting.UCCA_METRIC, counting.MRP_METRIC]
+    figure = Figure(gold=99, p=0.5, r=0.5, f=0.5, interval=(0.4, 0.6), change=(-0.1, 0.1))
+    figures = dict.fromkeys(rows, figure) | {"categories G": figure.model_copy(update={"gold": 1})}
+    sets = dict.fromkeys([*PUBLISHED["table1"], "english-wiki-dev", "english-wiki-whole"], figures)
+    return Scores(
+        **{key: getattr(study, key) for key in ("corpus", "size", "settings", "sources")},
+        figures=dict.fromkeys([*SYSTEMS, places.ROUND_TRIP], sets),
+        agreement=None,
+        corpora={},
+        notes=[],
+    )
+
+
+def test_every_table_says_that_a_run_was_quick_or_had_other_settings(tmp_path):
+    (tmp_path / "own.yaml").write_text("tagger: {gcn: false}")
+    odd = Study.prepare("semeval", "quick", tmp_path / "own.yaml", download=False)
+    for usual, changed in zip(documents(scores_of(study())), documents(scores_of(odd)), strict=True):
+        for remark in ("at most 400 sentences", "tagger.gcn is False (True)"):
+            assert remark in " ".join(changed.grids[0].notes), changed.name
+        assert not re.search("quick|Changed", markdown(usual.grids)), usual.name
+
+
+def test_the_tables_name_rare_categories_and_the_size_of_the_hitachi_parser():
+    _, table2, _, comparisons = (markdown(each.grids) for each in documents(scores_of(study())))
+    assert "mean much: G on English-Wiki (1), G on English-20K (1)," in table2
+    assert f"biLSTM {study().hitachi.encoder_size} (512)" in comparisons
 
 
 def test_the_published_f1_follows_from_its_precision_and_recall():

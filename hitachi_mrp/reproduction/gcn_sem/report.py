@@ -43,7 +43,10 @@ def write_report(folder: Path, scores: Scores, documents: Sequence[Document]) ->
     ]
     lead = paragraph("Labelled F1 of primary edges, by the scorer of SemEval-2019.")
     sections = [
-        Section("Summary", [lead, score_cards(primary[KINDS["labeled"]]), bullets(scores.notes)]),
+        Section(
+            "Summary",
+            [lead, score_cards(primary[KINDS["labeled"]]), bullets([*scores.caveats, *scores.notes])],
+        ),
         Section("Published and reproduced", [figures(plots, "The tables' notes say how the splits differ.")]),
         Section("Tables", [table(grid) for document in papers for grid in document.grids]),
         Section("Comparisons", [_changes(scores), *map(table, ours.grids)]),

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.counting import MRP_METRIC, POOLED, PRIMARY, UCCA_METRIC
+from hitachi_mrp.reproduction.gcn_sem.notes import hitachi_size
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
-from hitachi_mrp.reproduction.gcn_sem.tables import document, split_notes, title
+from hitachi_mrp.reproduction.gcn_sem.tables import data_notes, document, title
 from hitachi_mrp.reproduction.rendering import Grid, figure, span
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.scoring.significance import Interval
@@ -58,7 +59,8 @@ def comparisons(scores: Scores) -> Document:
     hitachi = [
         "Both read the same tokens, tags and ELMo. GCN-Sem also reads syntactic trees. The Hitachi parser "
         "learns embeddings of words and lemmas, and has no GloVe or BERT here. Its graphs are made "
-        "well-formed, as by `parse`. provenance.json has the settings and the time of each.",
+        "well-formed, as by the parse command. provenance.json has the settings and the time of each.",
+        hitachi_size(scores.corpus, scores.size),
         "GCN-Sem predicts no remote edges.",
         "SemEval's scorer matches a unit by its own yield, and MRP's UCCA metric by its parent's too, so "
         "figures in different rows cannot be compared. On the longest sentences the MRP metric can meet its "
@@ -69,13 +71,13 @@ def comparisons(scores: Scores) -> Document:
             f"GCN-Sem without its GCN {scores.setting}: primary edges",
             NO_GCN,
             found[NO_GCN],
-            [without, _PAIRED, *split_notes(list(places.test_sets(source)))],
+            [without, _PAIRED, *data_notes(scores, list(places.test_sets(source)))],
         ),
         _grid(
-            f"GCN-Sem and the Hitachi UCCA parser on {title(test)}",
+            f"GCN-Sem and the Hitachi UCCA parser {scores.setting}: {title(test)}",
             HITACHI,
             found[HITACHI],
-            [*hitachi, _PAIRED, *split_notes([test])],
+            [*hitachi, _PAIRED, *data_notes(scores, [test])],
         ),
     ]
     return document("comparisons", grids, scores, rows=found)

@@ -9,6 +9,7 @@ from hitachi_mrp.files import read_json, read_model
 from hitachi_mrp.gcn_sem.settings import GcnSemSettings
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.counting import Rows, read_counts
+from hitachi_mrp.reproduction.gcn_sem.notes import caveats
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.scoring.counts import Counts
@@ -86,6 +87,10 @@ class Scores(Strict):
     def has_papers_size(self) -> bool:
         paper = GcnSemSettings.resolve()
         return (self.settings.elmo, self.settings.tagger) == (paper.elmo, paper.tagger)
+
+    @property
+    def caveats(self) -> list[str]:
+        return caveats(self.corpus, self.size, self.settings)
 
     @property
     def setting(self) -> str:

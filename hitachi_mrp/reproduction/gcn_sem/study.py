@@ -29,14 +29,14 @@ class Study:
     def prepare(cls, corpus: str | None, size: str, overlay: Path | None, download: bool = True) -> Self:
         """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
         name = corpus or SEMEVAL
-        study = cls(name, size, GcnSemSettings.resolve(_preset(name, size), overlay))
+        study = cls(name, size, GcnSemSettings.resolve(preset(name, size), overlay))
         try:
             for ingredients in study._ingredients if download else ():
                 ingredients.obtain()
         except UnavailableError as error:
             if corpus:
                 raise
-            return cls(DEMO, size, GcnSemSettings.resolve(_preset(DEMO, size), overlay), str(error))
+            return cls(DEMO, size, GcnSemSettings.resolve(preset(DEMO, size), overlay), str(error))
         return study
 
     @property
@@ -51,7 +51,7 @@ class Study:
 
     @property
     def limit(self) -> int | None:
-        return QUICK_SENTENCES if self.size == "quick" else None
+        return sentence_limit(self.corpus, self.size)
 
     @property
     def seed(self) -> int:
@@ -59,10 +59,7 @@ class Study:
 
     @property
     def hitachi(self) -> Settings:
-        """Of the Hitachi UCCA parser that GCN-Sem is compared with."""
-        sizes = SIZES[1 : SIZES.index(_preset(self.corpus, self.size)) + 1]
-        changes = [Overlay(ucca=read_resource("gcn_sem/hitachi.yaml")[size]) for size in sizes]
-        return Recipe.resolve([*presets("small", "open"), *changes] if changes else []).untuned("ucca")
+        return hitachi_settings(preset(self.corpus, self.size))
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -75,5 +72,16 @@ class Study:
         return [*(SOURCES[name] for name in self.sources), *makers]
 
 
-def _preset(corpus: str, size: str) -> str:
+def hitachi_settings(size: str) -> Settings:
+    """Of the Hitachi UCCA parser that GCN-Sem is compared with."""
+    sizes = SIZES[1 : SIZES.index(size) + 1]
+    changes = [Overlay(ucca=read_resource("gcn_sem/hitachi.yaml")[size]) for size in sizes]
+    return Recipe.resolve([*presets("small", "open"), *changes] if changes else []).untuned("ucca")
+
+
+def sentence_limit(corpus: str, size: str) -> int | None:
+    return QUICK_SENTENCES if preset(corpus, size) == "quick" else None
+
+
+def preset(corpus: str, size: str) -> str:
     return DEMO if corpus == DEMO and size != "paper" else size

@@ -19,9 +19,11 @@ PUBLISHED = read_resource("gcn_sem/published.yaml")
 KINDS = {"labeled": "Labelled", "unlabeled": "Unlabelled"}
 # None where the split is inferred from the task's sizes.
 _SAME_TEST_SET = {"english-20k": True, "german-20k": None, "french-20k": None}
+_FEW_UNITS = 20
 _CATEGORY_NOTES = [
     "As in the task's scorer, a category pools primary and remote edges, and a sentence's punctuation counts "
-    "once. Our gold graphs lack implicit units, which raises A, P and S by up to 3 points.",
+    "once. Our gold graphs lack implicit units, and take an ampersand for a word. In a trial, that raised "
+    "A, P and S by up to 3 points, and Wiki's N by 7.",
     "The way back from dependencies makes a scene's main relation a P, which is why S is at or near zero.",
 ]
 
@@ -35,8 +37,8 @@ def document(name: str, grids: list[Grid], scores: Scores, **data: Any) -> Docum
     return Document(name, grids, RootModel[dict[str, Any]](heading | data))
 
 
-def split_notes(names: list[str]) -> list[str]:
-    return [f"{title(name)}: {SPLIT_NOTES[name]}" for name in names]
+def data_notes(scores: Scores, names: list[str]) -> list[str]:
+    return [*(f"{title(name)}: {SPLIT_NOTES[name]}" for name in names), *scores.caveats]
 
 
 def primary_comparisons(scores: Scores) -> dict[str, list[Comparison]]:
@@ -90,7 +92,7 @@ def table1(scores: Scores) -> Document:
     )
     french = ["The English model parses French, as in the paper."] if "french-20k" in rows else []
     header = ["Test set", "Avg.", "P", "R", "F1", "U avg.", "UP", "UR", "UF1"]
-    notes = [legend, *french, *split_notes(scores.test_sets), *scores.notes]
+    notes = [legend, *french, *data_notes(scores, scores.test_sets), *scores.notes]
     comparisons = primary_comparisons(scores)
     grids = [
         Grid(f"GCN-Sem's Table 1 {scores.setting}", header, sections, notes),
@@ -111,7 +113,8 @@ def table2(scores: Scores) -> Document:
     ]
     notes = [
         *_CATEGORY_NOTES,
-        *split_notes(scores.test_sets),
+        *_rare_categories(scores),
+        *data_notes(scores, scores.test_sets),
         "table2.json has the intervals and differences.",
     ]
     grid = Grid(f"GCN-Sem's Table 2 {scores.setting}: F1 by category", header, [rows], notes)
@@ -147,16 +150,26 @@ def section5(scores: Scores) -> Document:
         "The paper does not define its F1 on dependencies. Ours is the share of all tokens that are right. "
         "Graphs have labelled F1, and all but the first of their rows count primary edges only.",
         "Converted gold has been to dependencies and back, so against it the conversion costs nothing.",
-        "The development set also chose the epoch.",
-        *split_notes([name]),
+        "All but the last row are of the development set, which also chose the epoch.",
+        *data_notes(scores, [name]),
     ]
     if agreed := scores.agreement:
         notes.append(
             f"On English-20K, {agreed.both:,} of {agreed.tokens:,} tokens get the head and label that the "
             "makers' CoNLL-U has."
         )
-    grid = comparison_grid(f"Section 5: the {title(name)} development set", comparisons, notes)
+    grid = comparison_grid(f"Section 5 {scores.setting}: {title(name)}'s development set", comparisons, notes)
     return document("section5", [grid], scores, comparisons=comparisons, agreement=scores.agreement)
+
+
+def _rare_categories(scores: Scores) -> list[str]:
+    rare = [
+        f"{label} on {title(name)} ({gold})"
+        for name in scores.test_sets
+        for label in CATEGORIES
+        if (gold := scores.figures[GCN_SEM][name][f"categories {label}"].gold) < _FEW_UNITS
+    ]
+    return [f"These have too few gold units for F1 to mean much: {', '.join(rare)}."] if rare else []
 
 
 def _compared(scores: Scores, label: str, name: str, published: float | None, ours: Figure) -> Comparison:
