@@ -61,7 +61,6 @@ def test_only_the_demo_needs_no_download(tmp_path, monkeypatch):
         "german": 1,
         "demo": 4,
     }
-    assert list(semeval.SOURCES["english"].notes) == ["english-wiki", "english-20k", "french-20k"]
 
 
 @pytest.mark.slow

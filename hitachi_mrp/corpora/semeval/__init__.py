@@ -64,11 +64,6 @@ class SemevalSource(Ingredients):
     test: str  # these name the corpus's `test` and its `own_tests`, as in `SPLIT_NOTES`
     own_tests: tuple[str, ...] = ()
 
-    @property
-    def notes(self) -> dict[str, str]:
-        """How each test set differs from the task's."""
-        return {name: SPLIT_NOTES[name] for name in (self.test, *self.own_tests)}
-
 
 SOURCES = {
     "english": SemevalSource(
