@@ -18,7 +18,7 @@ from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout, published, results
 from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness
+from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
 from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.scoring.counts import Counts
