@@ -81,12 +81,12 @@ class Installer(User):
     def versions(self):
         return {entry["name"]: entry["version"] for entry in json.loads(self.pip("list", "--format", "json"))}
 
-    def command(self, *arguments, status=0):
+    def hitachi_mrp(self, *arguments, status=0):
         return self.shell(self.bin / "hitachi-mrp", *arguments, status=status)
 
     def reproduce(self, variant, status=0):
         options = f"--corpus demo --framework dm --variant {variant}"
-        return self.command(*self._arguments(options), status=status)
+        return self.hitachi_mrp(*self._arguments(options), status=status)
 
 
 @pytest.mark.slow
@@ -98,7 +98,7 @@ def test_a_wheel_and_a_git_url_install_and_reproduce(tmp_path):
     assert "chainer" not in before
     assert user.reproduce("sfl", status=1).stderr == NEEDS_SETUP
 
-    assert TAGGER in user.command("setup").stdout
+    assert TAGGER in user.hitachi_mrp("setup").stdout
     after = user.versions()
     assert after["chainer"] == "7.8.1"
     assert before.items() <= after.items()  # setuptools among them
@@ -109,7 +109,7 @@ def test_a_wheel_and_a_git_url_install_and_reproduce(tmp_path):
     user.pip("uninstall", "--yes", "hitachi-mrp")
     user.pip("install", "--no-compile", f"git+{user.repository.as_uri()}")
     shutil.rmtree(user.repository)
-    assert "Installing" not in user.command("setup").stderr
+    assert "Installing" not in user.hitachi_mrp("setup").stderr
     assert user.versions() == after
     user.reproduce("sfl-ensemble")
     assert list(user.read("table3.json")["rows"]) == ["sfl", "sfl-ensemble"]
