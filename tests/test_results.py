@@ -6,13 +6,18 @@ from xml.etree import ElementTree
 
 import pytest
 
+from hitachi_mrp.corpora.semeval.build import english_20k
 from hitachi_mrp.files import PACKAGE, read_json, read_text, write_text
+from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.documents import DERIVED, write_documents
+from hitachi_mrp.reproduction.gcn_sem.documents import documents
+from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.grids import grids
 from hitachi_mrp.reproduction.readme import FIGURE, README, SOURCE, generated
 from hitachi_mrp.reproduction.rendering import markdown
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
+from hitachi_mrp.scoring.semeval import score_semeval
 
 RESULTS = PACKAGE.parent / "results"
 TABLES = {
@@ -74,3 +79,18 @@ def test_the_readme_follows_a_change_in_the_results(tmp_path):
     assert "| .1000 |" in files[tmp_path / README]
     assert "DM: published .8939, ours .1000 [" in substance(FIGURE, files[tmp_path / FIGURE])
     assert not has_substance_of(PACKAGE.parent / FIGURE, files[tmp_path / FIGURE])
+
+
+def test_gcn_sems_tables_are_those_of_its_scores():
+    folder = RESULTS / "gcn-sem"
+    for document in documents(Scores.read(folder)):
+        assert read_text(folder / f"{document.name}.md") == markdown(document.grids)
+        assert read_json(folder / f"{document.name}.json") == document.data.model_dump(mode="json")
+
+
+@pytest.mark.slow
+def test_gcn_sems_score_is_that_of_its_recorded_predictions(shared):
+    system = read_mrp(RESULTS / "gcn-sem" / "predictions" / "gcn-sem.english-20k.mrp")
+    assert {graph.text for graph in system} == {None}
+    row = read_json(RESULTS / "gcn-sem" / "table1.json")["rows"]["english-20k"]
+    assert score_semeval(english_20k().parts[-1], system).total("labeled primary").f == row["labeled"]["f"]
