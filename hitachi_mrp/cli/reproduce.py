@@ -89,16 +89,13 @@ def report(
     """Rebuild a folder's tables, audit and report, and print the verdicts."""
     from rich.console import Console
 
-    from hitachi_mrp.reproduction.audit.document import audit
     from hitachi_mrp.reproduction.documents import write_documents
     from hitachi_mrp.reproduction.gcn_sem import documents, places
-    from hitachi_mrp.reproduction.results import Results
 
     if (folder / places.SCORES).exists():
         documents.write_documents(folder)
     else:
-        write_documents(results := Results(folder))
-        audit(results).summary().print(Console())
+        write_documents(folder).summary().print(Console())
     running.messages().print(f"Saved in {folder}")
 
 

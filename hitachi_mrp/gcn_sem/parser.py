@@ -35,13 +35,17 @@ class GcnSemParser:
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Graph]:
         """A valid UCCA graph for each sentence. It has no remote edges."""
-        return [
-            from_dependencies(sentence.id, sentence.text, [token.span for token in sentence.tokens], tree)
-            for sentence, tree in zip(sentences, self.dependencies(sentences), strict=True)
-        ]
+        return graphs_of(sentences, self.dependencies(sentences))
 
     def parse_each(
         self, batch: Sequence[Sentence], wanted: Sequence[Collection[str]]
     ) -> list[dict[str, Graph]]:
         """As `TextParser` asks for them. Only UCCA can be wanted."""
         return [{"ucca": graph} for graph in self.parse(batch)]
+
+
+def graphs_of(sentences: Sequence[Sentence], trees: Sequence[list[Dependency]]) -> list[Graph]:
+    return [
+        from_dependencies(sentence.id, sentence.text, [token.span for token in sentence.tokens], tree)
+        for sentence, tree in zip(sentences, trees, strict=True)
+    ]

@@ -6,9 +6,9 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
 from hitachi_mrp.reproduction.ablations.grids import grids as ablation_grids
 from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
-from hitachi_mrp.reproduction.audit.document import audit
+from hitachi_mrp.reproduction.audit.document import Audit, audit
 from hitachi_mrp.reproduction.published import SUBMITTED
-from hitachi_mrp.reproduction.rendering import latex, markdown
+from hitachi_mrp.reproduction.rendering import write_grids
 from hitachi_mrp.reproduction.report import write_report
 from hitachi_mrp.reproduction.results import TABLE3, Results
 from hitachi_mrp.reproduction.tables.document import Document
@@ -31,7 +31,7 @@ def tables(results: Results) -> list[Document]:
     return [*([table1(results), table2(results)] if SUBMITTED in results.variants else []), table3(results)]
 
 
-def write_documents(folder: Path | Results) -> None:
+def write_documents(folder: Path | Results) -> Audit:
     """Given `Results`, it does not score again what they have scored."""
     results = folder if isinstance(folder, Results) else Results(folder)
     if not (results.table3 or results.ablations):
@@ -39,18 +39,14 @@ def write_documents(folder: Path | Results) -> None:
     results.check_rescorable()
     results.check_agreement()
     documents, verdicts = tables(results), audit(results)
-    grids = {document.name: document.grids for document in documents}
-    if results.ablations:
-        grids["ablations"] = ablation_grids(results.ablations)
-    texts = {"audit.md": verdicts.markdown()}
-    for name, each in grids.items():
-        texts |= {f"{name}.md": markdown(each), f"{name}.tex": latex(each)}
-    data = {f"{document.name}.json": document.data for document in documents} | {"audit.json": verdicts}
-    # The old report goes too, so that it cannot outlive a failure to write the new one.
-    for name in set(DERIVED) - {*texts, *data}:
+    # The old ones go first, so that none outlives its inputs, or a failure to write the new one.
+    for name in DERIVED:
         (results.folder / name).unlink(missing_ok=True)
-    for name, text in texts.items():
-        write_text(results.folder / name, text)
-    for name, model in data.items():
-        write_json(results.folder / name, model.model_dump(mode="json"))
-    write_report(results)
+    for document in documents:
+        document.write(results.folder)
+    if results.ablations:
+        write_grids(results.folder, "ablations", ablation_grids(results.ablations))
+    write_text(results.folder / "audit.md", verdicts.markdown())
+    write_json(results.folder / "audit.json", verdicts.model_dump(mode="json"))
+    write_report(results, documents, verdicts)
+    return verdicts

@@ -2,13 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from rich import box
 from rich.console import Console, JustifyMethod
 from rich.table import Column, Table
 from rich.text import Text
+
+from hitachi_mrp.files import write_text
 
 # Brackets and stars are braced because LaTeX reads them as options of a `\\` or `\item` before them.
 _LATEX = str.maketrans(
@@ -93,6 +96,11 @@ def markdown(grids: Iterable[Grid]) -> str:
 
 def latex(grids: Iterable[Grid]) -> str:
     return "\n".join(["% Needs \\usepackage{booktabs}.", *(grid.latex() for grid in grids)])
+
+
+def write_grids(folder: Path, name: str, grids: Sequence[Grid]) -> None:
+    write_text(folder / f"{name}.md", markdown(grids))
+    write_text(folder / f"{name}.tex", latex(grids))
 
 
 def figure(score: float | None, sign: str = "") -> str:

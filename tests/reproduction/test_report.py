@@ -11,6 +11,8 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.files import PACKAGE, read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction.ablations.results import Ablations, Effect, Result
+from hitachi_mrp.reproduction.audit.document import audit
+from hitachi_mrp.reproduction.documents import tables
 from hitachi_mrp.reproduction.report import deviations, write_report
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.training.recipe import Recipe
@@ -19,7 +21,8 @@ RECORDED = PACKAGE.parent / "results" / "open"
 
 
 def report(folder):
-    write_report(Results(folder))
+    results = Results(folder)
+    write_report(results, tables(results), audit(results))
     return (folder / "report.html").read_text(encoding="utf-8")
 
 

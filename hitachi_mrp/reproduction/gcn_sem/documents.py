@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from hitachi_mrp.files import write_json, write_text
 from hitachi_mrp.reproduction.gcn_sem.report import write_report
 from hitachi_mrp.reproduction.gcn_sem.rivals import comparisons
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.tables import section5, table1, table2
-from hitachi_mrp.reproduction.rendering import latex, markdown
 from hitachi_mrp.reproduction.tables.document import Document
 
 
@@ -19,7 +17,5 @@ def write_documents(folder: Path) -> None:
     scores = Scores.read(folder)
     made = documents(scores)
     for each in made:
-        write_text(folder / f"{each.name}.md", markdown(each.grids))
-        write_text(folder / f"{each.name}.tex", latex(each.grids))
-        write_json(folder / f"{each.name}.json", each.data.model_dump(mode="json"))
+        each.write(folder)
     write_report(folder, scores, made)

@@ -3,7 +3,7 @@
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.reproduction.gcn_sem import places
-from hitachi_mrp.reproduction.gcn_sem.places import ELMO, GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
+from hitachi_mrp.reproduction.gcn_sem.places import ELMO, HITACHI, NO_GCN, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.steps import (
     BuildSemeval,
     ConvertBack,
@@ -25,7 +25,7 @@ class GcnSemPlan(JobGraph):
         first = study.sources[0]
         for source in study.sources:
             self._prepare(source, with_makers=source == first and study.has_makers_files)
-            for system in (GCN_SEM, NO_GCN, HITACHI) if source == first else (GCN_SEM,):
+            for system in study.systems(source):
                 trained = self._train(
                     self._training(system, source), system, source, f"train.{ELMO}.{source}"
                 )

@@ -56,7 +56,7 @@ class Scores(Strict):
     def gather(cls, study: Study, folder: Path, corpora: dict[str, Any], notes: list[str]) -> Self:
         counts: dict[str, dict[str, Rows]] = {}
         for source in study.sources:
-            for system in (GCN_SEM, ROUND_TRIP, *((NO_GCN, HITACHI) if source == study.sources[0] else ())):
+            for system in (*study.systems(source), ROUND_TRIP):
                 counts.setdefault(system, {}).update(read_counts(folder / places.counts(system, source)))
         figures = {
             system: {

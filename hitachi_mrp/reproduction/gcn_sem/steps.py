@@ -9,7 +9,7 @@ from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import write_json
-from hitachi_mrp.gcn_sem.parser import GcnSemParser
+from hitachi_mrp.gcn_sem.parser import GcnSemParser, graphs_of
 from hitachi_mrp.gcn_sem.pretraining import train_elmo
 from hitachi_mrp.gcn_sem.settings import ElmoSettings, TaggerSettings
 from hitachi_mrp.gcn_sem.training import train_tagger
@@ -109,8 +109,9 @@ class ParseSets(Strict):
             examples = store.examples(part, "ucca")
             sentences, gold = [each.sentence for each in examples], [each.graphs["ucca"] for each in examples]
             if isinstance(parser, GcnSemParser):
-                graphs = parser.parse(sentences)
-                rows = counting.lossless_rows(examples, parser.dependencies(sentences), graphs)
+                trees = parser.dependencies(sentences)
+                graphs = graphs_of(sentences, trees)
+                rows = counting.lossless_rows(examples, trees, graphs)
             else:
                 graphs, rows = parser.parse(sentences)["ucca"], {}
             rows |= counting.mrp_rows(gold, graphs) if self.with_mrp and part == "test" else {}

@@ -10,6 +10,7 @@ from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.gcn_sem.settings import SIZES, GcnSemSettings
+from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets
@@ -43,6 +44,9 @@ class Study:
     def sources(self) -> list[str]:
         """Each trains a model. The first is the one for section 5 and the comparisons."""
         return [DEMO] if self.corpus == DEMO else ["english", "german"]
+
+    def systems(self, source: str) -> tuple[str, ...]:
+        return (GCN_SEM, NO_GCN, HITACHI) if source == self.sources[0] else (GCN_SEM,)
 
     @property
     def has_makers_files(self) -> bool:

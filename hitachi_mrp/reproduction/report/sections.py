@@ -11,7 +11,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations import grids as ablation_tables
 from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
-from hitachi_mrp.reproduction.audit.document import Audit, audit
+from hitachi_mrp.reproduction.audit.document import Audit
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.report.curves import learning_curves
@@ -33,9 +33,8 @@ from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document
-from hitachi_mrp.reproduction.tables.leaderboard import Table1, table1
-from hitachi_mrp.reproduction.tables.tuple_types import Table2, table2
-from hitachi_mrp.reproduction.tables.variants import table3
+from hitachi_mrp.reproduction.tables.leaderboard import Table1
+from hitachi_mrp.reproduction.tables.tuple_types import Table2
 
 FILE = "report.html"
 PICTURES = layout.WORK / "report"
@@ -43,9 +42,7 @@ PICTURES = layout.WORK / "report"
 _Data = TypeVar("_Data")
 
 
-def write_report(results: Results) -> None:
-    makers = (table1, table2, table3) if SUBMITTED in results.variants else (table3,)
-    documents, verdicts = [make(results) for make in makers if results.table3], audit(results)
+def write_report(results: Results, documents: Sequence[Document], verdicts: Audit) -> None:
     first, second, third = _data(documents, Table1), _data(documents, Table2), _data(documents, Table3)
     stray = [absent(reason)] if (reason := results.stray_ablations) else []
     sections = [

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import BaseModel
 
 from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction.published import AVERAGE, rank
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Grid, figure, write_grids
 from hitachi_mrp.reproduction.table3 import Table3
 
 EXACT_UCCA = (
@@ -21,6 +23,10 @@ class Document:
     name: str  # of its files
     grids: list[Grid]
     data: BaseModel  # its JSON
+
+    def write(self, folder: Path) -> None:
+        write_grids(folder, self.name, self.grids)
+        write_json(folder / f"{self.name}.json", self.data.model_dump(mode="json"))
 
 
 def column_title(column: str) -> str:
