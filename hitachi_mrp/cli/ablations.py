@@ -36,38 +36,31 @@ def ablations(
     dry_run: running.DryRun = False,
 ) -> None:
     """Change one part of the parser at a time, and print the change in F1."""
-    from rich.console import Console
-
-    from hitachi_mrp.reproduction.ablations.expectation import Expectation
+    from hitachi_mrp.reproduction.ablations.expectation import AblationExpectation
     from hitachi_mrp.reproduction.ablations.grids import grids
     from hitachi_mrp.reproduction.ablations.plan import AblationPlan
-    from hitachi_mrp.reproduction.ablations.run import AblationRun, save
+    from hitachi_mrp.reproduction.ablations.run import AblationRun
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution
-    from hitachi_mrp.reproduction.recording import require_no_loss
+    from hitachi_mrp.reproduction.recording import require_recordable
 
     execution = Execution.choose(size, jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
     plan = AblationPlan(experiment, seeds, own)
     chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)
     folder = out or Path("runs", f"{experiment.corpus}-{size}")
-    running.require_recordable(record, folder)
+    if record:
+        require_recordable(record, folder, experiment)
     expectation = None
     if check or against or tolerance is not None:
         recorded = recorded_folder(experiment.corpus, against, folder)
-        expectation = Expectation(recorded, experiment, plan, chosen, tolerance)
+        expectation = AblationExpectation(recorded, experiment, plan, chosen, tolerance)
     run = AblationRun(experiment, plan, folder, expectation.pairs if expectation else chosen)
     if dry_run:
         running.list_jobs(run)
         return
     with running.resumable():
         results = run.complete(execution, running.messages())
-    for grid in grids(results):
-        grid.print(Console())
-    running.messages().print(f"Saved in {folder}")
-    if expectation:
-        outcome = expectation.compare(results)
-        running.conclude(outcome, expectation.grid(outcome), record)
+    running.conclude(grids(results), folder, results, expectation, record)
     if record:
-        require_no_loss(record, results)
-        save(results, record)
+        run.record(results, record)

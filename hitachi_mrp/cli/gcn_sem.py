@@ -32,14 +32,13 @@ def gcn_sem(
     dry_run: running.DryRun = False,
 ) -> None:
     """GCN-Sem's Tables 1 and 2, and how it compares with the Hitachi UCCA parser."""
-    from rich.console import Console
-
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.gcn_sem.documents import documents
-    from hitachi_mrp.reproduction.gcn_sem.expectation import Expectation
+    from hitachi_mrp.reproduction.gcn_sem.expectation import GcnSemExpectation
     from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
     from hitachi_mrp.reproduction.gcn_sem.study import Study
+    from hitachi_mrp.reproduction.recording import require_recordable
 
     execution = Execution.choose(size, jobs, gpu, executor, profile)
     if not dry_run:
@@ -51,23 +50,17 @@ def gcn_sem(
             f"Running the demo corpus, because the task's cannot be had: {study.why_demo}"
         )
     run = GcnSemRun(study, out or Path("runs", f"gcn-sem-{study.corpus}-{size}"))
-    running.require_recordable(record, run.folder, is_gcn_sem=True)
     if record:
-        run.require_no_loss(record)
+        require_recordable(record, run.folder, study)
     expectation = None
     if check or against or tolerance is not None:
-        expectation = Expectation(recorded_folder("gcn-sem", against, run.folder), study, tolerance)
+        expectation = GcnSemExpectation(recorded_folder("gcn-sem", against, run.folder), study, tolerance)
     if dry_run:
         running.list_jobs(run)
         return
     with running.resumable():
         scores = run.complete(execution, running.messages())
-    for document in documents(scores):
-        for grid in document.grids:
-            grid.print(Console())
-    running.messages().print(f"Saved in {run.folder}")
-    if expectation:
-        outcome = expectation.compare(scores)
-        running.conclude(outcome, expectation.grid(outcome), record)
+    grids = [grid for document in documents(scores) for grid in document.grids]
+    running.conclude(grids, run.folder, scores, expectation, record)
     if record:
         run.record(record)

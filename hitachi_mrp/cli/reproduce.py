@@ -38,13 +38,12 @@ def _table_command(name: str) -> Callable[..., None]:
         tolerance: running.Tolerance = None,
         dry_run: running.DryRun = False,
     ) -> None:
-        from rich.console import Console
-
         from hitachi_mrp.reproduction.documents import TABLES
         from hitachi_mrp.reproduction.execution import Execution
         from hitachi_mrp.reproduction.published import SUBMITTED
+        from hitachi_mrp.reproduction.recording import require_recordable
         from hitachi_mrp.reproduction.run import Run
-        from hitachi_mrp.reproduction.tables.expectation import Expectation
+        from hitachi_mrp.reproduction.tables.expectation import TableExpectation
 
         if variants and name != "table3":
             raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
@@ -52,20 +51,16 @@ def _table_command(name: str) -> Callable[..., None]:
         experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
         folder = out or Path("runs", f"{experiment.corpus}-{size}")
         run = Run(experiment, folder, (variants or ()) if name == "table3" else [SUBMITTED], frameworks or ())
-        running.require_recordable(record, folder)
+        if record:
+            require_recordable(record, folder, experiment)
         checked = check or against or tolerance is not None
-        expectation = Expectation(name, run, against, tolerance) if checked else None
+        expectation = TableExpectation(name, run, against, tolerance) if checked else None
         if dry_run:
             running.list_jobs(run)
             return
         with running.resumable():
             results = run.complete(execution, running.messages())
-        for grid in TABLES[name](results).grids:
-            grid.print(Console())
-        running.messages().print(f"Saved in {folder}")
-        if expectation:
-            outcome = expectation.compare(results)
-            running.conclude(outcome, expectation.grid(outcome), record)
+        running.conclude(TABLES[name](results).grids, folder, results, expectation, record)
         if record:
             run.record(results, record)
 

@@ -1,23 +1,24 @@
 """The options and the stages that the `reproduce` commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
 from hitachi_mrp.cli.choices import Framework
-from hitachi_mrp.errors import UserError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from hitachi_mrp.reproduction.checking import Check as Outcome
     from hitachi_mrp.reproduction.execution import Execution
+    from hitachi_mrp.reproduction.expectation import Expectation
     from hitachi_mrp.reproduction.experiment import Experiment
     from hitachi_mrp.reproduction.rendering import Grid
     from hitachi_mrp.reproduction.runner import Runner
+
+_Results = TypeVar("_Results")
 
 Corpus = Annotated[
     Literal["demo", "sample", "open", "mrp2019"] | None,
@@ -90,31 +91,23 @@ def list_jobs(runner: "Runner") -> None:
     typer.echo(f"{runner.folder}: {len(pending)} of {len(runner.wanted)} jobs to run")
 
 
-def require_recordable(record: Path | None, run_folder: Path, is_gcn_sem: bool = False) -> None:
-    from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
-    from hitachi_mrp.reproduction.gcn_sem.places import SCORES
-    from hitachi_mrp.reproduction.layout import WORK
-    from hitachi_mrp.reproduction.results import TABLE3
-
-    if record is None:
-        return
-    if record.resolve() == run_folder.resolve() or (record / WORK).is_dir():
-        raise UserError(f"{record} is a run folder. Choose another for --record.")
-    if record.is_file():
-        raise UserError(f"{record} is a file. Choose a folder for --record.")
-    names = {path.name for path in record.glob("[!.]*")}
-    ours, theirs = ({SCORES}, {TABLE3, ABLATIONS}) if is_gcn_sem else ({TABLE3, ABLATIONS}, {SCORES})
-    if names & theirs:
-        raise UserError(f"{record} holds results of the other paper. Choose another folder for --record.")
-    if names and not names & ours:  # a user's own table1.tex would be replaced
-        raise UserError(f"{record} is in use and holds no recorded results. Choose another for --record.")
-
-
-def conclude(outcome: "Outcome", grid: "Grid", record: Path | None) -> None:
-    """Print a check. A failed one ends the command, before anything is recorded."""
+def conclude(
+    grids: "Iterable[Grid]",
+    folder: Path,
+    results: _Results,
+    expectation: "Expectation[_Results] | None",
+    record: Path | None,
+) -> None:
+    """Print the results and their check. A failed one ends the command, before anything is recorded."""
     from rich.console import Console
 
-    grid.print(Console())
+    for grid in grids:
+        grid.print(Console())
+    messages().print(f"Saved in {folder}")
+    if expectation is None:
+        return
+    outcome = expectation.compare(results)
+    expectation.grid(outcome).print(Console())
     messages().print(outcome.outcome)
     if not outcome.passed:
         if record:

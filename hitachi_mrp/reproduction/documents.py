@@ -11,6 +11,7 @@ from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import write_grids
 from hitachi_mrp.reproduction.report import write_report
 from hitachi_mrp.reproduction.results import TABLE3, Results
+from hitachi_mrp.reproduction.saved_provenance import read_provenance
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.reproduction.tables.leaderboard import table1
 from hitachi_mrp.reproduction.tables.tuple_types import table2
@@ -36,6 +37,7 @@ def write_documents(folder: Path | Results) -> Audit:
     results = folder if isinstance(folder, Results) else Results(folder)
     if not (results.table3 or results.ablations):
         raise UserError(f"{results.folder} has no results: it has neither {TABLE3} nor {ABLATIONS}")
+    read_provenance(results.folder)  # so that a damaged one costs no document
     results.check_rescorable()
     results.check_agreement()
     documents, verdicts = tables(results), audit(results)

@@ -2,30 +2,65 @@
 
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_model
+from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.ablations.results import Ablations
-from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.gcn_sem.places import SCORES
+from hitachi_mrp.reproduction.gcn_sem.study import Study
+from hitachi_mrp.reproduction.layout import WORK
+from hitachi_mrp.reproduction.results import TABLE3, Results
 from hitachi_mrp.reproduction.table3 import Table3
 
+_FILES = {Experiment: {TABLE3, ABLATIONS}, Study: {SCORES}}  # by which each paper's record is known
 _MOST_NAMED = 3
 
 
+class _Heading(BaseModel):
+    """What each of those files begins with, in any release."""
+
+    corpus: str
+    size: str
+
+
+def require_recordable(destination: Path, run_folder: Path, asked: Experiment | Study) -> None:
+    """All that can be known before the run. A record is of one paper, corpus and size."""
+    if reason := _why_not(destination, run_folder, asked):
+        raise UserError(f"{destination} {reason}. Choose another folder for --record.")
+
+
 def require_no_loss(destination: Path, new: Table3 | Ablations) -> None:
-    """A record is of one corpus and size, and gives way only to results that have all that it has."""
+    """A record gives way only to results that have all that it has."""
     recorded = Results(destination)
-    for old in (recorded.table3, recorded.ablations):
-        if old and (held := _lost(old, new)):
-            raise UserError(
-                f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
-                "or delete that one. The run is saved, and will not train again."
-            )
+    old = recorded.table3 if isinstance(new, Table3) else recorded.ablations
+    if old and (held := _lost(old, new)):
+        raise UserError(
+            f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
+            "or delete that one. The run is saved, and will not train again."
+        )
+
+
+def _why_not(destination: Path, run_folder: Path, asked: Experiment | Study) -> str | None:
+    if destination.resolve() == run_folder.resolve() or (destination / WORK).is_dir():
+        return "is a run folder"
+    if destination.is_file():
+        return "is a file"
+    names, ours = {path.name for path in destination.glob("[!.]*")}, _FILES[type(asked)]
+    if any(names & files for files in _FILES.values() if files != ours):
+        return "holds results of the other paper"
+    if names and not names & ours:  # a user's own table1.tex would be replaced
+        return "is in use and holds no recorded results"
+    for name in sorted(names & ours):
+        old = read_model(destination / name, _Heading)
+        if (old.corpus, old.size) != (asked.corpus, asked.size):
+            return f"holds results of the {old.corpus} corpus, size {old.size}"
+    return None
 
 
 def _lost(old: Table3 | Ablations, new: Table3 | Ablations) -> str | None:
-    if (old.corpus, old.size) != (new.corpus, new.size):
-        return f"results of the {old.corpus} corpus, size {old.size}"
-    if type(old) is not type(new):
-        return None
     if lost := [name for name in _names(old) if name not in _names(new)]:
         more = f" and {len(lost) - _MOST_NAMED} more" if len(lost) > _MOST_NAMED else ""
         return f"results that this run lacks: {', '.join(lost[:_MOST_NAMED])}{more}"

@@ -19,12 +19,13 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
+from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 
-TABLE3, PROVENANCE, SIZES = "table3.json", "provenance.json", "corpus.json"
+TABLE3, SIZES = "table3.json", "corpus.json"
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -79,13 +80,14 @@ class Results:
         return (self.table3 or self.ablations or self.require_table3()).size
 
     @cached_property
-    def provenance(self) -> dict[str, Any]:
-        return self._object(PROVENANCE)
+    def provenance(self) -> Provenance:
+        return read_provenance(self.folder)
 
     @cached_property
     def sizes(self) -> dict[str, Any]:
         """The corpus's, with the report of its build."""
-        return self._object(SIZES)
+        contents = self.read(SIZES, RootModel[dict[str, Any]])
+        return contents.root if contents else {}
 
     @property
     def variants(self) -> list[str]:
@@ -148,7 +150,3 @@ class Results:
 
     def read(self, name: str, model: type[_Model]) -> _Model | None:
         return read_model(self.folder / name, model) if (self.folder / name).exists() else None
-
-    def _object(self, name: str) -> dict[str, Any]:
-        contents = self.read(name, RootModel[dict[str, Any]])
-        return contents.root if contents else {}

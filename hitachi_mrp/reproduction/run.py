@@ -22,8 +22,9 @@ from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.provenance import provenance
 from hitachi_mrp.reproduction.recording import require_no_loss
-from hitachi_mrp.reproduction.results import PROVENANCE, SIZES, TABLE3, Results
+from hitachi_mrp.reproduction.results import SIZES, TABLE3, Results
 from hitachi_mrp.reproduction.runner import Runner
+from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
 from hitachi_mrp.reproduction.steps import Train
 from hitachi_mrp.reproduction.submission import write_submissions
 from hitachi_mrp.reproduction.table3 import Table3

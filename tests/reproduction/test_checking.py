@@ -12,7 +12,7 @@ from hitachi_mrp.reproduction.documents import DERIVED
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.run import Run
-from hitachi_mrp.reproduction.tables.expectation import Expectation
+from hitachi_mrp.reproduction.tables.expectation import TableExpectation
 from tests.reproduction.users import User, jobs_done
 
 
@@ -42,7 +42,7 @@ def planned(folder, corpus="sample", size="small", settings="{}", **part):
 
 @pytest.mark.parametrize("corpus", ["sample", "open"])
 def test_the_recorded_runs_have_todays_settings(tmp_path, corpus):
-    expectation = Expectation("table3", planned(tmp_path, corpus), None, 0)
+    expectation = TableExpectation("table3", planned(tmp_path, corpus), None, 0)
     outcome = expectation.compare(Results(RECORDED / corpus))
     assert outcome.passed and len(outcome.pairs) >= 30
 
@@ -50,8 +50,8 @@ def test_the_recorded_runs_have_todays_settings(tmp_path, corpus):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"corpus": "open"}, "its corpus is sample, and this run's is open"),
-        ({"size": "paper"}, "its size is small"),
+        ({"corpus": "open"}, "it was run with --corpus sample, and this run has open"),
+        ({"size": "paper"}, "it was run with --size small"),
         ({"settings": "amr: {epochs: 3}"}, "in train.sfl.amr.1, epochs is 3 here"),
         ({"settings": "seed: 2"}, "the derived seed"),
         ({"settings": "glove: null"}, "glove is None here and spacy there"),
@@ -62,7 +62,7 @@ def test_the_recorded_runs_have_todays_settings(tmp_path, corpus):
 )
 def test_another_experiment_is_refused_before_it_runs(tmp_path, options, words):
     with pytest.raises(UserError, match=words):
-        Expectation("table3", planned(tmp_path, **options), RECORDED / "sample", None)
+        TableExpectation("table3", planned(tmp_path, **options), RECORDED / "sample", None)
 
 
 def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(tmp_path):
@@ -72,7 +72,7 @@ def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(t
     width = cell["interval"][1] - cell["interval"][0]
     cell["reproduced"] += 1.01 * width
     write_json(tmp_path / "rerun" / "table3.json", table)
-    (pair,) = Expectation("table3", run, None, None).compare(Results(tmp_path / "rerun")).pairs
+    (pair,) = TableExpectation("table3", run, None, None).compare(Results(tmp_path / "rerun")).pairs
     assert (pair.name, pair.tolerance, pair.agrees) == ("sfl dm", width, False)
 
 
@@ -83,7 +83,7 @@ def test_a_check_says_when_nothing_was_rerun(tmp_path, retrained):
         provenance["jobs"]["train.sfl.amr.1"]["finished"] = "later"
     write_json(run.folder / "provenance.json", provenance)
     assert (
-        "Nothing was rerun" in Expectation("table3", run, None, 0).grid(check({}, {}, 0)).markdown()
+        "Nothing was rerun" in TableExpectation("table3", run, None, 0).grid(check({}, {}, 0)).markdown()
     ) != retrained
 
 

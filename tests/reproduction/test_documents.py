@@ -16,6 +16,7 @@ from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout, published, results
+from hitachi_mrp.reproduction.checking import RECORDED
 from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
@@ -193,6 +194,18 @@ def test_intervals_that_cannot_be_computed_again_are_kept(whole, tmp_path):
     with pytest.raises(UserError, match="has no gold graphs"):
         write_documents(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["table3.json"]
+
+
+@pytest.mark.parametrize("key", ["seed", "jobs", "hardware", "commit", "versions"])
+def test_a_provenance_that_lacks_a_key_is_refused_and_costs_no_document(tmp_path, key):
+    write_results(tmp_path, frameworks=["dm"])
+    provenance = read_json(RECORDED / "sample" / "provenance.json")
+    del provenance[key]
+    write_json(tmp_path / "provenance.json", provenance)
+    (tmp_path / "report.html").touch()
+    with pytest.raises(UserError, match=f"provenance.json: {key}: Field required"):
+        write_documents(tmp_path)
+    assert (tmp_path / "report.html").exists()
 
 
 def test_predictions_that_are_not_the_tables_are_refused(tmp_path):

@@ -194,4 +194,4 @@ def test_a_check_trains_nothing_and_fails_on_a_lower_record(user):
     scores["figures"]["no-gcn"]["demo"]["labeled primary"]["f"] -= 0.02
     write_json(user.home / "lower" / "scores.json", scores)
     assert "1 of 6 scores differ" in user.run("--against lower --tolerance 0.01", status=1).stderr
-    assert "another --size" in user.run("--against recorded --size quick", status=1).stderr
+    assert "with --size small" in user.run("--against recorded --size quick", status=1).stderr

@@ -2,17 +2,17 @@
 
 import pytest
 
-from hitachi_mrp.cli.running import require_recordable
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.recording import require_no_loss
+from hitachi_mrp.reproduction.recording import require_no_loss, require_recordable
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.run import Run
 from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.recorded import special_labels, table_of, write_results
 from tests.reproduction.users import stamps
 
+DEMO = Experiment("demo", "small", Recipe.resolve())
 CELLS = {"sfl": {"dm": 0.5, "psd": 0.5}}
 ABLATIONS = special_labels(-0.1, 0, corpus="demo").model_copy(update={"seeds": 3})
 
@@ -24,30 +24,36 @@ ABLATIONS = special_labels(-0.1, 0, corpus="demo").model_copy(update={"seeds": 3
 def test_a_folder_that_is_not_a_record_is_refused(tmp_path, name, words):
     write_json(tmp_path / name, {})
     with pytest.raises(UserError, match=words):
-        require_recordable(tmp_path, tmp_path / "run")
+        require_recordable(tmp_path, tmp_path / "run", DEMO)
+
+
+@pytest.mark.parametrize("name", ["table3.json", "ablations.json"])
+@pytest.mark.parametrize(("corpus", "size"), [("open", "small"), ("demo", "paper")])
+def test_a_record_of_another_corpus_or_size_is_refused_before_the_run(tmp_path, name, corpus, size):
+    write_json(tmp_path / name, {"corpus": corpus, "size": size})
+    with pytest.raises(UserError, match=f"the {corpus} corpus, size {size}"):
+        require_recordable(tmp_path, tmp_path / "run", DEMO)
 
 
 def test_a_new_folder_an_empty_one_and_a_record_are_taken_but_not_the_runs_own(tmp_path):
     run = tmp_path / "run"
-    require_recordable(tmp_path / "new", run)
+    require_recordable(tmp_path / "new", run, DEMO)
     for name in (".gitkeep", "table3.json", "notes.md"):
-        (tmp_path / name).touch()
-        require_recordable(tmp_path, run)
+        write_json(tmp_path / name, {"corpus": "demo", "size": "small"})
+        require_recordable(tmp_path, run, DEMO)
     with pytest.raises(UserError, match="is a run folder"):
-        require_recordable(run, tmp_path / "." / "run")
+        require_recordable(run, tmp_path / "." / "run", DEMO)
 
 
 @pytest.mark.parametrize(
     ("new", "words"),
     [
         (table_of({"sfl": {"dm": 0.9}, "sfl-ensemble": {"psd": 0.9}}), r"lacks: sfl psd\."),
-        (table_of(CELLS, "sample"), "the demo corpus, size small"),
-        (ABLATIONS.model_copy(update={"size": "paper"}), "the demo corpus, size small"),
         (ABLATIONS.model_copy(update={"results": []}), "lacks: special-labels psd"),
         (ABLATIONS.model_copy(update={"seeds": 1}), "over 3 seeds"),
     ],
 )
-def test_a_record_gives_way_only_to_as_much_of_the_same(tmp_path, new, words):
+def test_a_record_gives_way_only_to_as_much(tmp_path, new, words):
     write_json(tmp_path / "table3.json", table_of(CELLS).model_dump())
     write_json(tmp_path / "ablations.json", ABLATIONS.model_dump())
     require_no_loss(tmp_path, table_of(CELLS | {"improved": {"dm": 0.1}}))
@@ -58,7 +64,7 @@ def test_a_record_gives_way_only_to_as_much_of_the_same(tmp_path, new, words):
 
 def test_a_run_records_no_stray_ablations_and_nothing_over_a_fuller_record(tmp_path):
     folder, kept = tmp_path / "run", tmp_path / "kept"
-    run = Run(Experiment("demo", "small", Recipe.resolve()), folder)
+    run = Run(DEMO, folder)
     write_results(folder, ["sfl", "bert-sfl"], ["dm"])
     write_json(folder / "ablations.json", special_labels(-0.1, 0, corpus="open").model_dump())
     for name in ("provenance.json", "corpus.json"):

@@ -1,9 +1,10 @@
 """The contents of `ablations.json`."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from hitachi_mrp.files import read_model
+from hitachi_mrp.reproduction.saved_provenance import Provenance
 from hitachi_mrp.settings import Strict
 
 FILE = "ablations.json"
@@ -55,7 +56,7 @@ class Ablations(Strict):
     results: list[Result]
     not_run: list[NotRun]
     notes: list[str]
-    provenance: dict[str, Any] = {}  # its own, as it may lie beside a Table 3 from another run
+    provenance: Provenance = {}  # its own, as it may lie beside a Table 3 from another run
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:

@@ -20,6 +20,7 @@ from hitachi_mrp.reproduction.effort import cost_note
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.recording import require_no_loss
 from hitachi_mrp.reproduction.runner import Runner
 
 _NOT_ASKED = "no command has asked for it with these settings and seeds"
@@ -41,6 +42,11 @@ class AblationRun(Runner):
             ablations = self.gather({job.name for job in current}, execution, time.monotonic() - started)
             save(ablations, self.folder)
         return ablations
+
+    def record(self, ablations: Ablations, destination: Path) -> None:
+        """The file holds no text of a test sentence, so it is recorded as it is."""
+        require_no_loss(destination, ablations)
+        save(ablations, destination)
 
     def gather(self, finished: set[str], execution: Execution, seconds: float) -> Ablations:
         plan, experiment, folder = self.plan, self.experiment, self.folder
@@ -72,6 +78,5 @@ class AblationRun(Runner):
 
 
 def save(ablations: Ablations, folder: Path) -> None:
-    """The file holds no text of a test sentence, so it can be recorded as it is."""
     write_json(folder / FILE, ablations.model_dump())
     write_documents(folder)

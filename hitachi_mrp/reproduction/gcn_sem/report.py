@@ -23,7 +23,7 @@ from hitachi_mrp.reproduction.report.origin import origin
 from hitachi_mrp.reproduction.report.page import Section, absent, bullets, figures, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
 from hitachi_mrp.reproduction.report.sections import FILE, PICTURES
-from hitachi_mrp.reproduction.results import PROVENANCE
+from hitachi_mrp.reproduction.saved_provenance import read_provenance
 from hitachi_mrp.reproduction.tables.document import Document
 
 _CURVES = {  # the systems that share a plot, and what their validation measures
@@ -53,7 +53,7 @@ def write_report(folder: Path, scores: Scores, documents: Sequence[Document]) ->
         Section("Learning curves", [_curves(read_json(folder / places.CURVES))]),
         Section("Error browser", [_errors(folder, scores)]),
         Section("Deviations", written_deviations(lambda heading: "GCN-Sem" in heading)),
-        Section("Provenance", origin(read_json(folder / PROVENANCE))),
+        Section("Provenance", origin(read_provenance(folder))),
     ]
     subtitle = f"The {scores.corpus} corpus, size {scores.size}"
     write_text(folder / FILE, page("GCN-Sem at SemEval-2019, reproduced", subtitle, sections))

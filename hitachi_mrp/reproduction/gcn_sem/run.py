@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
 from rich.console import Console
 
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, read_model, read_text, write_json, write_text
+from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction.effort import cost_note
 from hitachi_mrp.reproduction.execution import Execution
@@ -23,17 +22,10 @@ from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.provenance import provenance
-from hitachi_mrp.reproduction.results import PROVENANCE
 from hitachi_mrp.reproduction.runner import Runner
+from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
 from hitachi_mrp.reproduction.steps import AnyTraining
 from hitachi_mrp.training.loop import LOG
-
-
-class Heading(BaseModel):
-    """Of any release's scores.json."""
-
-    corpus: str
-    size: str
 
 
 class GcnSemRun(Runner):
@@ -65,16 +57,6 @@ class GcnSemRun(Runner):
             write_json(folder / places.SCORES, scores.model_dump(mode="json"))
             write_documents(folder)
         return scores
-
-    def require_no_loss(self, destination: Path) -> None:
-        """A record gives way only to a run of its corpus and size."""
-        if (destination / places.SCORES).exists():
-            old = read_model(destination / places.SCORES, Heading)
-            if (old.corpus, old.size) != (self.study.corpus, self.study.size):
-                raise UserError(
-                    f"{destination} holds results of the {old.corpus} corpus, size {old.size}. "
-                    "Choose another folder for --record, or delete that one."
-                )
 
     def record(self, destination: Path) -> None:
         """Copy the results without the models, and without the sentences, which are other people's."""
