@@ -17,6 +17,8 @@ from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
 from hitachi_mrp.graphs.validation import broken_references, usable_graph
 
 FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2}
+# The official scorer skips a graph that has no `time`. A fixed one keeps equal graphs in equal files.
+UNDATED = "1970-01-01"
 
 
 class _Record(BaseModel):
@@ -108,7 +110,8 @@ def _decode(line: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
         graph.edges.append(Edge(edge.source, edge.target, edge.label, edge.normal, attributes))
     if record.flavor is not None and record.flavor != FLAVORS.get(graph.framework, record.flavor):
         entry.problems.append(f"the flavor is {record.flavor}, not {FLAVORS[graph.framework]}")
-    others = dict.fromkeys(key for part in (record, *nodes, *edges) for key in part.model_extra or ())
+    extras = (each for part in (record, *nodes, *edges) for each in (part.model_extra or {}).items())
+    others = dict.fromkeys(key for key, value in extras if (key, value) != ("time", UNDATED))
     entry.notes += [f"left out the field `{key}`" for key in others if key != "version"]
     return graph
 
@@ -136,7 +139,9 @@ def encode(graph: Graph) -> str:
         for edge in graph.edges
     ]
     flavor = FLAVORS.get(graph.framework)
-    header = _present(id=graph.id, flavor=flavor, framework=graph.framework, version=1.0, input=graph.text)
+    header = _present(
+        id=graph.id, flavor=flavor, framework=graph.framework, version=1.0, time=UNDATED, input=graph.text
+    )
     return json.dumps(header | {"tops": graph.tops, "nodes": nodes, "edges": edges}, ensure_ascii=False)
 
 

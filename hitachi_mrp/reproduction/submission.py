@@ -11,7 +11,7 @@ from hitachi_mrp.reproduction.experiment import ROWS
 
 
 def write_submissions(folder: Path, complete: Collection[str]) -> None:
-    """One for each variant that has all five frameworks. Its predictions lack only the field `time`."""
+    """One for each variant that has all five frameworks. It is its predictions, with today's date."""
     today = datetime.now(UTC).date().isoformat()
     for variant in ROWS:
         path = folder / layout.submission(variant)

@@ -87,7 +87,8 @@ def test_what_is_left_out_or_supplied_is_reported(run):
     table = run("convert in.mrp --to sdp --framework dm", DM, AMR)
     assert "note: left out the amr graphs: 1 graph (1)" in table.stderr
     assert "the tokens joined by spaces" in run("convert - --from sdp --to mrp", stdin=table.stdout).stderr
-    assert "the field `time`" in run("convert - --to mrp", stdin=encode(DM)[:-1] + ', "time": "noon"}').stderr
+    assert run("convert - --to mrp", stdin=encode(DM)).stderr == ""
+    assert "the field `time`" in run("convert - --to mrp", stdin=encode(DM).replace("1970", "2019")).stderr
     unknown = run("convert - --to mrp --text in.mrp", stdin=encode(replace(DM, id="2")))
     assert unknown.stderr == "note: --text has no sentence with the id: 1 graph (2)\n"
 

@@ -13,6 +13,7 @@ RECORD = {
     "flavor": 1,
     "framework": "ucca",
     "version": 1.0,
+    "time": "1970-01-01",  # without a date, the official scorer skips the graph
     "input": "Zoë naps",
     "tops": [1],
     "nodes": [
