@@ -30,8 +30,6 @@ def notes(experiment: Experiment, contents: Contents) -> list[str]:
         _features(experiment),
         "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
         f"The ceiling is the round trip from gold graph to training targets and back, {_ceiling(contents)}",
-        "Our scorer is exact. The official one can cut its search short, which cost UCCA 1.3 points on a "
-        "reference pair of files.",
         *(_LPPS_NOTES if source.tests_on_lpps else []),
     ]
 

@@ -10,6 +10,7 @@ import numpy as np
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.dominance import dominance
 from hitachi_mrp.scoring.tuples import Fact
+from hitachi_mrp.scoring.visiting import turns
 
 ORDERED_FRAMEWORKS = ("dm", "psd")
 MAX_CANDIDATES = 200_000  # ways to match a gold tuple with a system tuple
@@ -22,7 +23,8 @@ class Problem:
     """A *pair* is a gold node with a system node. A *link* is two pairs that together match an edge.
 
     A mapping is a mask over the pairs, of which no two clash. If one gold node is *above* another,
-    its partner must be above the other's: earlier in DM and PSD, dominating in UCCA.
+    its partner must be above the other's: earlier in DM and PSD, dominating in UCCA. A gold UCCA node is
+    above only those of its descendants whose turn comes before its own.
     """
 
     gold: np.ndarray  # [pair] the position of its gold node
@@ -70,9 +72,12 @@ def build_problem(gold: Graph, system: Graph, gold_facts: list[Fact], system_fac
     gold_ends, system_ends, complete = _candidates(gold_facts, system_facts)
     width = len(system.nodes)
     cells = gold_ends * width + system_ends
-    if gold.framework == "ucca":  # leaves pair with leaves, and only with them
-        alike = np.any(gold_above, axis=1)[gold_ends] == np.any(system_above, axis=1)[system_ends]
-        cells = cells[:, alike.all(axis=0)]
+    if gold.framework == "ucca":
+        # The official scorer tests a node only against those that it mapped before, and the first not at all.
+        turn = turns(gold, system)
+        both_or_no_leaf = np.any(gold_above, axis=1)[gold_ends] == np.any(system_above, axis=1)[system_ends]
+        cells = cells[:, (both_or_no_leaf | (turn[gold_ends] == 0)).all(axis=0)]
+        gold_above &= turn[:, None] > turn
     pairs, ends = np.unique(cells, return_inverse=True)
     keys, tuples = np.unique(ends[0] * len(pairs) + ends[1], return_counts=True)
     ends = np.stack(np.divmod(keys, len(pairs)))

@@ -1,4 +1,4 @@
-"""The search against brute force, which shares no code with it, and at its limits."""
+"""The search against brute force, which shares only UCCA's turns with it, and at its limits."""
 
 import random
 from itertools import permutations
@@ -8,6 +8,8 @@ import pytest
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.scoring import matching, problem
+from hitachi_mrp.scoring.normalise import normalise
+from hitachi_mrp.scoring.visiting import turns
 from tests.scoring.graphs import REMOTE, compare, graph
 
 
@@ -52,6 +54,9 @@ def brute_force(gold, system):
     wanted, offered = tuples(gold), tuples(system)
     gold_above, system_above = precedence(gold), precedence(system)
     gold_parents, system_parents = ({a for a, _ in above} for above in (gold_above, system_above))
+    turn = turns(normalise(gold), normalise(system))
+    if gold.framework == "ucca":
+        gold_above = {(a, b) for a, b in gold_above if turn[b] < turn[a]}
 
     def mappings(node, to):
         if node == len(gold.nodes):
@@ -59,7 +64,11 @@ def brute_force(gold, system):
             return
         yield from mappings(node + 1, to)
         for partner in set(range(len(system.nodes))) - set(to.values()):
-            if gold.framework == "ucca" and (node in gold_parents) != (partner in system_parents):
+            if (
+                gold.framework == "ucca"
+                and turn[node]
+                and (node in gold_parents) != (partner in system_parents)
+            ):
                 continue
             more = to | {node: partner}
             if all(

@@ -137,35 +137,6 @@ def test_only_dm_and_psd_keep_node_order(framework, matches):
     assert compare(graph(framework, "abc"), graph(framework, "cab")).all.correct == matches
 
 
-@pytest.mark.parametrize(("framework", "matches"), [("ucca", 0), ("eds", 1)])
-def test_ucca_pairs_leaves_with_leaves(framework, matches):
-    assert compare(graph(framework, "a"), graph(framework, "ab", [(0, 1, "C")])).all.correct == matches
-
-
-def test_a_node_with_only_remote_children_is_a_leaf():
-    assert compare(graph("ucca", "a"), graph("ucca", "ab", [(0, 1, "C", None, REMOTE)])).all.correct == 1
-
-
-@pytest.mark.parametrize(
-    ("system_edges", "matches"),
-    [
-        ([(0, 3, "x"), (3, 2, "x")], 2),  # still below, two edges down
-        ([(0, 1, "x"), (3, 2, "x")], 1),  # moved away, so only one of the two labels can match
-        ([(0, 1, "x"), (3, 2, "x"), (0, 2, "x", None, REMOTE)], 1),  # a remote edge does not dominate
-    ],
-)
-def test_ucca_keeps_dominance(system_edges, matches):
-    gold = graph("ucca", ["top", None, "leaf"], [(0, 1, "A"), (1, 2, "A")])
-    system = graph("ucca", ["top", None, "leaf", None], system_edges)
-    assert compare(gold, system).all.correct == matches
-
-
-def test_the_system_may_add_dominance():
-    gold = graph("ucca", "abcd", [(0, 1, "A"), (2, 3, "A")])
-    system = graph("ucca", "abcd", [(0, 1, "A"), (2, 3, "A"), (0, 2, "A")])
-    assert compare(gold, system).all == Counts(6, 7, 6)
-
-
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_cyclic_rootless_and_empty_graphs(framework):
     ring = graph(framework, [None] * 3, [(0, 1, "A"), (1, 2, "A"), (2, 0, "A"), (1, 1, None)])

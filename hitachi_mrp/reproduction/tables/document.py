@@ -14,7 +14,7 @@ from hitachi_mrp.reproduction.table3 import Table3
 
 EXACT_UCCA = (
     "Our UCCA scores are exact. The published ones are the official scorer's, which can cut its search "
-    "short, and lost 1.3 points on a reference pair of files."
+    "short. That cost 1.3 points on a reference pair of files, and 2.2 to 2.6 on three of our own outputs."
 )
 
 
