@@ -181,6 +181,15 @@ VERBATIM = [
 STAND_INS = {"a\nb": "a␊b", "\0\x1b\r\t": "␀␛␍␉", "\x85\ud800\uffff": "<U+0085><U+D800><U+FFFF>"}
 
 
+@pytest.mark.parametrize(
+    ("word", "shown"), [("\ufeff", "U+FEFF"), ("\u0301", "U+0301"), ("a\u200db", "a\u200db")]
+)
+def test_a_word_of_no_width_shows_its_code_and_graphviz_does_not_complain(word, shown, capfd):
+    nodes = [Node(0), Node(1, anchors=[(2, 2 + len(word))])]
+    assert shown in draw(Graph("1", "ucca", f"a {word}", [0], nodes, [Edge(0, 1, "U")])).decode()
+    assert capfd.readouterr().err == ""
+
+
 @pytest.mark.parametrize("framework", ["dm", "eds", "ucca"])
 @pytest.mark.parametrize(("text", "shown"), [*((text, text) for text in VERBATIM), *STAND_INS.items()])
 def test_text_stays_text(framework, text, shown):

@@ -15,8 +15,9 @@ LONGEST_QUOTE = 28
 
 
 def escape(text: str) -> str:
+    has_width = any(unicodedata.category(character) not in {"Cf", "Mn", "Me"} for character in text)
     # Graphviz expands \N, \G and their kin in HTML-like labels too.
-    return html.escape("".join(map(_visible, text))).replace("\\", "\\\\")
+    return html.escape("".join(map(_visible if has_width else _code, text))).replace("\\", "\\\\")
 
 
 def _visible(character: str) -> str:
@@ -24,8 +25,12 @@ def _visible(character: str) -> str:
     if character < " ":
         return chr(ord("␀") + ord(character))
     if unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"} or character in "\ufffe\uffff":
-        return f"<U+{ord(character):04X}>"
+        return _code(character)
     return character
+
+
+def _code(character: str) -> str:
+    return f"<U+{ord(character):04X}>"
 
 
 def shorten(text: str, longest: int = LONGEST_LINE) -> str:
