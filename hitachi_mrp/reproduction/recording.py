@@ -33,14 +33,14 @@ def require_recordable(destination: Path, run_folder: Path, asked: Experiment | 
 
 
 def require_no_loss(destination: Path, new: Table3 | Ablations) -> None:
-    """A record gives way only to results that have all that it has."""
+    """A record gives way only to results that have all that it has. It may have changed during the run."""
     recorded = Results(destination)
-    old = recorded.table3 if isinstance(new, Table3) else recorded.ablations
-    if old and (held := _lost(old, new)):
-        raise UserError(
-            f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
-            "or delete that one. The run is saved, and will not train again."
-        )
+    for old in (recorded.table3, recorded.ablations):
+        if old and (held := _of_another_run(old, new) or _lost(old, new)):
+            raise UserError(
+                f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
+                "or delete that one. The run is saved, and will not train again."
+            )
 
 
 def _why_not(destination: Path, run_folder: Path, asked: Experiment | Study) -> str | None:
@@ -54,13 +54,22 @@ def _why_not(destination: Path, run_folder: Path, asked: Experiment | Study) -> 
     if names and not names & ours:  # a user's own table1.tex would be replaced
         return "is in use and holds no recorded results"
     for name in sorted(names & ours):
-        old = read_model(destination / name, _Heading)
-        if (old.corpus, old.size) != (asked.corpus, asked.size):
-            return f"holds results of the {old.corpus} corpus, size {old.size}"
+        if held := _of_another_run(read_model(destination / name, _Heading), asked):
+            return f"holds {held}"
     return None
 
 
+def _of_another_run(
+    old: _Heading | Table3 | Ablations, new: Experiment | Study | Table3 | Ablations
+) -> str | None:
+    if (old.corpus, old.size) == (new.corpus, new.size):
+        return None
+    return f"results of the {old.corpus} corpus, size {old.size}"
+
+
 def _lost(old: Table3 | Ablations, new: Table3 | Ablations) -> str | None:
+    if type(old) is not type(new):
+        return None
     if lost := [name for name in _names(old) if name not in _names(new)]:
         more = f" and {len(lost) - _MOST_NAMED} more" if len(lost) > _MOST_NAMED else ""
         return f"results that this run lacks: {', '.join(lost[:_MOST_NAMED])}{more}"

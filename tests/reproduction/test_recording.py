@@ -49,11 +49,13 @@ def test_a_new_folder_an_empty_one_and_a_record_are_taken_but_not_the_runs_own(t
     ("new", "words"),
     [
         (table_of({"sfl": {"dm": 0.9}, "sfl-ensemble": {"psd": 0.9}}), r"lacks: sfl psd\."),
+        (table_of(CELLS, "sample"), "the demo corpus, size small"),
+        (ABLATIONS.model_copy(update={"size": "paper"}), "the demo corpus, size small"),
         (ABLATIONS.model_copy(update={"results": []}), "lacks: special-labels psd"),
         (ABLATIONS.model_copy(update={"seeds": 1}), "over 3 seeds"),
     ],
 )
-def test_a_record_gives_way_only_to_as_much(tmp_path, new, words):
+def test_a_record_gives_way_only_to_as_much_of_the_same(tmp_path, new, words):
     write_json(tmp_path / "table3.json", table_of(CELLS).model_dump())
     write_json(tmp_path / "ablations.json", ABLATIONS.model_dump())
     require_no_loss(tmp_path, table_of(CELLS | {"improved": {"dm": 0.1}}))
