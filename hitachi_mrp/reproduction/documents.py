@@ -11,7 +11,6 @@ from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import write_grids
 from hitachi_mrp.reproduction.report import write_report
 from hitachi_mrp.reproduction.results import TABLE3, Results
-from hitachi_mrp.reproduction.saved_provenance import read_provenance
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.reproduction.tables.leaderboard import table1
 from hitachi_mrp.reproduction.tables.tuple_types import table2
@@ -37,13 +36,15 @@ def write_documents(folder: Path | Results) -> Audit:
     results = folder if isinstance(folder, Results) else Results(folder)
     if not (results.table3 or results.ablations):
         raise UserError(f"{results.folder} has no results: it has neither {TABLE3} nor {ABLATIONS}")
-    read_provenance(results.folder)  # so that a damaged one costs no document
+    _ = results.provenance  # read now, so that a damaged one costs no document
     results.check_rescorable()
     results.check_agreement()
     documents, verdicts = tables(results), audit(results)
-    # The old ones go first, so that none outlives its inputs, or a failure to write the new one.
-    for name in DERIVED:
-        (results.folder / name).unlink(missing_ok=True)
+    renewed = {"audit", *(each.name for each in documents), *(["ablations"] if results.ablations else [])}
+    # The old report goes too, so that it cannot outlive a failure to write the new one.
+    for path in (results.folder / name for name in DERIVED):
+        if path.stem not in renewed:
+            path.unlink(missing_ok=True)
     for document in documents:
         document.write(results.folder)
     if results.ablations:
