@@ -137,6 +137,16 @@ def test_only_dm_and_psd_keep_node_order(framework, matches):
     assert compare(graph(framework, "abc"), graph(framework, "cab")).all.correct == matches
 
 
+def test_an_eds_leaf_may_pair_with_a_parent():
+    assert compare(graph("eds", "a"), graph("eds", "ab", [(0, 1, "C")])).all.correct == 1
+
+
+def test_the_system_may_add_dominance():
+    gold = graph("ucca", "abcd", [(0, 1, "A"), (2, 3, "A")])
+    system = graph("ucca", "abcd", [(0, 1, "A"), (2, 3, "A"), (0, 2, "A")])
+    assert compare(gold, system).all == Counts(6, 7, 6)
+
+
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_cyclic_rootless_and_empty_graphs(framework):
     ring = graph(framework, [None] * 3, [(0, 1, "A"), (1, 2, "A"), (2, 0, "A"), (1, 1, None)])

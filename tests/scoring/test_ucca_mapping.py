@@ -17,7 +17,11 @@ def ucca(edges, units=0):
 CASES = {
     "the top goes first, so a word that it lost still matches": (ucca(FLAT), ucca(FLAT[1:]), 6),
     "longer words go before the top, which must then dominate them": (ucca(FLAT), ucca(FLAT[:1]), 3),
-    "dominance may be through other units": (ucca(FLAT), ucca([(0, 4, "H"), (4, 1, "A")], 1), 3),
+    "dominance may be through other units": (
+        ucca(FLAT[2:]),
+        ucca([(0, 4, "H"), (4, 3, "C"), (0, 3, "C", None, REMOTE)], 1),
+        5,
+    ),
     "a remote edge does not dominate": (ucca(FLAT), ucca([FLAT[0], (0, 3, "D", None, REMOTE)]), 3),
     "a top with no children is a leaf": (ucca(FLAT), ucca([]), 3),
     "a word with a child is no leaf": (ucca(FLAT), ucca([*FLAT, (1, 4, "D")], 1), 5),
