@@ -140,13 +140,14 @@ class Results:
                 )
 
     def check_rescorable(self) -> None:
-        """Without gold graphs, the documents would lose their intervals, verdicts and own metrics."""
-        rows = self.table3.comparisons.values() if self.table3 else ()
-        if any(each.interval for row in rows for each in row.values()) and not self.gold:
-            raise UserError(
-                f"{self.folder} has no gold graphs, so its intervals cannot be computed again. Its documents "
-                "are unchanged. To renew them, give a table's command with --record."
-            )
+        """Without gold and predicted graphs, the documents would lose intervals, verdicts and metrics."""
+        for variant, row in self.table3.comparisons.items() if self.table3 else ():
+            if any(each.interval for each in row.values()) and not (self.gold and variant in self.variants):
+                raise UserError(
+                    f"{self.folder} has no {layout.predictions(variant) if self.gold else 'gold graphs'}, so "
+                    "its intervals cannot be computed again. Its documents are unchanged. To renew them, "
+                    f"give a table's command{' with --record' if self.is_recorded else ''}."
+                )
 
     def read(self, name: str, model: type[_Model]) -> _Model | None:
         return read_model(self.folder / name, model) if (self.folder / name).exists() else None

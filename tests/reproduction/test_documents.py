@@ -170,6 +170,7 @@ def test_documents_go_with_their_inputs(whole, tmp_path):
     shutil.copytree(whole.folder, tmp_path, dirs_exist_ok=True)
     write_json(tmp_path / "ablations.json", special_labels(-0.1, 0).model_dump())
     (tmp_path / layout.predictions("sfl-ensemble")).unlink()
+    write_results(tmp_path, ["sfl"], ["dm"])
     assert written() == {"table3", "ablations", "audit"}
     assert "are of another run, on the open corpus" in read_text(tmp_path / "report.html")
     (tmp_path / "table3.json").unlink()
@@ -194,6 +195,14 @@ def test_intervals_that_cannot_be_computed_again_are_kept(whole, tmp_path):
     with pytest.raises(UserError, match="has no gold graphs"):
         write_documents(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["table3.json"]
+
+
+def test_a_folder_without_its_predictions_keeps_its_documents(whole, tmp_path):
+    shutil.copytree(whole.folder, tmp_path, ignore=shutil.ignore_patterns("predictions"), dirs_exist_ok=True)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(UserError, match=r"has no predictions/sfl-ensemble\.mrp"):
+        write_documents(tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize("key", ["seed", "jobs", "hardware", "commit", "versions"])
