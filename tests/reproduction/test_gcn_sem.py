@@ -93,6 +93,12 @@ def test_a_record_gives_way_only_to_a_run_of_its_corpus_and_size(tmp_path, optio
     assert ("holds results of the semeval corpus, size small" in str(result.exception)) == bool(status)
 
 
+def test_a_record_of_another_size_that_appears_during_the_run_is_kept(tmp_path):
+    write_json(tmp_path / "kept" / places.SCORES, {"corpus": "semeval", "size": "small"})
+    with pytest.raises(UserError, match="holds results of the semeval corpus, size small"):
+        GcnSemRun(study("quick"), tmp_path / "run").record(tmp_path / "kept")
+
+
 def scores_of(study):
     """Made-up figures for every row. G has one gold unit."""
     rows = [f"{kind} {edges}" for kind in KINDS for edges in ("primary", "remote", "all")]

@@ -22,6 +22,7 @@ from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.recording import require_recordable
 from hitachi_mrp.reproduction.runner import Runner
 from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
 from hitachi_mrp.reproduction.steps import AnyTraining
@@ -60,6 +61,7 @@ class GcnSemRun(Runner):
 
     def record(self, destination: Path) -> None:
         """Copy the results without the models, and without the sentences, which are other people's."""
+        require_recordable(destination, self.folder, self.study)  # it may have changed during the run
         for name in (places.SCORES, places.CURVES, PROVENANCE):
             write_text(destination / name, read_text(self.folder / name))
         for job in self.plan.jobs.values():
