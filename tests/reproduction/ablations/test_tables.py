@@ -48,6 +48,7 @@ def test_a_row_says_that_it_was_scored_on_validation_where_psd_has_frames(tmp_pa
     row = ["No frames, on validation (1)", "80.00", "60.00", "* -20.00", "-20.00 to -20.00", "-20.0"]
     assert overall.sections == [[row]]
     assert overall.notes[0].startswith("(1) Scored on the 5 sentences of validation set (ii)")
+    assert "So few support no conclusion" in overall.notes[0]
     assert by_type.header == ["Ablation", "Properties", "Edges"]
     assert by_type.sections[0][0][1:] == ["* -20.00", "0.00"]
     assert by_type.notes == []
