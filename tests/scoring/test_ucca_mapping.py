@@ -46,3 +46,8 @@ def test_nodes_go_by_the_characters_that_they_share_with_a_partner(system, expec
 def test_of_two_with_one_yield_the_node_with_more_like_edges_goes_first():
     chain = ucca([(0, 4, "H"), (4, 1, "A"), (4, 2, "B"), (4, 3, "C")], 1)
     assert turns(chain, chain).tolist() == [1, 4, 3, 2, 0]
+
+
+def test_a_node_whose_best_partner_is_taken_waits():
+    wrapped = ucca([*FLAT[:2], (0, 4, "H"), (4, 3, "C")], 1)  # both 3 and 4 yield the longest word
+    assert turns(wrapped, ucca(FLAT)).tolist() == [0, 3, 2, 1, 4]
