@@ -10,6 +10,7 @@ from hitachi_mrp.scoring.counts import Counts
 
 RESAMPLES = 2000
 CONFIDENCE = 0.95
+FEWEST_SENTENCES = 100  # LPPS; the bootstrap of a handful of sentences gives intervals that are too narrow
 
 
 class Interval(NamedTuple):

@@ -10,9 +10,9 @@ from hitachi_mrp.reproduction.ablations.plan import Pair
 from hitachi_mrp.reproduction.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.ablations.scoring import ArmCounts
 from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.significance import Interval, resampled_change
+from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, Interval, resampled_change
 
-_FEWEST = 100  # sentences for a conclusion: as many as LPPS has
+_TOO_FEW = " So few support no conclusion, whatever the interval."
 _NO_FRAMES = (
     "LPPS has no PSD frames, so each predicted frame counts as an error. There, PSD's properties, and with "
     "them its F1, reward predicting fewer."
@@ -33,7 +33,7 @@ def result_of(pair: Pair, folder: Path, on_lpps: bool) -> Result:
     if baseline.scored_on == "validation":
         remarks.append(
             f"Scored on the {sentences:,} sentences of validation set (ii), which stop no training."
-            + (" So few support no conclusion, whatever the interval." if sentences < _FEWEST else "")
+            + (_TOO_FEW if sentences < FEWEST_SENTENCES else "")
         )
     if inexact := baseline.inexact + ablated.inexact:
         remarks.append(f"The scorer met its limit on {inexact} graphs, and gives a lower bound for them.")

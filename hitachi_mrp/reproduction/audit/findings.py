@@ -3,14 +3,13 @@
 from typing import Literal
 
 from hitachi_mrp.corpora.catalogue import MRP2019
-from hitachi_mrp.scoring.significance import Interval
+from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, Interval
 from hitachi_mrp.settings import Strict
 
 Verdict = Literal["supported", "contradicted", "inconclusive", "untestable here"]
 UNTESTABLE: Verdict = "untestable here"
 
 _REAL_CORPORA = ("open", MRP2019)
-_FEWEST_SENTENCES = 100  # LPPS; the bootstrap of a handful of sentences gives intervals that are too narrow
 
 
 class Claim(Strict):
@@ -49,6 +48,6 @@ def unfit_data(corpus: str, sentences: int | None) -> str | None:
     """Why no verdict can come from this corpus and this many test sentences, if none can."""
     if corpus not in _REAL_CORPORA:
         return f"The {corpus} corpus is too small to support any conclusion."
-    if sentences is not None and sentences < _FEWEST_SENTENCES:
-        return f"A verdict needs {_FEWEST_SENTENCES} test sentences, and there are {sentences}."
+    if sentences is not None and sentences < FEWEST_SENTENCES:
+        return f"A verdict needs {FEWEST_SENTENCES} test sentences, and there are {sentences}."
     return None
