@@ -15,6 +15,10 @@ class UnavailableError(UserError):
     """Data, weights or a tool that could not be had."""
 
 
+class TryLaterError(UserError):
+    """A server is there, but limiting or failing. A rerun can succeed, so nothing should stand in."""
+
+
 def first_problem(error: "ValidationError") -> str:
     """Pydantic's report, cut to one line that names the key and the cause."""
     problem = error.errors()[0]
