@@ -31,6 +31,11 @@ class Metric(StrEnum):
     SEMEVAL = "semeval"
 
 
+class Search(StrEnum):
+    EXACT = "exact"
+    OFFICIAL = "official"
+
+
 def score(
     gold: Annotated[
         Path, typer.Argument(metavar="GOLD", help="The gold graphs: a file, or a folder of UCCA XML.")
@@ -43,6 +48,13 @@ def score(
             "smatch for AMR."
         ),
     ] = Metric.MRP,
+    search: Annotated[
+        Search,
+        typer.Option(
+            help="How the mrp metric maps UCCA's nodes: exact finds the best mapping, and official the one "
+            "that the official scorer has at its step limit, as in published scores."
+        ),
+    ] = Search.EXACT,
     frameworks: Annotated[
         list[str] | None, typer.Option("--framework", metavar="F", help="Score only this one. Repeatable.")
     ] = None,
@@ -56,6 +68,11 @@ def score(
     from hitachi_mrp.scoring.metrics import METRICS, TITLES
     from hitachi_mrp.scoring.mrp import macro_f1, score_mrp
 
+    if search == Search.OFFICIAL and metric == Metric.SMATCH:
+        raise UserError(
+            "--search official is for the MRP metric: the official Smatch search is random, "
+            "so its counts cannot be reproduced"
+        )
     golds, answers = (_read(path, format, frameworks or []) for path in (gold, system))
     present = list(dict.fromkeys(name for name, _ in golds))
     chosen = _choose_frameworks(gold, present, frameworks or [], metric)
@@ -64,7 +81,7 @@ def score(
 
     scores: Scores
     if metric == Metric.MRP:
-        scores = score_mrp(golds.values(), answers.values())
+        scores = score_mrp(golds.values(), answers.values(), search.value)
     else:
         scores = {name: METRICS[metric].score(name, golds.values(), answers.values()) for name in chosen}
     if as_json:
@@ -75,7 +92,8 @@ def score(
 
     if skipped := [name for name in frameworks or present if name not in chosen]:
         typer.echo(f"Skipped, as the {TITLES[metric]} metric does not apply: {', '.join(skipped)}", err=True)
-    _report_doubts(golds, answers, scores)
+    _report_doubts(golds, answers)
+    _report_inexact(scores, search)
 
 
 def _read(path: Path, format: str | None, frameworks: list[str]) -> Graphs:
@@ -109,16 +127,31 @@ def _choose_frameworks(gold: Path, present: list[str], asked: list[str], metric:
     )
 
 
-def _report_doubts(golds: Graphs, answers: Graphs, scores: Scores) -> None:
+def _report_doubts(golds: Graphs, answers: Graphs) -> None:
     missing = [key for key in golds if key not in answers]
     ignored = [key for key in answers if key not in golds]
     shifted = [key for key in golds if key in answers and _anchored_apart(golds[key], answers[key])]
-    inexact = [(name, graph_id) for name, score in scores.items() for graph_id in score.inexact]
     _warn("Gold graphs with no system graph, scored against an empty one", missing, IDS_SHOWN)
     _warn("System graphs with no gold graph, ignored", ignored, IDS_SHOWN)
     _warn(
         "System graphs over another text than the gold one, whose anchors may not match", shifted, IDS_SHOWN
     )
+
+
+def _report_inexact(scores: Scores, search: Search) -> None:
+    from hitachi_mrp.scoring.mrp import searches_officially
+    from hitachi_mrp.scoring.official import STEP_LIMIT
+
+    inexact = []
+    for name, score in scores.items():
+        if not searches_officially(name, search.value):
+            inexact += [(name, graph_id) for graph_id in score.inexact]
+        elif score.inexact:
+            typer.echo(
+                f"The official search stopped at its limit of {STEP_LIMIT:,} steps on {len(score.inexact)} of "
+                f"{len(score.graphs)} {name} graphs; --search exact may match more",
+                err=True,
+            )
     _warn("Graphs not solved exactly, whose matches are a lower bound", inexact, len(inexact))
 
 

@@ -3,16 +3,29 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.matching import best_mapping
 from hitachi_mrp.scoring.normalise import normalise
+from hitachi_mrp.scoring.official import as_read, official_mapping
 from hitachi_mrp.scoring.pairing import pair_graphs
 from hitachi_mrp.scoring.problem import build_problem
 from hitachi_mrp.scoring.score import Rows, Score
-from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
+from hitachi_mrp.scoring.tuples import KINDS, count_matches, facts
+
+# `official` maps UCCA's nodes as the official scorer does, step limit included. Other frameworks stay exact.
+Search = Literal["exact", "official"]
+
+
+class Alignment(NamedTuple):
+    """Two normalised graphs, and the system node that each mapped gold node has, by position."""
+
+    gold: Graph
+    system: Graph
+    mapping: dict[int, int]
+    exact: bool
 
 
 @dataclass(frozen=True)
@@ -60,22 +73,33 @@ class MrpScore:
         }
 
 
-def score_mrp(gold: Iterable[Graph], system: Iterable[Graph]) -> dict[str, MrpScore]:
+def score_mrp(
+    gold: Iterable[Graph], system: Iterable[Graph], search: Search = "exact"
+) -> dict[str, MrpScore]:
     """The score of each framework that `gold` has."""
     scores: dict[str, MrpScore] = {}
     for graph, answer in pair_graphs(gold, system):
-        scores.setdefault(graph.framework, MrpScore()).graphs[graph.id] = score_graph(graph, answer)
+        scores.setdefault(graph.framework, MrpScore()).graphs[graph.id] = score_graph(graph, answer, search)
     return scores
 
 
-def score_graph(gold: Graph, system: Graph) -> GraphScore:
+def score_graph(gold: Graph, system: Graph, search: Search = "exact") -> GraphScore:
+    gold, system, mapping, exact = align(gold, system, search)
+    return GraphScore(count_matches(facts(gold), facts(system), mapping), exact, null=not system.nodes)
+
+
+def align(gold: Graph, system: Graph, search: Search = "exact") -> Alignment:
+    if searches_officially(gold.framework, search):
+        gold, system = normalise(as_read(gold)), normalise(as_read(system))
+        return Alignment(gold, system, *official_mapping(gold, system))
     gold, system = normalise(gold), normalise(system)
-    return match_facts(gold, system, facts(gold), facts(system))
+    return Alignment(gold, system, *best_mapping(build_problem(gold, system, facts(gold), facts(system))))
 
 
-def match_facts(gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]) -> GraphScore:
-    mapping, exact = best_mapping(build_problem(gold, system, gold_facts, system_facts))
-    return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
+def searches_officially(framework: str, search: Search) -> bool:
+    if search not in get_args(Search):
+        raise ValueError(f"the search is {' or '.join(get_args(Search))}, not {search!r}")
+    return search == "official" and framework == "ucca"
 
 
 def macro_f1(scores: Mapping[str, MrpScore | Score]) -> float:

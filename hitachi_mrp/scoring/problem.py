@@ -8,9 +8,8 @@ from itertools import product
 import numpy as np
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.dominance import dominance
 from hitachi_mrp.scoring.tuples import Fact
-from hitachi_mrp.scoring.visiting import turns
+from hitachi_mrp.scoring.visiting import plan_visit
 
 ORDERED_FRAMEWORKS = ("dm", "psd")
 MAX_CANDIDATES = 200_000  # ways to match a gold tuple with a system tuple
@@ -68,16 +67,15 @@ class Problem:
 
 
 def build_problem(gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]) -> Problem:
-    gold_above, system_above = _above(gold), _above(system)
     gold_ends, system_ends, complete = _candidates(gold_facts, system_facts)
     width = len(system.nodes)
     cells = gold_ends * width + system_ends
     if gold.framework == "ucca":
-        # The official scorer tests a node only against those that it mapped before, and the first not at all.
-        turn = turns(gold, system)
-        both_or_no_leaf = np.any(gold_above, axis=1)[gold_ends] == np.any(system_above, axis=1)[system_ends]
-        cells = cells[:, (both_or_no_leaf | (turn[gold_ends] == 0)).all(axis=0)]
-        gold_above &= turn[:, None] > turn
+        visit = plan_visit(gold, system)
+        cells = cells[:, visit.may_pair[gold_ends, system_ends].all(axis=0)]
+        gold_above, system_above = visit.gold_above, visit.system_above
+    else:
+        gold_above, system_above = _earlier(gold), _earlier(system)
     pairs, ends = np.unique(cells, return_inverse=True)
     keys, tuples = np.unique(ends[0] * len(pairs) + ends[1], return_counts=True)
     ends = np.stack(np.divmod(keys, len(pairs)))
@@ -89,9 +87,7 @@ def build_problem(gold: Graph, system: Graph, gold_facts: list[Fact], system_fac
     return replace(problem, links=ends[:, usable], link_reward=tuples[usable])
 
 
-def _above(graph: Graph) -> np.ndarray:
-    if graph.framework == "ucca":
-        return dominance(graph)
+def _earlier(graph: Graph) -> np.ndarray:
     size = len(graph.nodes)
     return np.triu(np.full((size, size), graph.framework in ORDERED_FRAMEWORKS), 1)
 

@@ -16,5 +16,5 @@ def graph(framework, nodes, edges=(), tops=(), text=None, id="g"):
     return built
 
 
-def compare(gold, system):
-    return score_mrp([gold], [system])[gold.framework]
+def compare(gold, system, search="exact"):
+    return score_mrp([gold], [system], search)[gold.framework]

@@ -33,9 +33,7 @@ def test_cyclic_rootless_and_empty_graphs_on_either_side(counts, framework):
     empty = graph(framework, [])
     assert counts(ring, ring) == (4, 4, 4)
     assert (counts(ring, empty), counts(empty, ring)) == ((4, 0, 0), (0, 4, 0))
-    assert counts(rooted, ring) == (4, 4, 3)
-    # After its first node, UCCA pairs a leaf only with a leaf, and a ring has none.
-    assert counts(ring, rooted) == (4, 4, 1 if framework == "ucca" else 3)
+    assert counts(rooted, ring) == counts(ring, rooted) == (4, 4, 3)
 
 
 @pytest.mark.parametrize("framework", ["dm", "eds", "ucca"])

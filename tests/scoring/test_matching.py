@@ -1,15 +1,16 @@
-"""The search against brute force, which shares only UCCA's turns with it, and at its limits."""
+"""The search against brute force, which shares only UCCA's turns and dominance with it, and at its limits."""
 
 import random
 from itertools import permutations
 
-import networkx as nx
+import numpy as np
 import pytest
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.scoring import matching, problem
+from hitachi_mrp.scoring.dominance import dominance
 from hitachi_mrp.scoring.normalise import normalise
-from hitachi_mrp.scoring.visiting import turns
+from hitachi_mrp.scoring.visiting import plan_visit
 from tests.scoring.graphs import REMOTE, compare, graph
 
 
@@ -43,8 +44,7 @@ def tuples(one):
 
 def precedence(one):
     if one.framework == "ucca":
-        primary = nx.DiGraph([(edge.source, edge.target) for edge in one.edges if not edge.attributes])
-        return set(nx.transitive_closure(primary).edges)
+        return set(map(tuple, np.argwhere(dominance(one)).tolist()))
     return {
         (a, b) for a, b in permutations(range(len(one.nodes)), 2) if a < b and one.framework in ("dm", "psd")
     }
@@ -54,7 +54,8 @@ def brute_force(gold, system):
     wanted, offered = tuples(gold), tuples(system)
     gold_above, system_above = precedence(gold), precedence(system)
     gold_parents, system_parents = ({a for a, _ in above} for above in (gold_above, system_above))
-    turn = turns(normalise(gold), normalise(system))
+    order = plan_visit(normalise(gold), normalise(system)).first_choices
+    turn = {node: at for at, node in enumerate(order)}
     if gold.framework == "ucca":
         gold_above = {(a, b) for a, b in gold_above if turn[b] < turn[a]}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hitachi_mrp.scoring.visiting import turns
+from hitachi_mrp.scoring.visiting import plan_visit
 from tests.scoring.graphs import REMOTE, compare, graph
 
 TEXT, WORDS = "aa bbb cccc", [[(0, 2)], [(3, 6)], [(7, 11)]]
@@ -12,6 +12,11 @@ FLAT = [(0, 1, "A"), (0, 2, "B"), (0, 3, "C")]
 def ucca(edges, units=0):
     """Node 0 is the top, 1 to 3 are the words, and the other units follow."""
     return graph("ucca", [None, *WORDS, *[None] * units], edges, [0], TEXT)
+
+
+def turns(gold, system):
+    order = list(plan_visit(gold, system).first_choices)
+    return [order.index(node) for node in range(len(order))]
 
 
 CASES = {
@@ -32,22 +37,23 @@ CASES = {
 
 
 @pytest.mark.parametrize(("gold", "system", "matches"), CASES.values(), ids=CASES)
-def test_leaves_and_dominance(gold, system, matches):
-    assert compare(gold, system).all.correct == matches
+@pytest.mark.parametrize("search", ["exact", "official"])
+def test_leaves_and_dominance(gold, system, matches, search):
+    assert compare(gold, system, search).all.correct == matches
 
 
 @pytest.mark.parametrize(
     ("system", "expected"), [(ucca(FLAT[1:]), [0, 3, 2, 1]), (ucca(FLAT[:1]), [2, 3, 1, 0])]
 )
 def test_nodes_go_by_the_characters_that_they_share_with_a_partner(system, expected):
-    assert turns(ucca(FLAT), system).tolist() == expected
+    assert turns(ucca(FLAT), system) == expected
 
 
 def test_of_two_with_one_yield_the_node_with_more_like_edges_goes_first():
     chain = ucca([(0, 4, "H"), (4, 1, "A"), (4, 2, "B"), (4, 3, "C")], 1)
-    assert turns(chain, chain).tolist() == [1, 4, 3, 2, 0]
+    assert turns(chain, chain) == [1, 4, 3, 2, 0]
 
 
 def test_a_node_whose_best_partner_is_taken_waits():
     wrapped = ucca([*FLAT[:2], (0, 4, "H"), (4, 3, "C")], 1)  # both 3 and 4 yield the longest word
-    assert turns(wrapped, ucca(FLAT)).tolist() == [0, 3, 2, 1, 4]
+    assert turns(wrapped, ucca(FLAT)) == [0, 3, 2, 1, 4]

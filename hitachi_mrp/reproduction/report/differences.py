@@ -10,9 +10,7 @@ from hitachi_mrp.graphs.drawing.canvas import node_name
 from hitachi_mrp.graphs.drawing.labels import anchored_text, shorten
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.matching import best_mapping
-from hitachi_mrp.scoring.normalise import normalise
-from hitachi_mrp.scoring.problem import build_problem
+from hitachi_mrp.scoring.mrp import Search, align
 from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
 
 LONGEST_NAME = 40
@@ -40,9 +38,9 @@ class Differences:
     partners: dict[str, str]  # the predicted node that each gold node is mapped to
 
 
-def differences(gold: Graph, predicted: Graph) -> Differences:
-    ours, theirs = _Side(gold), _Side(predicted)
-    mapping, _ = best_mapping(build_problem(ours.normal, theirs.normal, ours.facts, theirs.facts))
+def differences(gold: Graph, predicted: Graph, search: Search = "exact") -> Differences:
+    normal_gold, normal_predicted, mapping, _ = align(gold, predicted, search)
+    ours, theirs = _Side(gold, normal_gold), _Side(predicted, normal_predicted)
     images = {
         fact: fact._replace(source=mapping.get(fact.source, -1), target=mapping.get(fact.target, -1))
         for fact in ours.facts
@@ -80,8 +78,8 @@ def _question(fact: Fact) -> Fact:
 class _Side:
     """Normalising keeps the order of nodes, properties and edges, so a tuple leads back to what was drawn."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph, self.normal = graph, normalise(graph)
+    def __init__(self, graph: Graph, normal: Graph) -> None:
+        self.graph, self.normal = graph, normal
         self.facts = facts(self.normal)
         self.nodes = {node.id: node for node in graph.nodes}
 
