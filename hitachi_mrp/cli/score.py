@@ -148,8 +148,8 @@ def _report_inexact(scores: Scores, search: Search) -> None:
             inexact += [(name, graph_id) for graph_id in score.inexact]
         elif score.inexact:
             typer.echo(
-                f"The official search stopped at its limit of {STEP_LIMIT:,} steps on {len(score.inexact)} of "
-                f"{len(score.graphs)} {name} graphs; --search exact may match more",
+                f"The official search stopped at its limit of {STEP_LIMIT:,} steps on "
+                f"{len(score.inexact)} of {len(score.graphs)} {name} graphs; --search exact may match more",
                 err=True,
             )
     _warn("Graphs not solved exactly, whose matches are a lower bound", inexact, len(inexact))

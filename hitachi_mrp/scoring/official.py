@@ -1,18 +1,20 @@
 """The UCCA node mapping that the official scorer finds, also where its step limit cuts it off.
 
-Its search is a depth-first branch and bound (McGregor 1982), in which each partner tried is a step. The result
-depends on the count of steps, but most need not be taken: the partners that fail the bound are counted in
-one go, and a subtree that held no better mapping is only counted when it recurs.
+Its search is a depth-first branch and bound (McGregor 1982), in which each partner tried is a step. The
+result depends on the count of steps, but most need not be taken: the partners that fail the bound are counted
+in one go, and a subtree that held no better mapping is only counted when it recurs.
 """
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from hitachi_mrp.graphs.graph import Edge, Graph
-from hitachi_mrp.scoring.turns import Demand, plan_turns
+from hitachi_mrp.scoring.turns import Demand, Turn, plan_turns
 from hitachi_mrp.scoring.visiting import plan_visit
 
 STEP_LIMIT = 500_000
+CELLS_KEPT = 10_000_000  # in each cache, whose entries can be a whole row of columns
 
 Subtree = Iterator["Subtree"]  # yields each subtree below it, to be walked before it goes on
 
@@ -42,6 +44,10 @@ class _Search:
         visit = plan_visit(gold, system)
         self.turns, self.bound = plan_turns(gold, system, visit)
         self.unpaired = len(system.nodes)
+        self.width = len(self.turns[0].rank)
+        remember = lru_cache(CELLS_KEPT // self.width)
+        self.options, self.in_order = remember(Turn.options), remember(Turn.in_order)
+        self.new_demands, self.up_to = remember(Turn.demands), remember(Turn.up_to)
         self.steps = 0  # a turn adds its own only when it ends
         self.best = 0  # the bound that a mapping must beat
         self.kept, self.kept_matches = visit.first_choices, 0
@@ -52,7 +58,7 @@ class _Search:
         self.subtree_steps: list[dict[Hashable, int]] = [{} for _ in self.turns]
 
     def run(self) -> None:
-        all_columns = (1 << len(self.turns[0].rank)) - 1
+        all_columns = (1 << self.width) - 1
         path = [self._subtree(0, all_columns, self.bound)]  # not recursion, which a deep graph would overflow
         while path and self.steps <= STEP_LIMIT:
             if below := next(path[-1], None):
@@ -62,11 +68,10 @@ class _Search:
 
     def _subtree(self, at: int, free: int, bound: int) -> Subtree:
         turn, demands, unpaired = self.turns[at], self.demands, self.unpaired
-        allowed, hopeful, losses = turn.options(
-            turn.edge_demands(demands), turn.dominance_demands(demands), bound - self.best
-        )
+        allowed, hopeful, losses = self.options(turn, turn.due(demands), bound - self.best)
+        inherited = turn.inherited(demands)
         self.tried[at] = tried = free & allowed
-        for column in turn.in_order(free & hopeful):
+        for column in self.in_order(turn, free & hopeful):
             left = bound - losses[column]
             best = self.best
             if left <= best:
@@ -75,7 +80,7 @@ class _Search:
             if at + 1 == len(self.turns):
                 self._complete(left)
                 continue
-            demands[turn.slots] = turn.demands(column)
+            demands[turn.slots] = self.new_demands(turn, column, inherited)
             rest = free if column == unpaired else free ^ (1 << column)
             following, known = self.turns[at + 1], self.subtree_steps[at + 1]
             if following.pending is None:
@@ -100,7 +105,9 @@ class _Search:
     def _complete(self, bound: int) -> None:
         """Take a mapping that beats the best, if the official search gets as far."""
         path = list(zip(self.turns, self.chosen, self.tried, strict=True))
-        step = self.steps + sum((tried & turn.up_to(column)).bit_count() for turn, column, tried in path)
+        step = self.steps + sum(
+            (tried & self.up_to(turn, column)).bit_count() for turn, column, tried in path
+        )
         if step > STEP_LIMIT + 1:  # it checks the limit before a step, and so takes one more
             self.steps = step
             return

@@ -8,9 +8,9 @@ The first such way is always open, and is tried last. The others are *blanks*: a
 stay unpaired adds one, and from then on the official search deals it out like a system node.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, lru_cache
+from functools import cache, reduce
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -21,20 +21,34 @@ from hitachi_mrp.scoring.problem import Ends
 from hitachi_mrp.scoring.tuples import Fact, facts
 from hitachi_mrp.scoring.visiting import Visit
 
-OPTIONS_KEPT = 256  # for each turn
 MAX_PENDING = 64  # with more demands than this, subtrees seldom recur and their keys would fill the memory
 
-# What one node's partner asks of a later node's: a flag for each column that fails it, or empty for nothing.
-# As bytes, it is hashed only once.
+# What the partners chosen so far ask of later ones, or empty if nothing. For edges it is the number that each
+# column would lose, and for dominance a bit for each column that would break it. Bytes are hashed only once.
 Demand = bytes
-Demander = Callable[[int], Demand]  # from the earlier node's column
+COUNT_TYPE = np.int32
+EMPTY_SLOT = -1  # the last in the list of demands, where no turn writes
 Reader = Callable[[list[Demand]], tuple[Demand, ...]]
+
+
+class Claim(NamedTuple):
+    """What a demand is about. Demands with one claim are merged, so that more subtrees look alike."""
+
+    on: tuple[int, ...]  # the later turns that must meet it
+    is_dominance: bool
+
+    def merge(self, one: Demand, other: Demand) -> Demand:
+        if not (one and other):
+            return one or other
+        if self.is_dominance:
+            return (np.frombuffer(one, np.uint8) | np.frombuffer(other, np.uint8)).tobytes()
+        return (_lost_edges(one) + _lost_edges(other)).tobytes()
 
 
 class Options(NamedTuple):
     allowed: int  # the columns that keep UCCA's rules, each of which takes a step
     hopeful: int  # those of them that can still beat the best mapping
-    losses: list[int]  # by column
+    losses: Sequence[int]  # by column
 
 
 class Turn:
@@ -45,35 +59,36 @@ class Turn:
         self.order = order  # the columns that the leaf rule allows, as they are tried
         self.rank = np.full(width, width)
         self.rank[order] = np.arange(len(order))
+        self.candidates = _mask(self.rank < len(order))
         self.losses = np.zeros(width, dtype=int)  # whatever the other nodes' partners are
         self.overcount = np.zeros(width, dtype=int)  # a loop counts once for each like edge at its partner
-        self.demanders: list[Demander] = []
-        self.slots = slice(0)
-        self.edge_demands = self.dominance_demands = _reader([])
-        self.pending: Reader | None = None  # the demands of earlier turns on this one and later ones
+        self.claims: dict[Claim, list[Callable[[int], Demand]]] = defaultdict(list)  # demands by column
+        self.slots = slice(0)  # one for each claim
+        self.inherited = _reader([])  # what each claim adds to
+        self.due = _reader([])  # the demands on this turn: that of its edges, and then those of dominance
+        self.pending: Reader | None = None  # the demands on this turn and later ones
         self.usable = 0  # the system nodes that this turn or a later one may take
 
-        self.options = lru_cache(OPTIONS_KEPT)(self._options)
-        self.demands = cache(self._demands)
-        self.in_order = cache(self._in_order)
-        self.up_to = cache(self._up_to)
+    def options(self, due: tuple[Demand, ...], slack: int) -> Options:
+        """`slack` is how far the bound is above the best mapping so far."""
+        edges, *dominance = due
+        losses = self.losses + _lost_edges(edges) if edges else self.losses
+        allowed = self.candidates
+        for demand in dominance:
+            allowed &= ~int.from_bytes(demand, "little")
+        return Options(allowed, allowed & _mask(losses < slack), losses.data)
 
-    def _options(self, edges: tuple[Demand, ...], dominance: tuple[Demand, ...], slack: int) -> Options:
-        losses, allowed = self.losses.copy(), self.rank < len(self.order)
-        for demand, times in Counter(filter(None, edges)).items():
-            losses += times * np.frombuffer(demand, dtype=bool)
-        for demand in set(filter(None, dominance)):
-            allowed &= ~np.frombuffer(demand, dtype=bool)
-        return Options(_mask(allowed), _mask(allowed & (losses < slack)), losses.tolist())
+    def demands(self, column: int, inherited: tuple[Demand, ...]) -> list[Demand]:
+        return [
+            reduce(claim.merge, (part(column) for part in parts), demand)
+            for (claim, parts), demand in zip(self.claims.items(), inherited, strict=False)
+        ]
 
-    def _demands(self, column: int) -> list[Demand]:
-        return [demander(column) for demander in self.demanders]
-
-    def _in_order(self, columns: int) -> list[int]:
+    def in_order(self, columns: int) -> list[int]:
         packed = np.frombuffer(columns.to_bytes(len(self.rank) // 8 + 1, "little"), dtype=np.uint8)
         return self.order[np.unpackbits(packed, bitorder="little").view(bool)[self.order]].tolist()
 
-    def _up_to(self, column: int) -> int:
+    def up_to(self, column: int) -> int:
         """The columns that are tried no later than `column`."""
         return _mask(self.rank <= self.rank[column])
 
@@ -95,7 +110,6 @@ def plan_turns(gold: Graph, system: Graph, visit: Visit) -> tuple[list[Turn], in
         return _Offer(np.array(offered[content])[:, :: -1 if backwards else 1], width)
 
     bound = 0
-    edge_ends: list[list[int]] = [[] for _ in turns]  # the later turn that each of a turn's demands is on
     for source, target, *content in _searched_facts(gold):
         if tuple(content) not in offered:
             continue
@@ -107,9 +121,12 @@ def plan_turns(gold: Graph, system: Graph, visit: Visit) -> tuple[list[Turn], in
             turns[first].overcount += np.maximum(like.touching - 1, 0)
         else:
             turns[first].losses += like.lacking
-            turns[first].demanders.append(like.demand)
-            edge_ends[first].append(second)
-    _connect(turns, edge_ends, visit, width)
+            turns[first].claims[Claim((second,), is_dominance=False)].append(like.demand)
+    _claim_dominance(turns, visit)
+    _assign_slots(turns)
+    usable = 0
+    for turn in reversed(turns):
+        turn.usable = usable = usable | _mask(visit.may_pair[turn.node])
     return turns, bound
 
 
@@ -125,11 +142,12 @@ class _Offer:
     def _demand(self, column: int) -> Demand:
         if self.lacking[column]:  # the edge is lost already
             return b""
-        return (np.bincount(self.far[self.near == column], minlength=len(self.lacking)) == 0).tobytes()
+        fails = np.bincount(self.far[self.near == column], minlength=len(self.lacking)) == 0
+        return fails.astype(COUNT_TYPE).tobytes()
 
 
 def _searched_facts(graph: Graph) -> list[Fact]:
-    """Unlike the metric, the search matches an attribute under any edge label, and rewards a lack of label."""
+    """Unlike the metric, the search matches an attribute under any edge label, and a missing label too."""
     found = [
         fact._replace(content=fact.content[1:]) if fact.kind == "attributes" else fact  # type: ignore[index]
         for fact in facts(graph)
@@ -139,7 +157,7 @@ def _searched_facts(graph: Graph) -> list[Fact]:
 
 
 def _orders(visit: Visit) -> list[np.ndarray]:
-    """The first choice leads and the rest go by appeal. In a tie, blanks come first and then nodes as listed."""
+    """The first choice leads and the rest go by appeal. In a tie, blanks precede the nodes, as listed."""
     unpaired = len(visit.system_above)
     blanks: list[int] = []
     orders = []
@@ -153,46 +171,49 @@ def _orders(visit: Visit) -> list[np.ndarray]:
     return orders
 
 
-def _connect(turns: list[Turn], edge_ends: list[list[int]], visit: Visit, width: int) -> None:
-    """Add the demands of dominance, and tell each turn where to write its demands and to read the others'."""
+def _claim_dominance(turns: list[Turn], visit: Visit) -> None:
     unpaired = len(visit.system_above)
 
     @cache
-    def dominate(column: int) -> Demand:
+    def demand(column: int) -> Demand:
         if column >= unpaired:
             return b""
-        return (~visit.system_above[:, column]).tobytes().ljust(width, b"\0")
+        return np.packbits(~visit.system_above[:, column], bitorder="little").tobytes()
 
     nodes = [turn.node for turn in turns]
-    above = visit.gold_above[np.ix_(nodes, nodes)]
-    edge_slots: list[list[int]] = [[] for _ in turns]
-    dominance_slots = np.zeros(len(turns), dtype=int)
-    expiring: list[list[int]] = [[] for _ in turns]
-    pending: set[int] = set()
+    for turn in turns:
+        if ancestors := np.flatnonzero(visit.gold_above[nodes, turn.node]).tolist():
+            turn.claims[Claim(tuple(ancestors), is_dominance=True)].append(demand)
+
+
+def _assign_slots(turns: list[Turn]) -> None:
+    """No two turns write in one slot, so that the search has nothing to undo when it backtracks."""
+    latest: dict[Claim, int] = {}  # the slot of each pending claim
+    due: list[list[Claim]] = [[Claim((at,), is_dominance=False)] for at in range(len(turns))]
     free = 0
     for at, turn in enumerate(turns):
-        turn.edge_demands = _reader(edge_slots[at])
-        turn.dominance_demands = _reader(dominance_slots[above[at]].tolist())
-        turn.pending = _reader(sorted(pending)) if len(pending) <= MAX_PENDING else None
-        for slot, later in enumerate(edge_ends[at], free):
-            edge_slots[later].append(slot)
-            expiring[later].append(slot)
-        if len(ancestors := np.flatnonzero(above[:, at])):
-            dominance_slots[at] = slot = free + len(turn.demanders)
-            turn.demanders.append(dominate)
-            expiring[ancestors[-1]].append(slot)
-        turn.slots = slice(free, free + len(turn.demanders))
-        pending.update(range(free, turn.slots.stop))
-        pending.difference_update(expiring[at])
+        turn.pending = _reader(list(latest.values())) if len(latest) <= MAX_PENDING else None
+        turn.due = _reader([latest.get(claim, EMPTY_SLOT) for claim in due[at]])
+        turn.inherited = _reader([latest.get(claim, EMPTY_SLOT) for claim in turn.claims])
+        turn.slots = slice(free, free + len(turn.claims))
+        for slot, claim in enumerate(turn.claims, free):
+            if claim.is_dominance and claim not in latest:
+                for later in claim.on:
+                    due[later].append(claim)
+            latest[claim] = slot
+        for claim in due[at]:
+            if claim.on[-1] == at:
+                latest.pop(claim, None)
         free = turn.slots.stop
-    usable = 0
-    for turn in reversed(turns):
-        turn.usable = usable = usable | _mask(visit.may_pair[turn.node])
 
 
 def _reader(slots: Sequence[int]) -> Reader:
-    """`itemgetter` gives a tuple only for two slots or more, so the list's spare last one pads it."""
-    return itemgetter(*slots, *[-1] * (2 - len(slots)))
+    """`itemgetter` gives a tuple only for two slots or more, so fewer are padded."""
+    return itemgetter(*slots, *[EMPTY_SLOT] * (2 - len(slots)))
+
+
+def _lost_edges(demand: Demand) -> np.ndarray:
+    return np.frombuffer(demand, dtype=COUNT_TYPE)
 
 
 def _mask(flags: np.ndarray) -> int:

@@ -1,7 +1,7 @@
 """The order in which the official scorer maps UCCA's gold nodes, and its rules for their partners."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.dominance import dominance
 from hitachi_mrp.scoring.normalise import characters
+
+Features = list[tuple[int, Hashable]]  # each with its node's position
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,13 @@ def plan_visit(gold: Graph, system: Graph) -> Visit:
     gold_above, system_above = dominance(gold), dominance(system)
     agreement = _agreement(gold, system)
     shared = _with_unpaired(_shared_characters(gold, system, gold_above, system_above))
-    alike = _with_unpaired(_like_edges(gold, system))
+    alike = _with_unpaired(_coincidences(gold, system, _edge_features))
     first_choices = _pair_greedily(
         np.lexsort([-table.ravel() for table in (alike, shared, agreement)]), system
     )
     turn = np.argsort(list(first_choices))
     # The official scorer tests a node only against those that it mapped before, and the first not at all.
-    may_pair = (gold_above.any(axis=1)[:, None] == system_above.any(axis=1)) | (turn == 0)[:, None]
+    may_pair = np.equal.outer(gold_above.any(axis=1), system_above.any(axis=1)) | (turn == 0)[:, None]
     gold_above &= turn[:, None] > turn
     return Visit(first_choices, 1000 * agreement + 10 * shared + alike, may_pair, gold_above, system_above)
 
@@ -59,31 +61,22 @@ def _with_unpaired(table: np.ndarray) -> np.ndarray:
 
 
 def _agreement(gold: Graph, system: Graph) -> np.ndarray:
-    """What two nodes say alike, less what only one says. Labels and properties are rare in UCCA, but count."""
-    gold_tops, system_tops = (
-        np.array([node.id in graph.tops for node in graph.nodes], dtype=int) for graph in (gold, system)
-    )
-    (gold_labels, gold_sizes), (system_labels, system_sizes) = (
-        np.array([(node.label is not None, len(set(node.properties))) for node in graph.nodes], dtype=int)
-        .reshape(-1, 2)
-        .T
-        for graph in (gold, system)
-    )
-    alike = _coincidences(
-        *(
-            [
-                (at, said)
-                for at, node in enumerate(graph.nodes)
-                for said in {node.label, *node.properties} - {None}
-            ]
-            for graph in (gold, system)
-        ),
-        (len(gold.nodes), len(system.nodes)),
-    )
-    ours = gold_labels + gold_sizes
-    theirs = np.outer(gold_labels, system_labels) + system_sizes  # a label counts only against another
-    paired = np.where(gold_tops[:, None] == system_tops, 1, -1) + 3 * alike - ours[:, None] - theirs
+    """What two nodes say alike, less what only one says. UCCA has no labels or properties, but a file may."""
+    gold_tops, gold_labels, gold_properties = _node_counts(gold)
+    system_tops, system_labels, system_properties = _node_counts(system)
+    ours = gold_labels + gold_properties
+    theirs = np.outer(gold_labels, system_labels) + system_properties  # a label counts only against another
+    alike = _coincidences(gold, system, _node_features)
+    paired = np.where(gold_tops[:, None] == system_tops, 1, -1) + alike - (ours[:, None] + theirs - 2 * alike)
     return np.column_stack([paired, -gold_tops - ours])
+
+
+def _node_counts(graph: Graph) -> np.ndarray:
+    """Three rows: each node's number of tops, labels and properties."""
+    rows = [
+        (node.id in graph.tops, node.label is not None, len(set(node.properties))) for node in graph.nodes
+    ]
+    return np.array(rows, dtype=int).reshape(-1, 3).T
 
 
 def _shared_characters(
@@ -105,33 +98,35 @@ def _shared_characters(
     return ours * np.array(list(sizes.values()), dtype=float) @ theirs.T
 
 
-def _like_edges(gold: Graph, system: Graph) -> np.ndarray:
-    return _coincidences(_ends(gold), _ends(system), (len(gold.nodes), len(system.nodes)))
-
-
-def _ends(graph: Graph) -> list[tuple[int, Hashable]]:
-    """Both ends of each distinct edge: the node's position, with the label and direction."""
-    position = {node.id: at for at, node in enumerate(graph.nodes)}
+def _node_features(graph: Graph) -> Features:
     return [
-        (position[end], (label, direction))
-        for *ends, label in {(edge.source, edge.target, edge.label) for edge in graph.edges}
-        for direction, end in enumerate(ends)
+        (at, feature)
+        for at, node in enumerate(graph.nodes)
+        for feature in {node.label, *node.properties} - {None}
     ]
 
 
-def _coincidences(
-    gold: Iterable[tuple[int, Hashable]], system: Iterable[tuple[int, Hashable]], shape: tuple[int, int]
-) -> np.ndarray:
-    """Given the features of nodes, the ways to match one of a gold node's with one of a system node's."""
-    ours, theirs = _by_feature(gold), _by_feature(system)
-    table = np.zeros(shape)
+def _edge_features(graph: Graph) -> Features:
+    """The label and direction of each distinct edge, at both its ends."""
+    position = {node.id: at for at, node in enumerate(graph.nodes)}
+    return [
+        (position[end], (label, direction))
+        for source, target, label in {(edge.source, edge.target, edge.label) for edge in graph.edges}
+        for end, direction in ((source, "out"), (target, "in"))
+    ]
+
+
+def _coincidences(gold: Graph, system: Graph, features: Callable[[Graph], Features]) -> np.ndarray:
+    """`[gold node, system node]` the ways to match a feature of the one with a feature of the other."""
+    ours, theirs = _by_feature(features(gold)), _by_feature(features(system))
+    table = np.zeros((len(gold.nodes), len(system.nodes)))
     for feature in ours.keys() & theirs.keys():
         rows, columns = ours[feature], theirs[feature]
         table[np.ix_(list(rows), list(columns))] += np.outer(list(rows.values()), list(columns.values()))
     return table
 
 
-def _by_feature(features: Iterable[tuple[int, Hashable]]) -> dict[Hashable, Counter[int]]:
+def _by_feature(features: Features) -> dict[Hashable, Counter[int]]:
     nodes: dict[Hashable, Counter[int]] = defaultdict(Counter)
     for node, feature in features:
         nodes[feature][node] += 1

@@ -49,6 +49,17 @@ def test_mrp(cases, index):
         assert correct == official["c"] if official["exact"] else correct >= official["c"], graph_id
 
 
+def test_the_official_search_has_the_official_counts_on_every_ucca_graph(cases):
+    ucca = [case for case in cases if case[0]["framework"] == "ucca"]
+    assert ucca
+    for expected, gold, system in ucca:
+        score = score_mrp(gold, system, "official")["ucca"]
+        assert without_rates(score.as_json()) == expected["mrp"]
+        for graph_id, official in expected["graphs"].items():
+            ours = score.graphs[graph_id]
+            assert (ours.all.correct, ours.exact) == (official["c"], official["exact"]), graph_id
+
+
 def without_rates(record):
     """`expected.json` leaves out precision, recall and F1."""
     if not isinstance(record, dict):

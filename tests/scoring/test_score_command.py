@@ -9,7 +9,7 @@ from hitachi_mrp.cli.score import Metric, score
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.mrp import encode, write_mrp
-from hitachi_mrp.scoring import problem
+from hitachi_mrp.scoring import official, problem
 from hitachi_mrp.scoring.metrics import TITLES
 from tests.scoring.graphs import graph
 
@@ -59,6 +59,23 @@ def test_inexact_graphs_are_named(run, monkeypatch, metric):
     assert run(graphs, graphs, "--metric", metric).stderr.endswith("lower bound: 1 (amr hard)\n")
 
 
+def test_the_official_search_says_how_many_graphs_it_cut_off(run, monkeypatch):
+    monkeypatch.setattr(official, "STEP_LIMIT", 5)
+    graphs = [graph("ucca", "abcd", id="long"), graph("ucca", "a", id="short"), graph("amr", "abcd")]
+    result = run(graphs, graphs, "--json", "--search", "official")
+    assert [json.loads(result.stdout)[name]["exact"] for name in ("ucca", "amr")] == [1, 1]
+    assert result.stderr == (
+        "The official search stopped at its limit of 5 steps on 1 of 2 ucca graphs; "
+        "--search exact may match more\n"
+    )
+    assert run(graphs, graphs).stderr == ""
+
+
+def test_a_metric_without_a_search_is_the_same_under_the_official_one(run):
+    options = GOLD, SYSTEM, "--json", "--metric", "sdp"
+    assert json.loads(run(*options, "--search", "official").stdout) == json.loads(run(*options).stdout)
+
+
 def test_frameworks_can_be_chosen(run):
     result = run(GOLD, SYSTEM, "--json", "--framework", "amr")
     assert (list(json.loads(result.stdout)), result.stderr) == (["amr", "macro"], "")
@@ -83,6 +100,7 @@ def test_a_name_is_not_read_as_markup(run):
             ["--metric", "sdp", "--framework", "amr"],
             "dm and psd, but --framework names only amr",
         ),
+        (GOLD, SYSTEM, ["--metric", "smatch", "--search", "official"], "official Smatch search is random"),
         (GOLD, SYSTEM * 2, [], "system.mrp has two dm graphs with the id 2"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hitachi_mrp.scoring.dominance import dominance
 from hitachi_mrp.scoring.visiting import plan_visit
 from tests.scoring.graphs import REMOTE, compare, graph
 
@@ -57,3 +58,19 @@ def test_of_two_with_one_yield_the_node_with_more_like_edges_goes_first():
 def test_a_node_whose_best_partner_is_taken_waits():
     wrapped = ucca([*FLAT[:2], (0, 4, "H"), (4, 3, "C")], 1)  # both 3 and 4 yield the longest word
     assert turns(wrapped, ucca(FLAT)) == [0, 3, 2, 1, 4]
+
+
+@pytest.mark.parametrize(
+    ("edges", "below"),
+    [
+        ([(3, 2), (2, 0), (3, 1), (1, 0)], [[], [0], [0], [0, 1, 2]]),
+        ([(0, 1), (1, 2), (2, 0), (0, 3)], [[0, 1, 2, 3], [0, 2], [0], []]),
+        ([(0, 3), (0, 1), (1, 2), (2, 0)], [[0, 1, 2, 3], [0, 2, 3], [0, 3], []]),
+    ],
+)
+def test_dominance_is_transitive_but_for_what_one_pass_misses_in_a_cycle(edges, below):
+    assert [row.nonzero()[0].tolist() for row in dominance(ucca(edges))] == below
+
+
+def test_a_label_that_agrees_brings_a_turn_forward():
+    assert turns(graph("ucca", "ab"), graph("ucca", "cb")) == [1, 0]
