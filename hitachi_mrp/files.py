@@ -157,6 +157,14 @@ def write_json(path: Path, value: Any) -> None:
     write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
 
 
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    """For files that are replaced whole and never changed in place, so that a link is as good as a copy."""
+    try:
+        os.link(Path(source).resolve(), target)
+    except OSError:  # another file system, or another user's file
+        shutil.copy2(source, target)
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

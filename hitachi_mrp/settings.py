@@ -64,6 +64,7 @@ class CommonSettings(Strict):
     entity_feature: bool = True
 
     annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
+    extra_data: bool = False  # also train on the corpus's extra data, of a kind that the paper did not have
 
     @model_validator(mode="before")
     @classmethod
@@ -127,6 +128,7 @@ class AmrHeadSettings(BiaffineSettings):
     informed_edges: bool = False  # the biaffine network also reads the state after a node, and its token's
     softmax_parents: bool = False
     concept_lexicon: bool = False  # a token offers the concept that it stands for
+    known_phrases: bool = False  # a phrase that was an entity in training is one, whatever the tagger says
     senses_by_arguments: bool = False  # a node with numbered arguments takes a frame's sense
     repetition_penalty: NonNegativeFloat = 0  # in beam search, on a node that the tokens do not call for
 
@@ -217,7 +219,7 @@ _SHAPING_SWITCHES = (
     {"word_feature", "lemma_feature", "pos_feature", "entity_feature", "grammar_labels", "softmax_parents"}
     | {"ct_edges", "positional_encoding", "order_lstm", "counted_non_terminals"}
     | {"anonymisation", "source_copy", "target_copy"}
-    | {"informed_edges", "concept_lexicon", "senses_by_arguments"}
+    | {"informed_edges", "concept_lexicon", "known_phrases", "senses_by_arguments"}
 )
 
 

@@ -131,12 +131,10 @@ def loss_sums(network, examples):
 
 
 def loss_means(network, examples):
-    """The paper's ℓ of each term."""
+    """Each term for each token, <ROOT> included."""
     instances, _ = network.instances(examples)
-    return {
-        term: total / sum(instance.counts[term] for instance in instances)
-        for term, total in loss_sums(network, examples).items()
-    }
+    tokens = sum(len(instance.sentence.tokens) + 1 for instance in instances)
+    return {term: total / tokens for term, total in loss_sums(network, examples).items()}
 
 
 def edge_cross_entropy(probabilities, pairs):

@@ -36,7 +36,11 @@ class Padded:
 
         def ids(field: str) -> np.ndarray:
             known = getattr(network.vocabularies, field)
-            return pad([[ROOT, *(known.id(getattr(t, field)) for t in i.sentence.tokens)] for i in batch])
+            rows = (
+                i.entities if field == "entity" else [getattr(t, field) for t in i.sentence.tokens]
+                for i in batch
+            )
+            return pad([[ROOT, *map(known.id, row)] for row in rows])
 
         targets = [instance.targets["dm"] for instance in batch]
         edges = (present[:, :, None] & present[:, None, :]).astype(np.int32) - 1
@@ -45,10 +49,11 @@ class Padded:
             for (source, goal), label in zip(target.arcs.pairs, target.arcs.labels, strict=True):
                 edges[index, source, goal], labels[index, source, goal] = 1, label
         assert network.pretrained.glove
+        tries_lower_case = network.vocabularies.glove_tries_lower_case
         return cls(
             packing.lengths,
             {field: ids(field) for field in FIELDS},
-            pad([network.pretrained.glove.lookup(surfaces(instance.sentence)) for instance in batch]),
+            pad([network.pretrained.glove.lookup(surfaces(i.sentence), tries_lower_case) for i in batch]),
             edges,
             labels,
             pad([target.frame_types for target in targets]),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from hitachi_mrp.benchmark.padded import FIELDS, Padded
-from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
 from hitachi_mrp.nn.backend import F, L, Variable, chainer
 from hitachi_mrp.settings import SdpSettings
 from hitachi_mrp.training.network import Network
@@ -54,7 +53,8 @@ class StockDm(chainer.Chain):
             return F.dropout(F.relu(link(states, n_batch_axes=2)), rate)
 
         def entropy(scores: Variable, classes: np.ndarray) -> Variable:
-            return F.softmax_cross_entropy(scores.reshape(classes.size, -1), array(classes.ravel()))
+            mean = F.softmax_cross_entropy(scores.reshape(classes.size, -1), array(classes.ravel()))
+            return mean * float((classes >= 0).sum() / batch.lengths.sum())  # by token
 
         sources = self.edge_form(mlp(self.edge_source, settings.edge_dropout), n_batch_axes=2)
         targets = F.concat(
@@ -70,6 +70,6 @@ class StockDm(chainer.Chain):
         types = self.type_output(mlp(self.type_mlp, settings.frame_dropout), n_batch_axes=2)
         arguments = self.argument_output(mlp(self.argument_mlp, settings.frame_dropout), n_batch_axes=2)
         frame_loss = entropy(types, batch.frame_types)
-        frame_loss += ARGUMENT_SLOTS * entropy(arguments, batch.frame_arguments)
+        frame_loss += entropy(arguments, batch.frame_arguments)
         share = settings.lambda_label
         return share * (label_loss + settings.lambda_frame * frame_loss) + (1 - share) * edge_loss

@@ -67,4 +67,4 @@ class Workload:
             return network
         codec = network.heads["dm"].codec
         codec.edge_labels += [f"unused{n}" for n in range(len(codec.edge_labels), DM_LABELS)]
-        return Network(settings, network.vocabularies, {"dm": codec}, pretrained)
+        return Network(settings, network.vocabularies, {"dm": codec}, pretrained, network.recogniser)

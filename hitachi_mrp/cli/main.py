@@ -9,6 +9,7 @@ import typer
 from hitachi_mrp.cli import reproduce
 from hitachi_mrp.cli.benchmark import benchmark
 from hitachi_mrp.cli.convert import convert
+from hitachi_mrp.cli.corpus import corpus
 from hitachi_mrp.cli.draw import draw
 from hitachi_mrp.cli.parse import parse
 from hitachi_mrp.cli.score import score
@@ -26,6 +27,7 @@ app = typer.Typer(
 app.add_typer(reproduce.app, name="reproduce")
 app.command()(parse)
 app.command()(train)
+app.command()(corpus)
 app.command()(score)
 app.command()(validate)
 app.command()(convert)

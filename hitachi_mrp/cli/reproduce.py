@@ -43,6 +43,7 @@ def _table_command(name: str) -> Callable[..., None]:
         from hitachi_mrp.reproduction.published import SUBMITTED
         from hitachi_mrp.reproduction.recording import require_recordable
         from hitachi_mrp.reproduction.run import Run
+        from hitachi_mrp.reproduction.screen import screen
         from hitachi_mrp.reproduction.tables.expectation import TableExpectation
 
         if variants and name != "table3":
@@ -60,7 +61,8 @@ def _table_command(name: str) -> Callable[..., None]:
             return
         with running.resumable():
             results = run.complete(execution, running.messages())
-        running.conclude(TABLES[name](results).grids, folder, results, expectation, record)
+        grids = screen(TABLES[name](results), results.require_table3(), folder)
+        running.conclude(grids, None, results, expectation, record)
         if record:
             run.record(results, record)
 

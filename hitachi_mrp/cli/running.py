@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _Results = TypeVar("_Results")
 
 Corpus = Annotated[
-    Literal["demo", "sample", "open", "mrp2019"] | None,
-    typer.Option(help="By default sample, or demo if that cannot be had."),
+    Literal["demo", "sample", "open-mini", "open", "mrp2019"] | None,
+    typer.Option(help="By default open-mini, or demo if that is unavailable."),
 ]
 Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Your copy of the licensed release, for mrp2019.")
@@ -78,7 +78,7 @@ def prepare(
         messages().print("Checking the data, the tagger and BERT. The first run downloads them.")
     experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data)
     if experiment.why_demo:
-        messages().print(f"Running the demo corpus, because the sample cannot be had: {experiment.why_demo}")
+        messages().print(experiment.fallback_note)
     if experiment.why_no_bert:
         messages().print(f"Leaving out the BERT rows: {experiment.why_no_bert}")
     return experiment
@@ -93,17 +93,21 @@ def list_jobs(runner: "Runner") -> None:
 
 def conclude(
     grids: "Iterable[Grid]",
-    folder: Path,
+    folder: Path | None,
     results: _Results,
     expectation: "Expectation[_Results] | None",
     record: Path | None,
 ) -> None:
-    """Print the results and their check. A failed one ends the command, before anything is recorded."""
+    """Print the results and their check. A failed one ends the command, before anything is recorded.
+
+    `folder` is None if the grids say themselves where the files are.
+    """
     from rich.console import Console
 
     for grid in grids:
         grid.print(Console())
-    messages().print(f"Saved in {folder}")
+    if folder:
+        messages().print(f"Saved in {folder}")
     if expectation is None:
         return
     outcome = expectation.compare(results)

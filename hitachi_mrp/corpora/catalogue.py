@@ -8,12 +8,14 @@ from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.ingredients import Ingredients
 from hitachi_mrp.corpora.mrp2019_files import Release
-from hitachi_mrp.corpora.open.sources import DOWNLOADS, SAMPLE_DOWNLOADS
+from hitachi_mrp.corpora.open import sources
+from hitachi_mrp.corpora.open.sources import SAMPLE_DOWNLOADS
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
 from hitachi_mrp.files import file_digest
+from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Strict
 
-MRP2019 = "mrp2019"
+DEFAULT, MRP2019 = "open-mini", "mrp2019"
 _LPPS = "LPPS, the public Little Prince part of the evaluation set"
 _FROM_SPACY = f"from spaCy ({TAGGER} {TAGGER_VERSION})"
 
@@ -40,6 +42,11 @@ class CorpusSource(Ingredients):
     test_data: str
     companion_data: str
     tests_on_lpps: bool = False
+    derives_psd: bool = False  # its PSD for training and validation is mostly derived from DM
+    has_extra_data: bool = False
+    own_tests: tuple[str, ...] = ()
+    evaluation_set: tuple[str, ...] = ()  # those of `own_tests` that rebuild the task's
+    provenance: Callable[[Graph], str | None] = lambda _: None
 
     def build(self, supplied: Supplied | None = None) -> Corpus:
         return self.builder(supplied or Supplied())
@@ -59,6 +66,12 @@ def _open(supplied: Supplied) -> Corpus:
     from hitachi_mrp.corpora.open.build import build_open
 
     return build_open(supplied.redwoods)
+
+
+def _open_mini(_: Supplied) -> Corpus:
+    from hitachi_mrp.corpora.open.build import build_open_mini
+
+    return build_open_mini()
 
 
 def _mrp2019(supplied: Supplied) -> Corpus:
@@ -87,6 +100,7 @@ CORPORA = {
         test_data="the toy corpus's held-out part",
         companion_data="model-labelled",
         resources="demo/*.yaml",
+        provenance=lambda _: "model-labelled",
     ),
     "sample": CorpusSource(
         _sample,
@@ -97,14 +111,33 @@ CORPORA = {
         taggers=("en",),
         tests_on_lpps=True,
     ),
-    "open": CorpusSource(
-        _open,
-        training_data="Redwoods, UCCA Wiki and EWT, three open AMR corpora and the organisers' sample",
+    DEFAULT: CorpusSource(
+        _open_mini,
+        training_data="a slice of the open corpus: Redwoods' WSJ section 01 with derived PSD, UCCA EWT, "
+        "dialogue and silver AMR, and the organisers' sample",
         test_data=_LPPS,
         companion_data=_FROM_SPACY,
-        downloads=DOWNLOADS,
+        downloads=sources.MINI_DOWNLOADS,
+        resources=sources.MINI_SLICES,
         taggers=("en",),
         tests_on_lpps=True,
+        derives_psd=True,
+        provenance=sources.provenance,
+    ),
+    "open": CorpusSource(
+        _open,
+        training_data="Redwoods' WSJ sections 01 to 20 with derived PSD, UCCA Wiki and EWT, silver AMR with "
+        "two small gold corpora, and the organisers' sample",
+        test_data=_LPPS,
+        companion_data=_FROM_SPACY,
+        downloads=sources.DOWNLOADS,
+        taggers=("en",),
+        tests_on_lpps=True,
+        derives_psd=True,
+        has_extra_data=True,
+        own_tests=sources.TEST_SPLITS,
+        evaluation_set=sources.EVALUATION_SET,
+        provenance=sources.provenance,
     ),
     MRP2019: CorpusSource(
         _mrp2019,

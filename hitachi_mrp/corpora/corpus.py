@@ -21,6 +21,9 @@ class Corpus:
     valency: Valency = field(default_factory=dict)  # from CzEngVallex
     # Test sentences with an empty graph in each framework that is asked for and has no gold graph.
     unscored: list[Example] = field(default_factory=list)
+    # Training data of a kind that the paper did not have. Only a run with the switch `extra_data` reads it.
+    extra: list[Example] = field(default_factory=list)
+    evaluation_set: list[str] = field(default_factory=list)  # the own tests that rebuild the task's
 
     @property
     def parts(self) -> dict[str, list[Example]]:

@@ -32,10 +32,12 @@ def build_mrp2019(release: Release, groups: Sequence[HeldOut]) -> Corpus:
     training, evaluation = Counter[str](), Counter[str]()
     test, unscored = _evaluation(release, evaluation)
     train, stopping, tuning = split(_training(release, training), groups)
-    tested = set(map(wording, test + unscored))
+    tested = {wording(example.sentence.text) for example in test + unscored}
     report = {
         "flaws": {"training": dict(training), "evaluation": dict(evaluation)},
-        "seen_in_evaluation": sum(wording(example) in tested for example in train + stopping + tuning),
+        "seen_in_evaluation": sum(
+            wording(each.sentence.text) in tested for each in train + stopping + tuning
+        ),
     }
     return Corpus(train, stopping, tuning, test, report=report, unscored=unscored)
 

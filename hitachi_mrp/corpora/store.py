@@ -22,6 +22,7 @@ from hitachi_mrp.files import file_digest, read_json, read_text, replacing, writ
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 
 CONTENTS = "contents.json"
+EXTRA = "extra"
 _SENTENCE = TypeAdapter(Sentence)
 _GRAPHS = TypeAdapter(dict[int, Graph])
 
@@ -30,6 +31,7 @@ class Contents(BaseModel):
     sentences: dict[str, int]  # by part
     graphs: dict[str, dict[str, int]]  # by part, then framework
     own_tests: list[str]
+    evaluation_set: list[str] = []  # those of `own_tests` that rebuild the task's
     report: dict[str, Any]
 
 
@@ -43,13 +45,14 @@ class CorpusStore:
         self.folder = folder
 
     def save(self, corpus: Corpus) -> None:
-        parts = corpus.parts | {"unscored": corpus.unscored}
+        parts = corpus.parts | {"unscored": corpus.unscored} | ({EXTRA: corpus.extra} if corpus.extra else {})
         parts |= {own_test(name): examples for name, examples in corpus.own_tests.items()}
         with replacing(self.folder) as draft:
             contents = Contents(
                 sentences={part: len(examples) for part, examples in parts.items()},
                 graphs={part: _write_part(draft / part, examples) for part, examples in parts.items()},
                 own_tests=list(corpus.own_tests),
+                evaluation_set=corpus.evaluation_set,
                 report=corpus.report,
             )
             write_json(draft / "lexicons.json", {"semi": corpus.semi, "valency": corpus.valency})
@@ -66,10 +69,10 @@ class CorpusStore:
         return hashlib.sha256("".join(digests).encode()).hexdigest()
 
     def sentences(self) -> list[Sentence]:
-        """Those of all parts."""
+        """Those of all parts but the extra data, which few runs read."""
         with _uncollected():
-            lines = (line for part in self.contents.sentences for line in self._lines(part))
-            return [_SENTENCE.validate_json(line) for line in lines]
+            parts = (part for part in self.contents.sentences if part != EXTRA)
+            return [_SENTENCE.validate_json(line) for part in parts for line in self._lines(part)]
 
     def examples(self, part: str, *frameworks: str, also: Sequence[str] = ()) -> list[Example]:
         """The sentences that are in any of `frameworks`, with their graphs in those and in `also`."""
@@ -87,9 +90,14 @@ class CorpusStore:
                 if any(number in graphs[name] for name in frameworks)
             ]
 
-    def for_training(self, *frameworks: str, also: Sequence[str] = ()) -> Corpus:
-        """The training and early-stopping sentences and the lexicons. The other parts are empty."""
+    def for_training(self, *frameworks: str, also: Sequence[str] = (), extra: bool = False) -> Corpus:
+        """The training and early-stopping sentences and the lexicons. The other parts are empty.
+
+        With `extra`, the training data includes the corpus's extra data, if it has any.
+        """
         train, stopping = (self.examples(part, *frameworks, also=also) for part in ("train", "stopping"))
+        if extra and EXTRA in self.contents.sentences:
+            train += self.examples(EXTRA, *frameworks, also=also)
         return Corpus(train, stopping, tuning=[], test=[], **read_json(self.folder / "lexicons.json"))
 
     def _lines(self, part: str) -> list[bytes]:

@@ -18,10 +18,12 @@ class Treebank:
     test: list[Example] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # entries that gave no graph, by reason
     removed: Counter[str] = field(default_factory=Counter)  # sentences that a later part has too
+    extra: list[Example] = field(default_factory=list)  # as in `Corpus`
 
     @property
     def parts(self) -> dict[str, list[Example]]:
-        return {"train": self.train, "stopping": self.stopping, "tuning": self.tuning, "test": self.test}
+        parts = {"train": self.train, "stopping": self.stopping, "tuning": self.tuning, "test": self.test}
+        return parts | ({"extra": self.extra} if self.extra else {})
 
 
 def examples_of(graphs: Sequence[Graph]) -> list[Example]:

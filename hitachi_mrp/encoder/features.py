@@ -15,6 +15,9 @@ from hitachi_mrp.settings import AmrHeadSettings, CommonSettings
 
 TAGS = "upos", "xpos"
 
+Entities = Sequence[Sequence[str]]
+"""The entity label of each token of each sentence, in place of the tagger's tag."""
+
 
 class ScalarMix(chainer.Link):
     """Equations 1 and 2: ELMo's layers, weighted by the softmax of trained scalars."""
@@ -66,9 +69,14 @@ class TokenFeatures(chainer.Chain):
                 "all off, and this run has no glove, elmo or bert. Turn one of them on."
             )
 
-    def forward(self, sentences: Sequence[Sentence]) -> Variable:
+    def forward(self, sentences: Sequence[Sentence], entities: Entities | None = None) -> Variable:
         """h⁰ of each token, with <ROOT> before each sentence: the lemma, the tags, then the rest."""
-        rest = self._embed(sentences, "form", "entity")
+        rest = self._embed(sentences, "form")
+        if entities is None or "entity" not in self.embedded:
+            rest += self._embed(sentences, "entity")
+        else:
+            ids = [[ROOT, *map(self.vocabularies.entity.id, labels)] for labels in entities]
+            rest.append(self.entity(np.concatenate(ids)))
         rest += self._glove([word for sentence in sentences for word in surfaces(sentence)])
         if "elmo" in self.pretrained.extractors:
             rest.append(
@@ -100,11 +108,9 @@ class TokenFeatures(chainer.Chain):
         return getattr(self.vocabularies, field).id(getattr(token, field))
 
     def _glove(self, words: Sequence[str]) -> list[Variable]:
-        return (
-            [self.glove(self.xp.asarray(self.pretrained.glove.lookup(words)))]
-            if self.pretrained.glove
-            else []
-        )
+        if not (vectors := self.pretrained.glove):
+            return []
+        return [self.glove(self.xp.asarray(vectors.lookup(words, self.vocabularies.glove_tries_lower_case)))]
 
     def _drop_groups(self, lemmas: list[Variable], tags: list[Variable], rest: list[Variable]) -> Variable:
         rates = self.settings.lemma_drop, self.settings.pos_drop, self.settings.word_drop

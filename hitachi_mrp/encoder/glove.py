@@ -17,7 +17,7 @@ from hitachi_mrp.encoder.storage import fingerprint_of, made_once
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import cache_folder, read_text
 
-# Part of the fingerprint: change it whenever the vectors or their layout change.
+# Part of the fingerprint that stored models hold: change it only when the vectors or their layout change.
 METHOD = "word vectors 1: the surface, else its lower case, else <UNK> from seed 0"
 SPACY_FILES = ("vectors", "key2row", "strings.json")
 FINGERPRINT_FILE = "fingerprint.txt"  # marks a table that is already converted
@@ -62,11 +62,17 @@ class WordVectors:
     def dimension(self) -> int:
         return self._table.vectors.shape[1]
 
-    def lookup(self, words: Sequence[str]) -> np.ndarray:
-        """A float32 array (words, dimension)."""
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether these are a spaCy model's vectors, which have far fewer spellings than GloVe."""
+        return self._path.is_dir() and not self._is_converted
+
+    def lookup(self, words: Sequence[str], or_lower_case: bool = False) -> np.ndarray:
+        """A float32 array (words, dimension). A word that has no vector is <UNK>."""
         rows = self._rows(words)
-        missing = np.flatnonzero(rows < 0).tolist()
-        rows[missing] = self._rows([words[index].lower() for index in missing])
+        if or_lower_case:
+            missing = np.flatnonzero(rows < 0).tolist()
+            rows[missing] = self._rows([words[index].lower() for index in missing])
         vectors = self._table.vectors[rows]
         vectors[rows < 0] = self._unknown
         return vectors

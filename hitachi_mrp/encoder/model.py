@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.encoder.features import TokenFeatures
+from hitachi_mrp.encoder.features import Entities, TokenFeatures
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.nn.backend import Variable, chainer
@@ -53,7 +53,7 @@ class Encoder(chainer.Chain):
             )
         self.size: int = self.lstm.out_size
 
-    def forward(self, sentences: Sequence[Sentence]) -> Encoded:
+    def forward(self, sentences: Sequence[Sentence], entities: Entities | None = None) -> Encoded:
         packing = Packing(len(sentence.tokens) + 1 for sentence in sentences)
-        states, final = self.lstm(self.features(sentences), packing)
+        states, final = self.lstm(self.features(sentences, entities), packing)
         return Encoded(sentences, packing, states, final, self.features)

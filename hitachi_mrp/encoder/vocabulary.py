@@ -50,10 +50,21 @@ class Vocabularies(Strict):
     upos: Vocabulary
     xpos: Vocabulary
     entity: Vocabulary
+    glove_tries_lower_case: bool = True  # before <UNK>. Networks of format 1 always did, and do not say so.
 
     @classmethod
-    def fit(cls, sentences: Sequence[Sentence], min_count: int, node_labels: Mapping[str, int]) -> Self:
-        """`node_labels` counts the labels that a decoder will embed as lemmas (section 7.2)."""
+    def fit(
+        cls,
+        sentences: Sequence[Sentence],
+        min_count: int,
+        node_labels: Mapping[str, int],
+        entity_labels: Iterable[str] | None = None,
+        glove_tries_lower_case: bool = False,
+    ) -> Self:
+        """`node_labels` counts the labels that a decoder will embed as lemmas (section 7.2).
+
+        The entity labels are by default the tagger's tags.
+        """
         tokens = [token for sentence in sentences for token in sentence.tokens]
         lemmas = Counter(token.lemma.lower() for token in tokens) | Counter(node_labels)
         return cls(
@@ -61,5 +72,8 @@ class Vocabularies(Strict):
             lemma=Vocabulary.fit(lemmas.elements(), min_count),
             upos=Vocabulary.fit(token.upos for token in tokens),
             xpos=Vocabulary.fit(token.xpos for token in tokens),
-            entity=Vocabulary.fit(token.entity for token in tokens),
+            entity=Vocabulary.fit(
+                (token.entity for token in tokens) if entity_labels is None else entity_labels
+            ),
+            glove_tries_lower_case=glove_tries_lower_case,
         )

@@ -14,10 +14,6 @@ from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 from hitachi_mrp.settings import BiaffineSettings
 
 
-def labelled_count(arcs: Arcs) -> int:
-    return sum(label >= 0 for label in arcs.labels)
-
-
 class EdgeClassifier(chainer.Chain):
     """Equation 6."""
 

@@ -26,9 +26,9 @@ class Head(chainer.Chain, ABC):
     def losses(self, encoded: Encoded, targets: Sequence[Any]) -> dict[str, Variable]:
         """Each loss term, summed over the batch. A term with nothing to predict may be left out."""
 
-    @abstractmethod
-    def counts(self, targets: Any) -> dict[str, int]:
-        """How many predictions one sentence adds to each term. Sums divided by counts are the paper's ℓ."""
+    def learns_from(self, targets: Any) -> bool:
+        """Whether a sentence with these targets has anything to predict."""
+        return True
 
     @abstractmethod
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[Any]:

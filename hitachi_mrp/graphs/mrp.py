@@ -116,7 +116,7 @@ def _decode(line: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
     return graph
 
 
-def encode(graph: Graph) -> str:
+def encode(graph: Graph, provenance: str | None = None) -> str:
     nodes = [
         _present(
             id=node.id,
@@ -140,7 +140,13 @@ def encode(graph: Graph) -> str:
     ]
     flavor = FLAVORS.get(graph.framework)
     header = _present(
-        id=graph.id, flavor=flavor, framework=graph.framework, version=1.0, time=UNDATED, input=graph.text
+        id=graph.id,
+        flavor=flavor,
+        framework=graph.framework,
+        version=1.0,
+        time=UNDATED,
+        provenance=provenance,
+        input=graph.text,
     )
     return json.dumps(header | {"tops": graph.tops, "nodes": nodes, "edges": edges}, ensure_ascii=False)
 

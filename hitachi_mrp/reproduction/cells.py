@@ -12,6 +12,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.selection import Outcome, Selection, Selector
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.training.loop import Report
@@ -61,11 +62,11 @@ class FillCell(Strict):
         def parse(examples: Sequence[Example]) -> list[Graph]:
             return parser.parse([example.sentence for example in examples])[self.framework]
 
-        def outcome(part: str) -> Outcome:
-            return Outcome.of(self.framework, parts[part], parse(parts[part]))
-
         write_mrp(layout.cell(self.variant, self.framework), parse(parts["test"] + parts["unscored"]))
-        self._write(validation or outcome("tuning"), {name: outcome(own_test(name)) for name in own_tests})
+        parsed = {name: parse(parts[own_test(name)]) for name in own_tests}
+        examples = {name: parts[own_test(name)] for name in own_tests}
+        validation = validation or Outcome.of(self.framework, parts["tuning"], parse(parts["tuning"]))
+        self._write(validation, examples, parsed, store.contents.evaluation_set)
 
     def _earlier_selection(self) -> Selection | None:
         if not self.follows:
@@ -83,14 +84,31 @@ class FillCell(Strict):
             return selector.best_alone(self.candidates)
         return selector.best_together(earlier.candidates) if self.ensemble else (earlier, None)
 
-    def _write(self, validation: Outcome, own_tests: dict[str, Outcome]) -> None:
-        write_mrp(layout.cell_validation(self.variant, self.framework), validation.graphs)
-        for name, outcome in own_tests.items():
-            write_mrp(layout.cell_own_test(self.variant, self.framework, name), outcome.graphs)
-        counts = {name: outcome.score.as_json() for name, outcome in own_tests.items()}
+    def _write(
+        self,
+        validation: Outcome,
+        examples: dict[str, list[Example]],
+        parsed: dict[str, list[Graph]],
+        evaluation_set: Sequence[str],
+    ) -> None:
+        """`examples` and `parsed` are by test split. Those of the evaluation set are scored together."""
+        cell = self.variant, self.framework
+        write_mrp(layout.cell_validation(*cell), validation.graphs)
+        counts, gold = {}, {}
+        for name, graphs in parsed.items():
+            write_mrp(layout.cell_own_test(*cell, name), graphs)
+            if name in evaluation_set:
+                gold[name] = [example.graphs[self.framework] for example in examples[name]]
+            else:
+                counts[name] = Outcome.of(self.framework, examples[name], graphs).score.as_json()
+        evaluation = score_evaluation_set(self.framework, gold, parsed)
         write_json(
-            layout.cell_scores(self.variant, self.framework),
-            {"validation": validation.score.as_json(), "own_tests": counts},
+            layout.cell_scores(*cell),
+            {
+                "validation": validation.score.as_json(),
+                "own_tests": counts,
+                "evaluation_set": {metric: score.model_dump() for metric, score in evaluation.items()},
+            },
         )
 
     def _files(self, variant: str, own_tests: Sequence[str]) -> list[Path]:

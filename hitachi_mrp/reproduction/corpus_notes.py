@@ -4,37 +4,33 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from hitachi_mrp.corpora.catalogue import Supplied
-from hitachi_mrp.corpora.store import Contents
-from hitachi_mrp.frameworks.registry import frameworks_of
+from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
+from hitachi_mrp.corpora.store import Contents, own_test
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.settings import SdpSettings
+from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.scoring.metrics import TITLES, own_metric
 
-_CHECKS = "MRP F1 of the conversions against the sample's gold graphs, which their rules were written from"
+_TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
 
 
 def caveats(experiment: Experiment, contents: Contents) -> dict[str, str]:
     """By framework, what must be said beside its column."""
-    if experiment.corpus != "open":
+    if not CORPORA[experiment.corpus].derives_psd:
         return {}
-    improved = (experiment.recipe.improved_training(name) for name in frameworks_of("sdp"))
-    derives = experiment.recipe.improved and any(
-        isinstance(s, SdpSettings) and s.derived_psd for s in improved
-    )
+    sources = contents.report["sources"]
+    converted = "Apart from the sample and LPPS, which are the organisers', the {} graphs are {} by rule."
+    wiki = "UCCA Wiki, its test split included, is converted by rule to the later guidelines of the task."
     return {
-        "dm": "Apart from the sample, the DM graphs for training, validation and Redwoods' test split are "
-        "derived from EDS by rule, so the scores on that split are against converted graphs. Those of LPPS "
-        "are the organisers'.",
-        "psd": f"The only gold PSD is the sample's: {contents.graphs['train']['psd']} training graphs, and "
-        f"{contents.graphs['tuning']['psd']} in validation set (ii)."
-        + (" Improved also trains on PSD that is derived from the DM graphs by rule." if derives else ""),
-        "eds": "Redwoods' EDS, its test split included, is mapped by rule from a later grammar to the task's "
-        "conventions, so the scores on that split are against converted graphs.",
-        "ucca": "UCCA Wiki, its test split included, is converted by rule to the later guidelines that the "
-        "task follows, so the scores on that split are against converted graphs.",
-        "amr": "AMR trains on the rest of the Little Prince, which is in-domain data that the paper did "
-        "not have.",
+        "dm": converted.format("DM", "derived from Redwoods' EDS")
+        + " Their tags and many labels are our own tagger's, which flatters MRP F1 on them.",
+        "psd": f"PSD trains and validates on graphs that are derived from DM by rule, but for the sample's "
+        f"{sum(sources['sample'][part] for part in ('train', 'stopping', 'tuning'))}. It is tested on gold.",
+        "eds": converted.format("EDS", "converted from a later grammar's"),
+        **({"ucca": wiki} if "ucca-wiki" in sources else {}),
+        "amr": f"Of AMR's {contents.graphs['train']['amr']:,} training graphs, "
+        f"{sources['amr-silver']['train']:,} are silver: a parser's output. None is of the Little Prince, "
+        "whose first chapters validate.",
     }
 
 
@@ -42,12 +38,37 @@ def corpus_notes(contents: Contents) -> list[str]:
     sources = contents.report.get("sources", {})
     removed = "Removed, so that the test, validation and training data have no sentence in common"
     tallies = {removed: _tally(sources, "removed"), "Skipped as unusable": _tally(sources, "skipped")}
-    checks = ", ".join(
-        f"{name} {each['f']:.4f}" for name, each in contents.report.get("conversions", {}).items()
-    )
     return [
         *(f"{title}: {tally}. corpus.json has the reasons." for title, tally in tallies.items() if tally),
-        *([f"{_CHECKS}: {checks}."] if checks else []),
+        *_agreement(contents),
+    ]
+
+
+def evaluation_notes(contents: Contents) -> list[str]:
+    """How the rebuilt evaluation set differs from the real one."""
+    if not contents.evaluation_set:
+        return []
+    sizes = " and ".join(f"{contents.sentences[own_test(n)]:,} of {n}" for n in contents.evaluation_set)
+    return [
+        f"The rebuilt set has Redwoods' sentences: {sizes}. The real one has {_TASK_EVALUATION_SET}: the "
+        "task kept only the sentences that had a graph in every framework.",
+        "Its graphs are converted by rule from a later grammar's, as the training graphs are, so the parser "
+        "is not charged for what the conversion gets wrong in both. No difference to the paper is given.",
+        *_agreement(contents),
+        "DM's MRP F1 is left out, as the converted graphs have their tags from the parser's own tagger.",
+    ]
+
+
+def _agreement(contents: Contents) -> list[str]:
+    if not (agreement := contents.report.get("agreement")):
+        return []
+    scores = "; ".join(
+        f"{name.upper()} " + ", ".join(f"{TITLES[m]} {figure(each[m])}" for m in (own_metric(name), "mrp"))
+        for name, each in agreement.items()
+    )
+    return [
+        f"F1 of the converted graphs against gold, on the sample's {agreement['eds']['n']} sentences: "
+        f"{scores}. The rules were written with those in view, so they agree less elsewhere."
     ]
 
 

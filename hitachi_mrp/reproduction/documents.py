@@ -39,6 +39,7 @@ def write_documents(folder: Path | Results) -> Audit:
     _ = results.provenance  # read now, so that a damaged one costs no document
     results.check_rescorable()
     results.check_agreement()
+    results.rescore_as_published()
     documents, verdicts = tables(results), audit(results)
     renewed = {"audit", *(each.name for each in documents), *(["ablations"] if results.ablations else [])}
     # The old report goes too, so that it cannot outlive a failure to write the new one.

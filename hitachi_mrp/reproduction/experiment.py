@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019, Supplied
+from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019, Supplied
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
@@ -51,7 +51,7 @@ class Experiment:
         if data:
             raise UserError(f"--data goes with --corpus {MRP2019}")
         own = [Overlay.read(settings)] if settings else []
-        name, why_demo = corpus or "sample", None
+        name, why_demo = corpus or DEFAULT, None
         try:
             if download:
                 CORPORA[name].obtain()
@@ -76,6 +76,10 @@ class Experiment:
         licensed.check_inputs(data, size, recipe, own, download)
         why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
         return cls(MRP2019, size, recipe, bool(settings), why_no_bert=why_no_bert, data=data)
+
+    @property
+    def fallback_note(self) -> str:
+        return f"This is the demo corpus, because {DEFAULT} is unavailable: {self.why_demo}."
 
     @property
     def seed(self) -> int:

@@ -15,7 +15,7 @@ from hitachi_mrp.reproduction import lease as leases
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
 from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
-from hitachi_mrp.reproduction.steps import AnyTraining, Step
+from hitachi_mrp.reproduction.steps import AnyTraining, Step, Train
 from hitachi_mrp.training.loop import LOG
 
 
@@ -36,6 +36,7 @@ def run(name: str, description: str, gpu: int | None) -> None:
         "commits": list(dict.fromkeys(attempt.commit for attempt in counted)),
         "attempts": len(counted),
         "step_digest": attempts.step_digest,
+        **({"method": step.method} if isinstance(step, Train) else {}),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(sum(attempt.seconds for attempt in counted), 1),
         "cpu_seconds": round(sum(attempt.cpu_seconds for attempt in counted), 1),

@@ -8,21 +8,21 @@ from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
 from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 
 _LPPS_NOTES = [
-    "Published on LPPS is the paper's ensemble on our test set (its Table 2), trained on the licensed data.",
-    "LPPS has no PSD frames, so each predicted frame counts as an error. The baseline predicts none.",
+    "The published row is the paper's ensemble on our test set (its Table 2), trained on the licensed data.",
+    CHARGED_FRAMES,
 ]
 
 
 def notes(experiment: Experiment, contents: Contents) -> list[str]:
     source = CORPORA[experiment.corpus]
-    fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
     return [
-        *([fallback] if experiment.why_demo else []),
+        *([experiment.fallback_note] if experiment.why_demo else []),
         *_data(experiment, contents),
         *_improvements(experiment),
         _size(experiment),
@@ -52,8 +52,7 @@ def _data(experiment: Experiment, contents: Contents) -> list[str]:
             *release_notes(contents, experiment.supplied),
         ]
     return [
-        "The published numbers under each row are on another test set, the licensed evaluation set. "
-        f"Ours are on {test}.",
+        f"Our scores are on {test}.",
         f"{data} Tokens, lemmas, tags and entities are {source.companion_data}, not from UDPipe and the "
         "Illinois tagger.",
         *corpus_notes(contents),
@@ -89,7 +88,7 @@ def _size(experiment: Experiment) -> str:
         assert isinstance(dm, SdpSettings)
         trials = "/".join(str(count) for count in recipe.trials.values())
         lstm = f"{dm.encoder_layers} x {dm.encoder_size}"
-        schedule = dm.batch_size, dm.learning_rate, dm.min_updates
+        schedule = dm.epochs, dm.batch_size, dm.learning_rate, dm.min_updates
         return tuple(map(str, (lstm, dm.biaffine_dropout, *schedule, dm.min_count, trials)))
 
     if experiment.size == "paper" and not experiment.customised:
@@ -97,6 +96,7 @@ def _size(experiment: Experiment) -> str:
     names = (
         "biLSTM",
         "biaffine dropout",
+        "epochs",
         "batch size",
         "learning rate",
         "updates before a model can be kept",

@@ -31,7 +31,8 @@ def watching(costs: Mapping[str, float], console: Console) -> Iterator[Callable[
             for name, share in shares.items():
                 if share == 1 and name not in finished:
                     finished.add(name)
-                    console.print(f"[{len(finished)}/{len(costs)}] {name} done; {left}")
+                    if not console.is_terminal:  # where the bar shows it
+                        console.print(f"[{len(finished)}/{len(costs)}] {name} done; {left}")
             running = ", ".join(f"{name} {share:.0%}" for name, share in shares.items() if share < 1)
             completed = sum(costs[name] * share for name, share in shares.items())
             bar.update(task, completed=completed, description=f"{left}  {running}")

@@ -1,5 +1,6 @@
 """What a run folder or a recorded one holds. Each file is read and scored once, when first asked for."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import isclose
 from pathlib import Path
@@ -15,9 +16,10 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction import layout, upgrade
 from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
 from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
 from hitachi_mrp.reproduction.table3 import Table3
@@ -28,6 +30,7 @@ from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 TABLE3, SIZES = "table3.json", "corpus.json"
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_Scorer = Callable[[list[Graph], list[Graph]], dict[str, MrpScore]]
 
 
 class Results:
@@ -53,6 +56,8 @@ class Results:
         table = self.read(TABLE3, Table3)
         if table and table.corpus not in CORPORA:
             raise UserError(f"{self.folder / TABLE3}: there is no corpus {table.corpus}")
+        if table and not table.training_data:
+            return table.model_copy(update={"training_data": upgrade.training_data_of(table.corpus)})
         return table
 
     def require_table3(self) -> Table3:
@@ -114,11 +119,17 @@ class Results:
     def scores(self, variant: str) -> dict[str, MrpScore]:
         """By framework, for those that the variant has. `MrpScore.graphs` has each sentence's."""
         if variant not in self._scores:
-            system = self.predictions(variant)
-            predicted = {graph.framework for graph in system}
-            scores = score_mrp([graph for graph in self.gold if graph.framework in predicted], system)
-            self._scores[variant] = {name: scores[name] for name in FRAMEWORKS if name in scores}
+            self._scores[variant] = self._scored(variant, score_as_published)
         return self._scores[variant]
+
+    def all_scores(self) -> dict[str, dict[str, MrpScore]]:
+        return {variant: self.scores(variant) for variant in (*ROWS, layout.BASELINE_ROW)}
+
+    def _scored(self, variant: str, scorer: _Scorer) -> dict[str, MrpScore]:
+        system = self.predictions(variant)
+        predicted = {graph.framework for graph in system}
+        scores = scorer([graph for graph in self.gold if graph.framework in predicted], system)
+        return {name: scores[name] for name in FRAMEWORKS if name in scores}
 
     def counts(self, variant: str, framework: str, kind: str = ALL) -> tuple[Counts, ...]:
         """Each sentence's, in the order of the ids, so that a resample is the same in every framework."""
@@ -132,12 +143,21 @@ class Results:
     def check_agreement(self) -> None:
         """Documents that drew on both a table and other predictions than its own would mislead."""
         for variant in self.variants if self.table3 and self.gold else ():
-            scores, stated = self.scores(variant), self.require_table3().rows.get(variant, {})
+            table = self.require_table3()
+            scores = self.scores(variant) if table.search == "official" else self._scored(variant, score_mrp)
+            stated = table.rows.get(variant, {})
             if scores.keys() != stated.keys() or not all(isclose(scores[n].all.f, stated[n]) for n in stated):
                 raise UserError(
                     f"{self.folder / layout.predictions(variant)} does not have the scores in {TABLE3}. "
                     "Give the command that made them again."
                 )
+
+    def rescore_as_published(self) -> None:
+        """A table of release 0.1.0 gets today's test scores, if all its predictions are there."""
+        table = self.table3
+        if table and table.search != "official" and self.gold and table.rows.keys() <= {*self.variants}:
+            changes = {"notes": upgrade.renewed_notes(table.notes)}
+            self.table3 = table.rescored(self.all_scores()).model_copy(update=changes)
 
     def check_rescorable(self) -> None:
         """Without gold and predicted graphs, the documents would lose intervals, verdicts and metrics."""

@@ -59,8 +59,7 @@ class Run(Runner):
             if self.experiment.corpus == MRP2019:
                 write_submissions(self.folder, [row for row in cells if len(cells[row]) == len(FRAMEWORKS)])
             results = Results(self.folder)
-            scores = {variant: results.scores(variant) for variant in (*ROWS, layout.BASELINE_ROW)}
-            table = Table3.score(self.experiment, self.folder, current, scores)
+            table = Table3.score(self.experiment, self.folder, current, results.all_scores())
             contents = CorpusStore(self.folder / layout.CORPUS).contents
             sizes = contents.model_dump(include={"sentences", "graphs"})
             write_json(self.folder / SIZES, contents.report | sizes)

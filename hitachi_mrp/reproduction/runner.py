@@ -8,10 +8,13 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.progress import watching
+from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.reproduction.upgrade import keep_copy
 from hitachi_mrp.reproduction.workflow import Workflow
 
 
@@ -44,10 +47,22 @@ class Runner:
             outdated = self.workflow.outdated()
             pending = [name for name in self.wanted if name in outdated]
             console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
+            if any(map(self._is_trained_by_first_release, pending)):
+                console.print(
+                    f"Training has changed since release 0.1.0. Its run is kept in {keep_copy(self.folder)}."
+                )
             if pending:
                 with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
                     self.workflow.run(pending, execution, watch)
             yield [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
+
+    def _is_trained_by_first_release(self, name: str) -> bool:
+        record = self.folder / layout.record(name)
+        return (
+            isinstance(self.plan.jobs[name].step, Train)
+            and record.exists()
+            and "method" not in read_json(record)
+        )
 
     @contextmanager
     def _lock(self) -> Iterator[None]:

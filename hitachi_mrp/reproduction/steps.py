@@ -25,7 +25,7 @@ from hitachi_mrp.reproduction.gcn_sem.steps import (
     TrainTagger,
 )
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
-from hitachi_mrp.training.loop import Report, Training
+from hitachi_mrp.training.loop import METHOD, Report, Training
 
 
 class BuildCorpus(Strict):
@@ -78,6 +78,7 @@ class Train(Strict):
     start_from: Path | None = None
     frameworks: tuple[str, ...] = ()  # by default all of the task's
     corpus: Path = layout.CORPUS
+    method: str = METHOD
     uses_gpu: ClassVar = True
 
     @property
@@ -87,7 +88,10 @@ class Train(Strict):
     def run(self, report: Report, gpu: int | None) -> None:
         frameworks = frameworks_of(self.settings.task)
         store = CorpusStore(self.corpus)
-        corpus = store.for_training(*frameworks, also=foundations_of(*frameworks))
+        # Every network maps its entity labels from the AMR graphs (section 7.1).
+        corpus = store.for_training(
+            *frameworks, "amr", also=foundations_of(*frameworks), extra=self.settings.extra_data
+        )
         pretrained = Pretrained(self.features, select_device(gpu))
         pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)
@@ -107,5 +111,5 @@ def describe(step: Step) -> str:
     fields = step.model_dump(mode="json", exclude_defaults=True)
     fields["kind"] = step.kind
     if isinstance(step, Train):
-        fields["settings"]["task"] = step.settings.task
+        fields["settings"]["task"], fields["method"] = step.settings.task, step.method
     return json.dumps(fields, sort_keys=True)

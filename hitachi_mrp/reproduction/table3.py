@@ -5,20 +5,21 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
 
-from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout, published
-from hitachi_mrp.reproduction.corpus_notes import caveats
+from hitachi_mrp.reproduction.corpus_notes import caveats, evaluation_notes
 from hitachi_mrp.reproduction.effort import effort_notes
+from hitachi_mrp.reproduction.evaluation_set import EvaluationScore
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.notes import notes
 from hitachi_mrp.reproduction.plan import cells_among
 from hitachi_mrp.reproduction.tables.comparison import Comparisons
-from hitachi_mrp.scoring.mrp import MrpScore
+from hitachi_mrp.scoring.mrp import MrpScore, Search
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
 
@@ -32,6 +33,10 @@ _Counts = Mapping[str, Any]
 class Table3(Strict):
     corpus: str
     size: str
+    training_data: str = ""  # a phrase for the notes
+    derived_psd: bool = False  # whether PSD trains on graphs that are derived from DM
+    why_demo: str | None = None
+    search: Search = "exact"  # `official` if the test scores are by `score_as_published`
     rows: dict[str, Scores]  # by variant, then framework
     averages: Scores  # of the variants that have all five
     not_run: dict[str, str]  # by variant, the reason
@@ -41,6 +46,9 @@ class Table3(Strict):
     validation: dict[str, Scores] = {}  # as `rows`, on validation set (ii)
     validation_by_type: dict[str, dict[str, Scores]] = {}
     own_tests: dict[str, dict[str, Scores]] = {}  # by variant, test split and framework
+    evaluation_set: dict[str, dict[str, Scores]] = {}  # by variant, framework and metric, on the rebuilt one
+    evaluation_details: dict[str, dict[str, dict[str, EvaluationScore]]] = {}  # likewise
+    evaluation_notes: list[str] = []
     baseline: Scores
     ceilings: Scores
     ceilings_by_type: dict[str, Scores] = {}
@@ -63,47 +71,62 @@ class Table3(Strict):
         scores: Mapping[str, Mapping[str, MrpScore]],
     ) -> Self:
         """`jobs` are those that are up to date, and `scores` those of each file in `folder/predictions`."""
-        store = CorpusStore(folder / layout.CORPUS)
-        test = {
-            variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row
-        }
-        remarks = notes(experiment, store.contents) + effort_notes(jobs, folder)
+        contents, source = CorpusStore(folder / layout.CORPUS).contents, CORPORA[experiment.corpus]
+        remarks = notes(experiment, contents) + effort_notes(jobs, folder)
         remarks += [
             f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
-            for variant, row in test.items()
-            if (inexact := sum(counts["n"] - counts["exact"] for counts in row.values()))
+            for variant, row in scores.items()
+            if (inexact := sum(len(score.inexact) for name, score in row.items() if name != "ucca"))
         ]
-        baseline = _f1(test.pop(layout.BASELINE_ROW, {}))
-        rows = {variant: _f1(row) for variant, row in test.items()}
         held_out = {
             variant: {name: read_json(folder / layout.cell_scores(variant, name)) for name in names}
             for variant, names in cells_among(jobs).items()
         }
         tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
         validation = {variant: _f1(row) for variant, row in tuning.items()}
-        ceilings, on_lpps = read_json(folder / layout.CEILINGS), CORPORA[experiment.corpus].tests_on_lpps
+        evaluation = {
+            variant: cells
+            for variant, row in held_out.items()
+            if (cells := {name: each for name, cell in row.items() if (each := cell.get("evaluation_set"))})
+        }
+        ceilings = read_json(folder / layout.CEILINGS)
         return cls(
             corpus=experiment.corpus,
             size=experiment.size,
-            rows=rows,
-            averages={name: fmean(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)},
+            training_data=source.training_data,
+            derived_psd=source.derives_psd,
+            why_demo=experiment.why_demo,
+            **_test_scores(scores),
             not_run=experiment.not_run,
             best=best_variants(validation),
-            edges={variant: _f1(row, "edges") for variant, row in test.items()},
-            by_type={variant: _by_type(row) for variant, row in test.items()},
             validation=validation,
             validation_by_type={variant: _by_type(row) for variant, row in tuning.items()},
             own_tests={variant: splits for variant, row in held_out.items() if (splits := _own_tests(row))},
-            baseline=baseline,
+            evaluation_set={
+                variant: {name: {metric: cell[metric]["f"] for metric in cell} for name, cell in row.items()}
+                for variant, row in evaluation.items()
+            },
+            evaluation_details=evaluation,
+            evaluation_notes=evaluation_notes(contents),
             ceilings=_f1(ceilings),
             ceilings_by_type=_by_type(ceilings),
             published=published.table3(),
-            published_on_lpps=published.lpps() if on_lpps else None,
-            published_edges_on_lpps=published.lpps("edges") if on_lpps else None,
-            caveats=caveats(experiment, store.contents),
+            published_on_lpps=published.lpps() if source.tests_on_lpps else None,
+            published_edges_on_lpps=published.lpps("edges") if source.tests_on_lpps else None,
+            caveats=caveats(experiment, contents),
             notes=remarks,
-            likeness=Likeness.of(experiment, store.contents),
+            likeness=Likeness.of(experiment, contents),
         )
+
+    def rescored(self, scores: Mapping[str, Mapping[str, MrpScore]]) -> Self:
+        """With other test scores, which are as for `score`."""
+        return self.model_copy(update=_test_scores(scores))
+
+    def published_beside(self, variant: str) -> Scores | None:
+        """The variant's published scores on the test set of this run, if there are any."""
+        if self.corpus == MRP2019:
+            return self.published.get(variant)
+        return self.published_on_lpps if variant == published.SUBMITTED else None
 
 
 def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
@@ -113,6 +136,20 @@ def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
         if scores := {variant: row[name] for variant, row in validation.items() if name in row}:
             best[name] = max(scores, key=scores.__getitem__)
     return best
+
+
+def _test_scores(scores: Mapping[str, Mapping[str, MrpScore]]) -> dict[str, Any]:
+    test = {variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row}
+    baseline = _f1(test.pop(layout.BASELINE_ROW, {}))
+    rows = {variant: _f1(row) for variant, row in test.items()}
+    return {
+        "search": "official",
+        "rows": rows,
+        "averages": {name: fmean(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)},
+        "edges": {variant: _f1(row, "edges") for variant, row in test.items()},
+        "by_type": {variant: _by_type(row) for variant, row in test.items()},
+        "baseline": baseline,
+    }
 
 
 def _f1(row: Mapping[str, _Counts], kind: str = "all") -> Scores:

@@ -1,7 +1,7 @@
 # What each kind of job asks a scheduler for, by --size: megabytes and minutes. They are generous
 # estimates. provenance.json has what each job really used.
 small:
-  corpus: {mem_mb: 4000, runtime: 60}
+  corpus: {mem_mb: 6000, runtime: 60}
   references: {mem_mb: 3000, runtime: 30}
   features: {mem_mb: 4000, runtime: 120}
   train: {mem_mb: 3000, runtime: 360}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from hitachi_mrp.corpora.derived_psd import derive_psd
 from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.frameworks.sdp.derived_psd import derive_psd
 from hitachi_mrp.settings import SdpSettings, Settings
 
 

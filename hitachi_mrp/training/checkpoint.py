@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import h5py
 from pydantic import ValidationError
@@ -12,18 +12,22 @@ from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, replacing
+from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.network import Network
 
+NETWORK_FORMAT: Final = 2
+
 
 class Description(Strict):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = NETWORK_FORMAT  # format 1 lacks only fields whose defaults give what it did
     settings: Settings
     features: FeatureSources
     fingerprints: dict[str, str]  # of the pretrained weights that it was trained with
     vocabularies: Vocabularies
+    recogniser: Recogniser | None = None  # without one, the entity feature is the tagger's tag
     codecs: dict[str, dict[str, Any]]
 
 
@@ -34,6 +38,7 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
         features=network.pretrained.sources,
         fingerprints=network.pretrained.fingerprints,
         vocabularies=network.vocabularies,
+        recogniser=network.recogniser,
         codecs={name: network.heads[name].codec.model_dump(mode="json") for name in frameworks},
     )
     weights = io.BytesIO()  # built in memory: HDF5 does not survive a full disk
@@ -74,7 +79,9 @@ def load_network(
         raise _unreadable(folder, f"unknown framework {error}") from None
     except ValidationError as error:
         raise _unreadable(folder, first_problem(error)) from None
-    network = Network(settings or description.settings, description.vocabularies, codecs, pretrained)
+    network = Network(
+        settings or description.settings, description.vocabularies, codecs, pretrained, description.recogniser
+    )
     try:
         with h5py.File(folder / "weights.h5", "r") as file:
             for name in ("encoder", *codecs):

@@ -26,8 +26,8 @@ from hitachi_mrp.training.updater import Updater
 
 __all__ = ["LOG", "Report", "Training"]
 
-# Part of the digest of a run's inputs: change it whenever an older state could not be continued.
-METHOD = "training 1"
+# Part of the digest of a run's inputs: change it whenever the same settings and data train another network.
+METHOD = "training 2"
 
 
 @dataclass(frozen=True)

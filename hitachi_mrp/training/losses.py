@@ -1,8 +1,9 @@
 """The training objectives (equations 14, 22, 24 and 25), each as a weight for every loss term."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.settings import (
     AmrSettings,
     EdsSettings,
@@ -42,9 +43,19 @@ def term_weights(settings: Settings) -> dict[Term, float]:
             }
 
 
-def objective(weights: Mapping[Term, float], sums: Mapping[Term, Any], counts: Mapping[Term, int]) -> Any:
-    """The weighted sum of each term's mean. The terms of a framework that is absent are zero (section 8)."""
-    return sum(total * (weights[term] / counts[term]) for term, total in sums.items() if counts.get(term))
+def objective(settings: Settings, sums: Mapping[Term, Any], batch: Iterable[Sentence]) -> Any:
+    """The loss of a batch, or of a part of it, given each term summed over its predictions.
+
+    Every term is divided by the tokens of the whole batch, whichever graphs they have. So a framework
+    weighs by its share of the data, and one that is absent adds zero (section 8). Equation 14 divides both
+    its edge terms by the pairs of tokens instead, the unit that its λ-label of about 0.02 balances.
+    """
+    lengths = [len(sentence.tokens) + 1 for sentence in batch]  # with <ROOT>
+    tokens, weights = sum(lengths), term_weights(settings)
+    edge_unit = sum(length**2 for length in lengths) if isinstance(settings, SdpSettings) else tokens
+    return sum(
+        total * (weights[term] / (edge_unit if term[1] == "edge" else tokens)) for term, total in sums.items()
+    )
 
 
 def _biaffine(frameworks: list[str], share: float, label: float) -> dict[Term, float]:

@@ -9,7 +9,6 @@ dm/01/                     a checkpoint for each member of the ensemble
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from os import link
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +16,10 @@ from filelock import FileLock
 
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, replacing, write_json
+from hitachi_mrp.files import link_or_copy, read_json, replacing, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
-from hitachi_mrp.training.checkpoint import check_features, read_description
+from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
 from hitachi_mrp.training.confinement import check_confined
 
 FORMAT = 1
@@ -64,7 +63,9 @@ def save_model(
                 settings = description.settings.model_validate(
                     dict(description.settings) | dict(decoding or {})
                 )
-                portable = description.model_copy(update={"features": sources, "settings": settings})
+                portable = description.model_copy(
+                    update={"format": NETWORK_FORMAT, "features": sources, "settings": settings}
+                )
                 (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
             write_json(draft / "selection.json", notes)
         _drop_unused_bundles(folder)
@@ -126,11 +127,8 @@ def _bundle(files: Mapping[str, Path | str], target: Path) -> None:
         for name, source in files.items():
             if isinstance(source, str):
                 (draft / name).write_text(source, encoding="utf-8")
-                continue
-            try:
-                link(source.resolve(), draft / name)
-            except OSError:  # another file system, or another user's file
-                shutil.copyfile(source, draft / name)
+            else:
+                link_or_copy(source, draft / name)
 
 
 def _drop_unused_bundles(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Section 2: the shared encoder with a head for each framework that it is trained on."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,13 +10,15 @@ from hitachi_mrp.encoder.model import Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.frameworks.amr.entity_feature import aligned_labels, fit_recogniser, predicted_labels
+from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.layers import predicting
-from hitachi_mrp.settings import Settings
+from hitachi_mrp.settings import AmrHeadSettings, Settings
 from hitachi_mrp.training.losses import Term
 
 
@@ -25,8 +27,8 @@ class Instance:
     """A sentence with its training targets, by framework."""
 
     sentence: Sentence
+    entities: Sequence[str]
     targets: dict[str, Any]
-    counts: Counter[Term]
 
 
 class Network(chainer.Chain):
@@ -36,8 +38,11 @@ class Network(chainer.Chain):
         vocabularies: Vocabularies,
         codecs: Mapping[str, Codec],
         pretrained: Pretrained,
+        recogniser: Recogniser | None = None,
     ) -> None:
+        """`recogniser` maps the tagger's entities to the labels that the encoder reads."""
         super().__init__()
+        self.recogniser = recogniser
         self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
         with self.init_scope():
             self.encoder = Encoder(settings, vocabularies, pretrained)
@@ -54,13 +59,26 @@ class Network(chainer.Chain):
         lexicons: Lexicons,
         pretrained: Pretrained,
     ) -> Self:
-        """Random weights, with the vocabularies and codecs that the training examples give."""
+        """Random weights, with the vocabularies and codecs that the training examples give.
+
+        Their AMR graphs give the entity labels, whichever frameworks it is for.
+        """
         codecs = {name: fit_codec(name, examples, lexicons, settings) for name in frameworks}
         labels: Counter[str] = Counter()
         for name, codec in codecs.items():
             labels.update(REGISTRY[name].head.embedded_labels(codec))
-        sentences = [example.sentence for example in examples if example.graphs.keys() & codecs.keys()]
-        return cls(settings, Vocabularies.fit(sentences, settings.min_count, labels), codecs, pretrained)
+        recogniser = fit_recogniser(
+            examples, isinstance(settings, AmrHeadSettings) and settings.known_phrases
+        )
+        used = [example for example in examples if example.graphs.keys() & codecs.keys()]
+        vocabularies = Vocabularies.fit(
+            [example.sentence for example in used],
+            settings.min_count,
+            labels,
+            [label for example in used for label in _entity_labels(recogniser, example, codecs)],
+            glove_tries_lower_case=bool(pretrained.glove and pretrained.glove.is_stand_in),
+        )
+        return cls(settings, vocabularies, codecs, pretrained, recogniser)
 
     def add_head(self, name: str, codec: Codec) -> None:
         self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
@@ -70,21 +88,20 @@ class Network(chainer.Chain):
         """The examples that can be learned from, and how many graphs were discarded for each reason."""
         instances, discarded = [], Counter[str]()
         for example in examples:
-            instance = Instance(example.sentence, {}, Counter())
+            instance = Instance(example.sentence, _entity_labels(self.recogniser, example, self.heads), {})
             for name, head in self.heads.items():
                 if name in example.graphs:
                     try:
-                        targets = instance.targets[name] = head.codec.encode(example)
-                        instance.counts.update({(name, term): n for term, n in head.counts(targets).items()})
+                        instance.targets[name] = head.codec.encode(example)
                     except UnusableGraphError as reason:
                         discarded[f"{name}: {reason}"] += 1
-            if instance.counts.total():
+            if any(self.heads[name].learns_from(targets) for name, targets in instance.targets.items()):
                 instances.append(instance)
         return instances, discarded
 
     def forward(self, batch: Sequence[Instance]) -> dict[Term, Variable]:
         """Each loss term, summed over the sentences that have a graph in its framework."""
-        encoded = self.encoder([instance.sentence for instance in batch])
+        encoded = self.encoder([each.sentence for each in batch], [each.entities for each in batch])
         sums: dict[Term, Variable] = {}
         for name, head in self.heads.items():
             if chosen := [index for index, instance in enumerate(batch) if name in instance.targets]:
@@ -95,8 +112,15 @@ class Network(chainer.Chain):
     def predict(
         self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
     ) -> list[Any]:
+        entities = [predicted_labels(self.recogniser, sentence) for sentence in sentences]
         with predicting():
-            return self.heads[name].predict(self.encoder(sentences), parsed)
+            return self.heads[name].predict(self.encoder(sentences, entities), parsed)
+
+
+def _entity_labels(recogniser: Recogniser | None, example: Example, trained: Collection[str]) -> list[str]:
+    if recogniser and "amr" in trained and "amr" in example.graphs:
+        return aligned_labels(example)
+    return predicted_labels(recogniser, example.sentence)
 
 
 def fit_codec(

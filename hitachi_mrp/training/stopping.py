@@ -1,6 +1,5 @@
 """Appendix A.1: early stopping, apart for each framework, on validation set (i)."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +9,7 @@ from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.losses import Term, objective, term_weights
+from hitachi_mrp.training.losses import Term, objective
 from hitachi_mrp.training.network import Network
 
 JOINT = "joint"
@@ -46,15 +45,16 @@ class Validation:
     def _losses(self) -> dict[str, float]:
         """Each framework's part of the training objective."""
         sums: dict[Term, float] = {}
-        counts = sum((instance.counts for instance in self.instances), Counter[Term]())
         with predicting():
             for batch in within_budget(self.instances, lambda instance: instance.sentence):
                 sums |= {
                     term: sums.get(term, 0) + float(loss.array) for term, loss in self.network(batch).items()
                 }
-        weights = term_weights(self.network.settings)
+        settings, sentences = self.network.settings, [instance.sentence for instance in self.instances]
         return {
-            name: objective(weights, {term: total for term, total in sums.items() if term[0] == name}, counts)
+            name: objective(
+                settings, {term: total for term, total in sums.items() if term[0] == name}, sentences
+            )
             for name in self.network.heads
         }
 

@@ -1,7 +1,6 @@
 """Appendix A.1 and section 8: mini-batch updates over sentences that are shuffled each epoch."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
@@ -12,7 +11,7 @@ from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.device import seed_generators
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.batches import within_budget
-from hitachi_mrp.training.losses import Term, objective, term_weights
+from hitachi_mrp.training.losses import objective
 from hitachi_mrp.training.network import Instance, Network
 from hitachi_mrp.training.ranks import ALONE, Ranks
 from hitachi_mrp.training.search import derive_seed
@@ -114,7 +113,7 @@ class BatchUpdater(chainer.training.StandardUpdater):
 
 
 def with_repeats(instances: Sequence[Instance], settings: Settings) -> list[Instance]:
-    """The paper has as much PSD as DM, and more AMR. Far less of either would hardly be trained at all."""
+    """Over-sampling, which section 8 does not do and so no preset does."""
     return [
         instance
         for instance in instances
@@ -131,10 +130,8 @@ class Updater(BatchUpdater):
         settings = network.settings
         epochs = Epochs(with_repeats(instances, settings), settings.batch_size, seed)
         super().__init__(network, settings, epochs, ranks)
-        self.weights = term_weights(settings)
 
     def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
-        """Each part is divided by the counts of the whole batch."""
-        counts = sum((instance.counts for instance in batch), Counter[Term]())
+        sentences = [instance.sentence for instance in batch]
         for part in within_budget(share, lambda instance: instance.sentence):
-            yield objective(self.weights, self.network(part), counts)
+            yield objective(self.network.settings, self.network(part), sentences)

@@ -8,7 +8,7 @@ from hitachi_mrp.benchmark.padded import FIELDS, Padded
 from hitachi_mrp.benchmark.stock import StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
 from hitachi_mrp.nn.layers import predicting
-from hitachi_mrp.training.losses import objective, term_weights
+from hitachi_mrp.training.losses import objective
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 from tests.networks import NO_DROPOUT, SIZES, demo_corpus, randomised
@@ -61,9 +61,8 @@ def test_the_stock_network_computes_the_same_loss_from_the_same_weights(workload
                 link[f"w{gate + 4}"].array = np.split(layer.W_hidden.array[direction].T, 4)[block].copy()
                 link[f"b{gate}"].array = np.split(layer.b.array[direction, 0], 4)[block].copy()
 
-    counts = {term: sum(each.counts[term] for each in instances) for term in instances[0].counts}
     with predicting():
-        fused = objective(term_weights(network.settings), network(instances), counts).item()
+        fused = objective(network.settings, network(instances), [each.sentence for each in instances]).item()
         assert stock(Padded.of(instances, network)).item() == pytest.approx(fused, rel=1e-4)
 
 

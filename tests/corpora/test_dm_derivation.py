@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.corpora.redwoods.dm import derive_dm
-from hitachi_mrp.corpora.redwoods.dm_agreement import agreement_with_companion, agreement_with_gold_tokens
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.semi import load_semi
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from tests.builders import sentence
+from tests.corpora.dm_agreement import agreement_with_companion, agreement_with_gold_tokens
 
 RULES = """
 [lexical]  ; what may be a token

@@ -1,17 +1,24 @@
 import gzip
 import shutil
+from collections import Counter
 
 import pytest
 
 from hitachi_mrp.corpora import leakage
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.open import amr, build
-from hitachi_mrp.corpora.open.redwoods import Redwoods
+from hitachi_mrp.corpora.open import amr, build, sources, ucca
+from hitachi_mrp.corpora.open.redwoods import Redwoods, pinned_folder
+from hitachi_mrp.corpora.open.slices import Sample
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
+from hitachi_mrp.corpora.redwoods.markup import PlainText
+from hitachi_mrp.corpora.redwoods.profiles import read_profile
+from hitachi_mrp.corpora.sample import lpps_examples
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank
+from hitachi_mrp.corpora.ucca_archives import wiki_split
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Graph
 from tests.builders import sentence
 
@@ -105,7 +112,7 @@ def test_a_users_profile_is_all_for_training_under_ids_of_its_own(added):
     for example in treebank.train:
         assert example.sentence.id.startswith("added-2/my walks/")
         assert {name: graph.id for name, graph in example.graphs.items()} == dict.fromkeys(
-            ["dm", "eds"], example.sentence.id
+            ["dm", "eds", "psd"], example.sentence.id
         )
 
 
@@ -115,20 +122,124 @@ def test_an_unusable_profile_is_refused(added, numbers, cause):
         added(*numbers)
 
 
-@pytest.mark.slow
-def test_the_real_build_has_the_known_sizes_removals_and_agreement(shared):
-    corpus = build.build_open()
-    sources, conversions = corpus.report["sources"], corpus.report["conversions"]
-    assert sources["amr-little-prince"]["removed"][leakage.IN_MAIN_TEST] == 102
-    assert [sources[name]["test"] for name in ("ucca-ewt", "amr-little-prince", "amr-qald-9")] == [
-        535,
-        143,
-        150,
+def test_extra_data_loses_its_leaks_too_and_stays_out_of_the_training_part():
+    banks = treebanks()
+    banks[0].extra = examples("dm", "Bats fly", "Larks rise", "Moles burrow")
+    corpus = build.merge(banks, [])
+    assert texts(corpus.extra) == ["Moles burrow"]
+    assert "Moles burrow" not in texts(corpus.train)
+
+
+def test_a_sample_takes_its_share_and_a_larger_one_takes_those_too():
+    ids = [f"book/{number}" for number in range(2000)]
+    few, more = ({each for each in ids if Sample(share=share).has(each, "")} for share in (0.1, 0.5))
+    assert few < more
+    assert (len(few), len(more)) == pytest.approx((200, 1000), rel=0.15)
+    short = Sample(max_words=2, without={"b"})
+    assert [short.has(*each) for each in [("a", "Owls sing"), ("a", "Owls sing well"), ("b", "Owls")]] == [
+        True,
+        False,
+        False,
     ]
-    assert sources["redwoods"]["train"] > 15_000 and sources["ucca-wiki"]["train"] > 4_000
-    assert conversions["eds-to-dm"]["f"] >= 0.97 and conversions["redwoods-to-eds"]["f"] >= 0.90
-    assert conversions["redwoods-to-eds"]["n"] >= 85
-    ids = [example.sentence.id for part in corpus.parts.values() for example in part]
-    assert len(set(ids)) == len(ids) and not any(name.startswith("wsj00/") for name in ids)
-    assert sum("psd" in example.graphs for example in corpus.train) == 73
-    assert [sum("psd" in e.graphs for e in part) for part in (corpus.stopping, corpus.tuning)] == [8, 8]
+
+
+def test_silver_graphs_are_taken_once_each_with_ids_of_their_own_and_names_as_written(monkeypatch):
+    def file(*entries):
+        return "\n\n".join(f"# ::id {n}\n# ::snt {text}\n{graph}" for n, (text, graph) in enumerate(entries))
+
+    named = '(s / sing-01 :ARG0 (p / person :name (n / name :op1 "ada" :op2 "mcOwl" :op3 "wales")))'.lower()
+    files = {
+        "a/main/src.amr": file(("sentence_A", "(s / sentence)"), ("Welsh Ada McOwl sang.", named)),
+        "b/main/src.amr": file(
+            ("welsh ada mcowl sang", "(s / sing-01)"),
+            ("Wrens nest.", "(n / nest-01)"),
+            ("Bats fly.", "(f / fly-01 :ARG0"),
+        ),
+    }
+    monkeypatch.setattr(amr, "fetch_members", lambda _: files)
+    monkeypatch.setattr(amr, "examples_of", list)
+    treebank = amr.silver()
+    assert [graph.id for graph in treebank.train] == ["silver/a.src/1", "silver/b.src/1"]
+    assert (
+        ':op1 "Ada"' in (written := penman.encode(treebank.train[0]))
+        and '"McOwl"' in written
+        and '"Wales"' in written
+    )
+    assert treebank.skipped == {"not a sentence": 1, "repeated sentence": 1, "ill-formed or empty graph": 1}
+    assert treebank.stopping + treebank.tuning + treebank.test == []
+
+
+def test_the_papers_rows_train_on_the_tasks_sections_alone():
+    assert sources.WSJ_TRAIN[0] == "wsj01" and sources.WSJ_TRAIN[-1] == "wsj20"
+    assert set(sources.MINI_WSJ_TRAIN) < set(sources.WSJ_TRAIN)
+    assert not {"scm", *sources.EVALUATION_SET, sources.WSJ_DEVELOPMENT} & {
+        *sources.WSJ_TRAIN,
+        *sources.OTHER_DOMAINS,
+    }
+
+
+def test_the_default_corpus_needs_at_most_30_requests():
+    """An archive is redirected, and so takes two. Identical files are fetched once."""
+    files = {source(name).sha256: source(name) for name in sources.MINI_DOWNLOADS}
+    assert sum(2 if each.members else 1 for each in files.values()) <= 30
+    assert set(sources.MINI_DOWNLOADS) < set(sources.DOWNLOADS)
+
+
+def test_no_sentence_of_the_little_prince_trains(shared, monkeypatch):
+    monkeypatch.setattr(amr, "examples_of", lambda graphs: examples("amr", *(graph.id for graph in graphs)))
+    book = amr.little_prince()
+    assert [len(book.train), len(book.stopping + book.tuning), len(book.test)] == [0, 288, 1274]
+
+
+@pytest.fixture(scope="module")
+def mini(shared):
+    return build.build_open_mini()
+
+
+@pytest.mark.slow
+def test_the_mini_corpus_has_derived_psd_beside_each_dm_graph_and_says_so(mini):
+    train = {example.sentence.id: example for example in mini.train}
+    assert len(train) == len(mini.train)
+    marks = Counter(sources.provenance(each.graphs["psd"]) for each in mini.train if "dm" in each.graphs)
+    assert marks == {None: 73, "derived by rule from DM": mini.report["sources"]["wsj"]["train"]}
+    assert not any(name.startswith(("wsj00/", "little-prince/")) for name in train)
+    validating = {example.sentence.id for example in mini.stopping + mini.tuning}
+    assert any(name.startswith("wsj00/") for name in validating)
+    assert not validating & {f"wsj00/{name}" for name in train.keys() | validating}
+
+
+@pytest.mark.slow
+def test_the_conversions_agree_with_the_organisers_graphs(mini):
+    eds, dm, psd = (mini.report["agreement"][name] for name in ("eds", "dm", "psd"))
+    assert eds["n"] == dm["n"] == psd["n"] == 89
+    assert eds["mrp"] > 0.98 and eds["edm"] > 0.97 and dm["sdp"] > 0.96 and psd["sdp"] > 0.8
+
+
+@pytest.mark.slow
+def test_the_mini_corpus_learns_from_nothing_that_the_whole_holds_out(mini):
+    """It does not download all of that, so `open_mini.yaml` lists the sentences to leave out."""
+
+    def items(*profiles):
+        found = {}
+        for name in profiles:
+            read_profile(pinned_folder(name), {}, found.__setitem__)  # it wants none, and sees all
+        return {item_id: PlainText(marked).text for item_id, marked in found.items()}
+
+    def of(*splits):
+        return [graph.text for graphs in splits for graph in graphs]
+
+    def among(part, held_out):
+        barred = set(map(leakage.wording, held_out))
+        return [each.sentence.id for each in part if leakage.wording(each.sentence.text) in barred]
+
+    (_, wiki_dev, wiki_test), (_, ewt_dev, ewt_test) = wiki_split(), ucca.web_splits()
+    book, sample = (
+        amr.pinned_graphs("amr-little-prince", ""),
+        {f"wsj00/{each.sentence.id}" for each in mini.train},
+    )
+    test = [*items(*sources.EVALUATION_SET, sources.OTHER_DOMAINS_TEST).values(), *texts(lpps_examples())]
+    test += of(wiki_test, ewt_test, book[amr.DEVELOPMENT_END :], amr.pinned_graphs("amr-qald-test", ""))
+    development = [text for name, text in items(sources.WSJ_DEVELOPMENT).items() if name not in sample]
+    development += of(wiki_dev, ewt_dev, book[: amr.DEVELOPMENT_END])
+    assert len(test) > 7000 and len(development) > 3000
+    assert among(mini.train, test + development) + among(mini.stopping + mini.tuning, test) == []

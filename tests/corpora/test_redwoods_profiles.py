@@ -1,12 +1,10 @@
 """Reading profiles, and each way in which their graphs are taken back to ERG 1214."""
 
 import gzip
-from dataclasses import replace
 
 import pytest
 from delphin import tsdb
 
-from hitachi_mrp.corpora.redwoods.check import agreement
 from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
 from hitachi_mrp.corpora.redwoods.markup import PlainText
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
@@ -303,23 +301,3 @@ def test_anchors_take_in_punctuation_and_hyphenated_words_but_no_possessive(conv
     )
     assert words(item) == ["(Owls", "'", "3-barn),", "3-barn),"]
     assert item.eds.nodes[2].properties == [("carg", "3-")]
-
-
-def test_agreement_pairs_graphs_by_their_text(convert):
-    item = convert("Owls sing.", OWLS, SING)
-    gold = [replace(item.eds, id="same", edges=[]), replace(item.eds, id="other", text="Bats sing.")]
-    score = agreement([item], gold)
-    assert list(score.graphs) == ["same"]
-    assert (score.all.p, score.all.r) == (pytest.approx(5 / 6), 1)  # a top, two labels, two anchors, an edge
-
-
-@pytest.mark.slow
-def test_the_conversion_agrees_with_the_public_sample(shared):
-    from hitachi_mrp.corpora.semi import load_semi
-    from hitachi_mrp.graphs.mrp import read_mrp
-
-    [folder] = shared.glob("corpora/delph-in/erg/*/tsdb/gold/wsj00")
-    [gold] = shared.glob("corpora/cfmrp/mtool/*/data/sample/eds/wsj.mrp")
-    score = agreement(read_profile(folder, load_semi()).items, read_mrp(gold))
-    assert len(score.graphs) >= 88
-    assert score.all.f > 0.98

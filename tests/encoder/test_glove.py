@@ -29,7 +29,12 @@ def vectors_of(tmp_path):
 def test_the_exact_surface_comes_before_its_lower_case(vectors_of):
     vectors = vectors_of("turkey 1 2\nTurkey 3 4\n")
     assert vectors.dimension == 2
-    assert vectors.lookup(["Turkey", "TURKEY", "turkey"]).tolist() == [[3, 4], [1, 2], [1, 2]]
+    assert vectors.lookup(["Turkey", "TURKEY", "turkey"], or_lower_case=True).tolist() == [
+        [3, 4],
+        [1, 2],
+        [1, 2],
+    ]
+    assert vectors.lookup(["TURKEY"]).tolist() == vectors.lookup(["owl"]).tolist() and not vectors.is_stand_in
     assert vectors.lookup([]).shape == (0, 2)
 
 
@@ -117,4 +122,5 @@ def test_words_of_a_spacy_model_may_share_a_row(tmp_path):
         model.vocab.vectors.add(model.vocab.strings.add(word), row=row)
     model.to_disk(tmp_path / "with")
     vectors = WordVectors(tmp_path / "with")
-    assert vectors.lookup(["Owlet", "Vole", "owl"]).tolist() == [[1, 2], [3, 4], [1, 2]]
+    assert vectors.lookup(["Owlet", "Vole", "owl"], or_lower_case=True).tolist() == [[1, 2], [3, 4], [1, 2]]
+    assert vectors.is_stand_in

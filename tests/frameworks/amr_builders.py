@@ -25,8 +25,8 @@ def example(tagged, notation):
     return Example(sentence(tagged), {"amr": amr(notation)})
 
 
-def fitted(*examples):
-    return AmrCodec.fit(examples, Lexicons())
+def fitted(*examples, **switches):
+    return AmrCodec.fit(examples, Lexicons(), **switches)
 
 
 def content(graph):

@@ -160,7 +160,7 @@ def test_any_scores_decode_to_a_connected_well_formed_graph(tokens, nodes, seed,
 
 def test_copying_the_trained_positions_at_prediction_loses_little(sample):
     examples = [item for item in sample if "amr" in item.graphs][:20]
-    codec = fitted(*examples)
+    codec = fitted(*examples, known_phrases=True)
 
     def parsed(item):
         targets = codec.encode(item)

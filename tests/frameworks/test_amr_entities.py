@@ -104,6 +104,7 @@ def codec():
         example("measles", named("disease", "measles")),
         example("Hello|||B-GPE", "(h / hello)"),
         example("in 1999|||B-DATE", "(d / date-entity :year 1999)"),
+        known_phrases=True,
     )
 
 

@@ -14,7 +14,6 @@ from tests.networks import (
     demo_example,
     edge_cross_entropy,
     label_cross_entropy,
-    loss_means,
     loss_sums,
     tiny_network,
     zeroed,
@@ -98,12 +97,12 @@ def test_an_undecided_network_loses_log_2_a_pair_and_log_c_a_choice():
         for label in targets.labels
     ]
     expected = {
-        ("amr", "edge"): n * log(2),  # the sum over pairs is divided by the nodes
-        ("amr", "label"): log(len(codec.edge_labels)),
-        ("amr", "decoder"): -np.log([*chances, 1 / 3 / generable]).mean(),
-        ("amr", "coverage"): n / (n + 1),  # even attention is wholly covered after the first step
+        ("amr", "edge"): n * n * log(2),
+        ("amr", "label"): (n - 1) * log(len(codec.edge_labels)),
+        ("amr", "decoder"): -np.log([*chances, 1 / 3 / generable]).sum(),
+        ("amr", "coverage"): n,  # even attention is wholly covered after the first step
     }
-    assert loss_means(network, [BAKER]) == pytest.approx(expected, 1e-5)
+    assert loss_sums(network, [BAKER]) == pytest.approx(expected, 1e-5)
 
 
 def test_the_edge_losses_are_the_cross_entropy_of_what_is_predicted(monkeypatch):

@@ -9,7 +9,7 @@ from hitachi_mrp.nn.backend import F
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
 from tests.builders import sentence
-from tests.networks import demo_example, loss_means, loss_sums, only, tiny_network, zeroed
+from tests.networks import demo_example, loss_sums, only, tiny_network, zeroed
 
 # Seven tokens, and three abstract nodes: a quantifier for each of the two names and for the bread.
 BREAD = demo_example("Mira sells fresh bread in Oslo.")
@@ -26,7 +26,6 @@ def test_an_undecided_network_loses_log_n_at_each_end_of_a_span():
     network = tiny_network("eds")
     zeroed(network.eds)
     assert loss_sums(network, [BREAD]) == pytest.approx({("eds", "anchor"): 3 * 2 * log(7)})
-    assert loss_means(network, [BREAD]) == pytest.approx({("eds", "anchor"): 2 * log(7)})
 
 
 def test_the_loss_is_the_cross_entropy_of_equation_15():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from hitachi_mrp.corpora.sdp_nodes import dm_node, psd_node
 from hitachi_mrp.frameworks.sdp.dm_frames import NO_ARGUMENT, FrameLexicon, split_frame
-from hitachi_mrp.frameworks.sdp.nodes import dm_node, psd_node
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph
 from hitachi_mrp.frameworks.sdp.psd_frames import ValencyFrame, ValencyLexicon
 from hitachi_mrp.graphs.graph import Node

@@ -15,7 +15,6 @@ from tests.networks import (
     demo_example,
     edge_cross_entropy,
     label_cross_entropy,
-    loss_means,
     loss_sums,
     tiny_network,
     tiny_settings,
@@ -37,7 +36,6 @@ def test_an_undecided_network_loses_log_2_a_pair_and_log_c_a_choice():
         ("psd", "label"): log(len(psd.edge_labels)),
     }
     sums = {term: count * mean for (term, mean), count in zip(means.items(), [64, 5, 6, 64, 3], strict=True)}
-    assert loss_means(network, [BAKER]) == pytest.approx(means, rel=1e-5)
     assert loss_sums(network, [BAKER]) == pytest.approx(sums, rel=1e-5)
 
 

@@ -15,7 +15,6 @@ from tests.networks import (
     demo_example,
     edge_cross_entropy,
     label_cross_entropy,
-    loss_means,
     loss_sums,
     tiny_network,
     zeroed,
@@ -29,10 +28,7 @@ def test_an_undecided_network_loses_log_2_a_pair_and_log_c_a_choice():
     network, labels = tiny_network("ucca"), len(demo_codec("ucca").edge_labels)
     zeroed(network.ucca)
     sums = {"edge": 196 * log(2), "remote": 196 * log(2), "label": 13 * log(labels), "decoder": 7 * log(8)}
-    # The sums over pairs are divided by the 14 nodes.
-    means = {"edge": 14 * log(2), "remote": 14 * log(2), "label": log(labels), "decoder": log(8)}
     assert loss_sums(network, [BAKER]) == pytest.approx({("ucca", k): v for k, v in sums.items()}, 1e-5)
-    assert loss_means(network, [BAKER]) == pytest.approx({("ucca", k): v for k, v in means.items()}, 1e-5)
 
 
 def test_each_loss_is_the_cross_entropy_of_what_is_predicted(monkeypatch):

@@ -1,16 +1,17 @@
 """Equations 14, 22, 24 and 25, with the coefficients of Tables 4 and 5."""
 
-from collections import Counter
 from math import log
 
 import pytest
 
-from hitachi_mrp.training.losses import objective, term_weights
+from hitachi_mrp.training.losses import objective
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.updater import Updater
+from tests.builders import sentence
 from tests.networks import demo_codec, demo_corpus, demo_example, loss_sums, only, tiny_network, zeroed
 
 PAPER = Recipe.resolve()
+BATCH, TOKENS, PAIRS = [sentence("Owls sing"), sentence("Wrens nest in hedges")], 3 + 5, 9 + 25  # with <ROOT>
 LOSSES = {
     "dm": {"edge": 2, "label": 3, "frame": 5},
     "psd": {"edge": 7, "label": 11},
@@ -21,10 +22,13 @@ LOSSES = {
 
 
 def loss(settings, *frameworks):
-    """The objective when each term is the mean of some number of predictions, and has the value above."""
-    means = {(name, term): value for name in frameworks for term, value in LOSSES[name].items()}
-    counts = Counter({term: count for count, term in enumerate(means, start=2)})
-    return objective(term_weights(settings), {term: means[term] * counts[term] for term in means}, counts)
+    """The objective when each term has the value above for each token, or in equation 14 each pair."""
+
+    def unit(term):
+        return PAIRS if (settings.task, term) == ("sdp", "edge") else TOKENS
+
+    sums = {(name, term): value * unit(term) for name in frameworks for term, value in LOSSES[name].items()}
+    return objective(settings, sums, BATCH)
 
 
 @pytest.mark.parametrize(("chosen_for", "label"), [("dm", 0.0210), ("psd", 0.0242)])
@@ -66,9 +70,24 @@ def test_a_missing_framework_counts_zero():
     assert loss(PAPER.untuned("multitask"), "psd") == pytest.approx(0.15 * 11 + 0.85 * 7)
 
 
-def test_a_term_with_nothing_to_predict_counts_zero():
-    edge, label = ("psd", "edge"), ("psd", "label")
-    assert objective({edge: 0.5, label: 0.5}, {edge: 8, label: 0}, {edge: 4, label: 0}) == 1
+@pytest.mark.parametrize("task", ["sdp", "multitask"])
+def test_a_scarce_framework_weighs_no_more_than_its_share_of_the_batch(task):
+    network, example = tiny_network(task), demo_corpus().train[0]
+
+    def psd_term(*batch):
+        sums = {term: total for term, total in loss_sums(network, batch).items() if term[0] == "psd"}
+        return objective(network.settings, sums, [each.sentence for each in batch])
+
+    scarce = psd_term(only(example, "psd"), *[only(example, "dm")] * 3)
+    assert scarce == pytest.approx(psd_term(only(example, "psd")) / 4, rel=1e-4)
+
+
+def test_equation_25_has_one_unit_for_the_edges_of_every_framework():
+    losses = {
+        objective(PAPER.untuned("multitask"), {(name, "edge"): 8}, BATCH)
+        for name in ("dm", "psd", "ucca", "amr")
+    }
+    assert losses == {0.85}
 
 
 def test_a_head_learns_only_from_the_sentences_with_its_graphs():
@@ -84,8 +103,10 @@ def test_a_head_learns_only_from_the_sentences_with_its_graphs():
 def test_an_update_of_an_undecided_network_reports_equation_14():
     network, dm, psd = tiny_network("sdp"), demo_codec("dm"), demo_codec("psd")
     zeroed(*network.heads.values())
-    instances, _ = network.instances([demo_example("The baker opened a small shop."), demo_corpus().train[0]])
-    frame = log(len(dm.frame_types)) + 4 * log(len(dm.frame_arguments))
-    labels = log(len(dm.edge_labels)) + log(len(psd.edge_labels))
-    expected = 0.021 * (labels + 0.5 * frame) + 0.979 * 2 * log(2)
+    example = demo_example("The baker opened a small shop.")
+    instances, _ = network.instances([example])
+    graphs, tokens = example.graphs, len(example.sentence.tokens) + 1
+    frame = len(graphs["dm"].nodes) * (log(len(dm.frame_types)) + 4 * log(len(dm.frame_arguments)))
+    labels = sum(len(graphs[each.framework].edges) * log(len(each.edge_labels)) for each in (dm, psd))
+    expected = 0.021 * (labels + 0.5 * frame) / tokens + 0.979 * 2 * log(2)
     assert Updater(network, instances, seed=0).learn(instances) == pytest.approx(expected, rel=1e-5)

@@ -1,34 +1,79 @@
-"""AMR from The Little Prince, WISeR's dialogue and QALD-9's questions."""
+"""AMR from WISeR's dialogue, QALD-9's questions and a parser's output. The Little Prince is held out."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
-from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
+from hitachi_mrp.corpora.leakage import wording
+from hitachi_mrp.corpora.open.slices import WHOLE, Slice
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank, examples_of
+from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.formats import read_graphs
+from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.penman_blocks import metadata
+from hitachi_mrp.graphs.validation import problems
 
-DEVELOPMENT_END, TEST_END = 145, 288  # sentences of The Little Prince; the rest are the training split
-STOPPING_SHARE = 0.5  # Appendix A's quarter would be 36 sentences
+DEVELOPMENT_END = 288  # sentences of The Little Prince; LPPS lies among the rest
+STOPPING_SHARE = 0.25  # as in Appendix A
 
+_COLUMN_TITLES = {"#1 String", "#2 String", "sentence_A", "sentence_B"}  # parsed as if they were sentences
 _CLITIC = re.compile(r" (n't|' ?(?:s|m|d|re|ve|ll))\b|(?<=n) (' t)\b", re.IGNORECASE)
 _HYPHEN = re.compile(r"(?<=\w) - (?=\w)")
 
 
-def little_prince() -> Treebank:
-    examples = _examples("amr-little-prince", "little-prince")
-    development, test = examples[:DEVELOPMENT_END], examples[DEVELOPMENT_END:TEST_END]
-    return Treebank("amr-little-prince", examples[TEST_END:], *divide(development, STOPPING_SHARE), test)
+def little_prince(part: Slice = WHOLE) -> Treebank:
+    graphs = pinned_graphs("amr-little-prince", "little-prince")
+    development = examples_of(part.development.of(graphs[:DEVELOPMENT_END]))
+    test = examples_of(part.test.of(graphs[DEVELOPMENT_END:]))
+    return Treebank("amr-little-prince", [], *divide(development, STOPPING_SHARE), test)
 
 
-def wiser() -> Treebank:
-    return Treebank("amr-wiser", _examples("amr-wiser", "wiser"))
+def wiser(part: Slice = WHOLE) -> Treebank:
+    return Treebank("amr-wiser", examples_of(part.train.of(pinned_graphs("amr-wiser", "wiser"))))
 
 
 def qald() -> Treebank:
-    train, test = (_examples(f"amr-qald-{split}", f"qald-{split}") for split in ("train", "test"))
+    train, test = (
+        examples_of(pinned_graphs(f"amr-qald-{each}", f"qald-{each}")) for each in ("train", "test")
+    )
     return Treebank("amr-qald-9", train, test=test)
+
+
+def silver(part: Slice = WHOLE) -> Treebank:
+    """A parser's graphs, for training only. Of a sentence that the files repeat, the first is taken."""
+    graphs, seen, skipped = [], set(), Counter[str]()
+    for graph_id, text, block in _silver_blocks():
+        is_repeat = (words := wording(text)) in seen
+        seen.add(words)
+        if not part.train.has(graph_id, text):
+            continue
+        if is_repeat or not words or text in _COLUMN_TITLES:
+            skipped["repeated sentence" if is_repeat else "not a sentence"] += 1
+        elif (graph := next(penman.scan(block)).graph) is None or problems(graph):
+            skipped["ill-formed or empty graph"] += 1
+        else:
+            graphs.append(with_capitals(replace(graph, id=graph_id, text=rejoined(text))))
+    return Treebank("amr-silver", examples_of(graphs), skipped=skipped)
+
+
+def with_capitals(graph: Graph) -> Graph:
+    """Spell names as the text does. The silver graphs have them in lower case, which a parser would learn."""
+
+    def as_written(part: str) -> str:
+        found = re.findall(rf"(?<!\w){re.escape(part)}(?!\w)", graph.text or "", re.IGNORECASE)
+        # A name that the text implies, as "Italian" does Italy, most likely has a capital too.
+        return min(found, default=part.capitalize())
+
+    nodes = [
+        replace(node, properties=[(key, as_written(str(value))) for key, value in node.properties])
+        if node.label == "name" and all(key.startswith("op") for key, _ in node.properties)
+        else node
+        for node in graph.nodes
+    ]
+    return replace(graph, nodes=nodes)
 
 
 def rejoined(text: str) -> str:
@@ -36,6 +81,15 @@ def rejoined(text: str) -> str:
     return _HYPHEN.sub("-", _CLITIC.sub(lambda clitic: clitic[0].replace(" ", ""), text))
 
 
-def _examples(name: str, prefix: str) -> list[Example]:
+def pinned_graphs(name: str, prefix: str) -> list[Graph]:
     graphs = read_graphs(fetch(source(name)), "penman")
-    return examples_of([replace(g, id=f"{prefix}/{g.id}", text=rejoined(g.text or "")) for g in graphs])
+    return [replace(graph, id=f"{prefix}/{graph.id}", text=rejoined(graph.text or "")) for graph in graphs]
+
+
+def _silver_blocks() -> Iterator[tuple[str, str, str]]:
+    """Each graph's id, sentence and notation. The files all count their ids from zero."""
+    for path, text in fetch_members(source("amr-silver")).items():
+        corpus, _, name = path.removesuffix(".amr").split("/")
+        for block in text.split("\n\n"):
+            if fields := metadata(block.lstrip("\n")):
+                yield f"silver/{corpus}.{name}/{fields['id']}", fields.get("snt", ""), block

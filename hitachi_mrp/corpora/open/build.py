@@ -7,26 +7,41 @@ from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
-from hitachi_mrp.corpora.open import amr, ucca
+from hitachi_mrp.corpora.open import amr, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods
+from hitachi_mrp.corpora.open.slices import Slice
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
 from hitachi_mrp.corpora.semi import load_semi
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import Treebank
+from hitachi_mrp.files import read_resource
 
 
-def build_open(extra_profiles: Sequence[Path] = ()) -> Corpus:
-    semi, sample = load_semi(), sample_examples()
-    redwoods = Redwoods(semi, read_dm_config(fetch(source("dm-config"))))
+def build_open(added_profiles: Sequence[Path] = ()) -> Corpus:
+    redwoods, sample = _redwoods(), sample_examples()
     # The user's profiles come first, so that a bad one is met at once.
-    treebanks = [redwoods.added(folder, number) for number, folder in enumerate(extra_profiles, 1)]
-    treebanks += [Treebank("sample", *splits.split(sample, splits.SAMPLE)), redwoods.pinned()]
-    treebanks += [ucca.wiki(), ucca.web(), amr.little_prince(), amr.wiser(), amr.qald()]
-    corpus = merge(treebanks, lpps_examples())
-    corpus.semi = semi
-    corpus.report["conversions"] = redwoods.conversions(sample)
+    treebanks = [redwoods.added(folder, number) for number, folder in enumerate(added_profiles, 1)]
+    treebanks += [redwoods.wsj(sources.WSJ_TRAIN, sample), redwoods.other_domains()]
+    treebanks += map(redwoods.test_split, (*sources.EVALUATION_SET, sources.OTHER_DOMAINS_TEST))
+    treebanks += [ucca.wiki(), ucca.web(), amr.little_prince(), amr.wiser(), amr.qald(), amr.silver()]
+    corpus = _with_sample(treebanks, sample, redwoods)
+    corpus.evaluation_set = list(sources.EVALUATION_SET)
     return corpus
+
+
+def build_open_mini() -> Corpus:
+    """Each of its training and validation sentences is one of `open`'s, with the same graphs."""
+    redwoods, sample = _redwoods(), sample_examples()
+    parts = {name: Slice(**part) for name, part in read_resource(sources.MINI_SLICES).items()}
+    treebanks = [
+        redwoods.wsj(sources.MINI_WSJ_TRAIN, sample, parts["wsj"]),
+        ucca.web(parts["ucca-ewt"]),
+        amr.little_prince(parts["amr-little-prince"]),
+        amr.wiser(parts["amr-wiser"]),
+        amr.silver(parts["amr-silver"]),
+    ]
+    return _with_sample(treebanks, sample, redwoods)
 
 
 def merge(treebanks: Sequence[Treebank], test: list[Example]) -> Corpus:
@@ -37,6 +52,7 @@ def merge(treebanks: Sequence[Treebank], test: list[Example]) -> Corpus:
         [example for treebank in treebanks for example in treebank.tuning],
         test,
         own_tests={treebank.name: treebank.test for treebank in treebanks if treebank.test},
+        extra=[example for treebank in treebanks for example in treebank.extra],
     )
     check_no_leak(corpus)
     corpus.report["sources"] = {
@@ -44,4 +60,15 @@ def merge(treebanks: Sequence[Treebank], test: list[Example]) -> Corpus:
         | {"skipped": dict(treebank.skipped), "removed": dict(treebank.removed)}
         for treebank in treebanks
     }
+    return corpus
+
+
+def _redwoods() -> Redwoods:
+    return Redwoods(load_semi(), read_dm_config(fetch(source("dm-config"))))
+
+
+def _with_sample(treebanks: Sequence[Treebank], sample: Sequence[Example], redwoods: Redwoods) -> Corpus:
+    corpus = merge([Treebank("sample", *splits.split(sample, splits.SAMPLE)), *treebanks], lpps_examples())
+    corpus.semi = dict(redwoods.semi)
+    corpus.report["agreement"] = redwoods.agreement(sample)
     return corpus

@@ -1,30 +1,60 @@
-"""What `open` downloads, by the names in `resources/sources.yaml`."""
+"""What `open` and `open-mini` are made of. The downloads have the names in `resources/sources.yaml`."""
 
-from hitachi_mrp.graphs.graph import FRAMEWORKS
+from collections.abc import Iterable
+
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 
 SAMPLE_DOWNLOADS = (
     *(f"sample-{name}" for name in FRAMEWORKS),
     *(f"semi-{name}" for name in ("erg", "abstract", "surface", "hierarchy")),
     "lpps",
 )
-REDWOODS_TRAIN = (
-    *("csli", "ecos", "hike", "ps", "rtc000", "rtc001"),
-    *("sh-spec", "tg", "vm6", "vm13", "ws201", "ws202"),
+
+# Redwoods' profiles. The task's own sentences are WSJ sections 00 to 20; 13 and 16 are not pinned.
+WSJ_TRAIN = tuple(f"wsj{section:02}" for section in range(1, 21) if section not in (13, 16))
+WSJ_DEVELOPMENT = "wsj00"
+EVALUATION_SET = ("wsj21", "bcs")
+# Without `scm`, which is Brown text as `bcs` is, and without the development profiles `ecpa` and `ws212`.
+OTHER_DOMAINS = (
+    *("csli", "ecoc", "ecos", "ecpr", "fracas", "hike", "ps", "rtc000", "rtc001", "sh-spec", "tg", "trec"),
+    *("vm6", "vm13", "vm31", "vm32", "wlb03", "wnb03"),
+    *(f"ws{number}" for number in range(201, 215) if number != 212),
 )
-REDWOODS_DEVELOPMENT = ("ecpa", "ws212")
-REDWOODS_TEST = ("rondane",)
-REDWOODS_CHECK = "wsj00"  # it has the sample's sentences, and is never trained on
+OTHER_DOMAINS_TEST = "rondane"
+MINI_WSJ_TRAIN = ("wsj01",)
+MINI_SLICES = "open_mini.yaml"
+
+TEST_SPLITS = (
+    *(*EVALUATION_SET, OTHER_DOMAINS_TEST),
+    *("ucca-wiki", "ucca-ewt", "amr-little-prince", "amr-qald-9"),
+)
+
+_OF_REDWOODS = {
+    "eds": "converted by rule from Redwoods",
+    "dm": "derived by rule from Redwoods' EDS",
+    "psd": "derived by rule from DM",
+}
+_BY_ID_PREFIX = {"silver": "silver: a parser's output", "wiki": "converted by rule from UCCA Wiki 1.2"}
 
 
-def redwoods_files(profile: str) -> list[str]:
-    return [f"redwoods-{profile}-{relation}" for relation in ("relations", "item", "parse", "result")]
+def provenance(graph: Graph) -> str | None:
+    """How a graph came about, unless it is its annotators' own. Only the organisers' ids have no prefix."""
+    prefix, has_prefix, _ = graph.id.partition("/")
+    return (_OF_REDWOODS.get(graph.framework) or _BY_ID_PREFIX.get(prefix)) if has_prefix else None
 
 
-_PROFILES = (*REDWOODS_TRAIN, *REDWOODS_DEVELOPMENT, *REDWOODS_TEST, REDWOODS_CHECK)
+def redwoods_files(profiles: Iterable[str]) -> list[str]:
+    relations = "relations", "item", "parse", "result"
+    return [f"redwoods-{profile}-{relation}" for profile in profiles for relation in relations]
+
+
+_OF_BOTH = (
+    *(*SAMPLE_DOWNLOADS, "dm-config"),
+    *("ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ucca-ewt-test", "ud-ewt-reviews"),
+    *("amr-little-prince", "amr-wiser", "amr-silver"),
+)
+MINI_DOWNLOADS = (*_OF_BOTH, *redwoods_files([WSJ_DEVELOPMENT, *MINI_WSJ_TRAIN]))
 DOWNLOADS = (
-    *SAMPLE_DOWNLOADS,
-    "dm-config",
-    *(name for profile in _PROFILES for name in redwoods_files(profile)),
-    *("ucca-wiki", "ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ucca-ewt-test", "ud-ewt-reviews"),
-    *("amr-little-prince", "amr-wiser", "amr-qald-train", "amr-qald-test"),
+    *(*_OF_BOTH, "ucca-wiki", "amr-qald-train", "amr-qald-test"),
+    *redwoods_files([WSJ_DEVELOPMENT, *WSJ_TRAIN, *EVALUATION_SET, *OTHER_DOMAINS, OTHER_DOMAINS_TEST]),
 )

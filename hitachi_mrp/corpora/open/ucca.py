@@ -6,6 +6,7 @@ import conllu
 
 from hitachi_mrp.corpora.companion import tag
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
+from hitachi_mrp.corpora.open.slices import WHOLE, Slice
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank, examples_of
@@ -24,20 +25,25 @@ def wiki() -> Treebank:
     return Treebank("ucca-wiki", train, *divide(development, STOPPING_SHARE), test)
 
 
-def web() -> Treebank:
-    """Universal Dependencies supplies the raw text."""
+def web(part: Slice = WHOLE) -> Treebank:
+    splits = web_splits()
+    train, development, test = (
+        examples_of(sample.of(graphs))
+        for sample, graphs in zip((part.train, part.development, part.test), splits, strict=True)
+    )
+    return Treebank("ucca-ewt", train, *divide(development, STOPPING_SHARE), test)
+
+
+def web_splits() -> list[list[Graph]]:
+    """For training, development and testing. Universal Dependencies supplies the raw text."""
     texts = {
         sentence.metadata["sent_id"].removeprefix("reviews-"): sentence.metadata["text"]
         for document in fetch_members(source("ud-ewt-reviews")).values()
         for sentence in conllu.parse(document, fields=["id"])
     }
     graphs = {graph.id: with_text(graph, texts[graph.id]) for graph in archive_graphs("ucca-ewt")}
-
-    def listed(split: str) -> list[Example]:
-        names = read_text(fetch(source(f"ucca-ewt-{split}"))).split()
-        return examples_of([replace(graphs[name], id=f"ewt/{name}") for name in sorted(names)])
-
-    return Treebank("ucca-ewt", listed("train"), *divide(listed("dev"), STOPPING_SHARE), listed("test"))
+    lists = (read_text(fetch(source(f"ucca-ewt-{split}"))).split() for split in ("train", "dev", "test"))
+    return [[replace(graphs[name], id=f"ewt/{name}") for name in sorted(names)] for names in lists]
 
 
 def _wiki_examples(graphs: list[Graph]) -> list[Example]:

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,9 @@ from hitachi_mrp.graphs.graph import Graph
 # Decoding takes most of the time, and these are a third of what there is to decode.
 _UNUSED_PROPERTY = re.compile(r" (?:GEND|IND|MOOD|NUM|PERF|PERS|PROG|PT|SF): \S+")
 
+Wanted = Callable[[str, str], bool]
+"""Whether to read an item, given its id and its text."""
+
 
 @dataclass
 class Item:
@@ -37,10 +40,12 @@ class Profile:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
 
 
-def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
+def read_profile(folder: Path, semi: Mapping[str, list[str]], wanted: Wanted = lambda *_: True) -> Profile:
     """Each item's first result, which in a treebank is the chosen one, in the conventions of ERG 1214."""
-    profile, lexicon = Profile(), Lexicon(semi)
+    profile, lexicon, name = Profile(), Lexicon(semi), folder.resolve().name
     for number, marked, well_formed, result in _rows(folder):
+        if not wanted(item_id := f"{name}/{number}", marked):
+            continue
         if not well_formed:
             outcome: Item | str = "ungrammatical"
         elif not result:
@@ -48,7 +53,7 @@ def read_profile(folder: Path, semi: Mapping[str, list[str]]) -> Profile:
         elif not is_prose(marked):
             outcome = "formula or code"
         else:
-            outcome = _item(f"{folder.resolve().name}/{number}", marked, result, lexicon)
+            outcome = _item(item_id, marked, result, lexicon)
         if isinstance(outcome, Item):
             profile.items.append(outcome)
         else:

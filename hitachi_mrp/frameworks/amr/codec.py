@@ -59,7 +59,12 @@ class AmrCodec(Codec[AmrTargets]):
         assert isinstance(settings, AmrHeadSettings)
         preprocessing = Preprocessing(**settings.model_dump(include=set(Preprocessing.model_fields)))
         return cls.fit(
-            examples, lexicons, settings.concept_lexicon, settings.senses_by_arguments, preprocessing
+            examples,
+            lexicons,
+            settings.concept_lexicon,
+            settings.senses_by_arguments,
+            preprocessing,
+            settings.known_phrases,
         )
 
     @classmethod
@@ -70,6 +75,7 @@ class AmrCodec(Codec[AmrTargets]):
         concept_lexicon: bool = False,
         senses_by_arguments: bool = False,
         preprocessing: Preprocessing | None = None,
+        known_phrases: bool = False,
     ) -> Self:
         preprocessing = preprocessing or Preprocessing()
         usable = []
@@ -96,7 +102,7 @@ class AmrCodec(Codec[AmrTargets]):
             senses=usual_senses(graphs, with_arguments=False if senses_by_arguments else None),
             frame_senses=usual_senses(graphs, with_arguments=True) if senses_by_arguments else None,
             concepts=concepts,
-            recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable]),
+            recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable], known_phrases),
             preprocessing=preprocessing,
         )
 

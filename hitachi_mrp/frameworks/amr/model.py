@@ -9,7 +9,7 @@ from hitachi_mrp.frameworks.amr.beam import beam_search
 from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
 from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
 from hitachi_mrp.frameworks.arcs import Arcs
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier, labelled_count
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
 from hitachi_mrp.frameworks.head import Head, on_host
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import Array, F, Variable
@@ -46,15 +46,6 @@ class AmrHead(Head):
             "label": self.labels.loss(states, packing, arcs),
             "decoder": self.generator.node_loss(decoded, sequences),
             "coverage": coverage_loss(decoded.attention, decoded.steps),
-        }
-
-    def counts(self, targets: AmrTargets) -> dict[str, int]:
-        nodes = len(targets.labels)
-        return {
-            "edge": nodes,
-            "label": labelled_count(_arcs(targets)),
-            "decoder": nodes + 1,
-            "coverage": nodes + 1,
         }
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AmrScores]:

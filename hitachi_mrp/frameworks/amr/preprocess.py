@@ -28,11 +28,14 @@ class Preprocessing(Strict):
     source_copy: bool = True
     target_copy: bool = True
 
-    def apply(self, example: Example) -> Preprocessed:
+    def anonymised(self, example: Example) -> tuple[Graph, list[Mention]]:
         gold, words = example.graphs["amr"], [token.form for token in example.sentence.tokens]
         # As the lemmas are; capitals are left to the anonymised labels.
         graph = replace(gold, nodes=[replace(node, label=(node.label or "").lower()) for node in gold.nodes])
-        graph, mentions = anonymise(graph, words) if self.anonymisation else (graph, [])
+        return anonymise(graph, words) if self.anonymisation else (graph, [])
+
+    def apply(self, example: Example) -> Preprocessed:
+        graph, mentions = self.anonymised(example)
         tree = to_tree(strip_senses(graph))
         if not self.target_copy:  # a replica is then a node of its own
             tree = [node._replace(antecedent=None) for node in tree]

@@ -1,7 +1,7 @@
 """Entities at prediction: the tagger's spans, mapped to concepts by frequency in training (section 7.1).
 
-A phrase met in training is mapped by its words, whether or not the tagger marks it. Any other span is
-mapped by its tag.
+A span is mapped by its tag. With the switch `known_phrases`, which is not in the paper, a phrase met in
+training is mapped by its words instead, whether or not the tagger marks it.
 """
 
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ class Recogniser(BaseModel):
     names: dict[str, list[str]]  # the phrases that AMR mostly names in other words
 
     @classmethod
-    def fit(cls, aligned: Sequence[tuple[Sentence, Sequence[Mention]]]) -> Self:
+    def fit(cls, aligned: Sequence[tuple[Sentence, Sequence[Mention]]], known_phrases: bool = False) -> Self:
         """Learn from sentences and their gold-aligned mentions."""
         by_phrase: dict[str, Counter[str | None]] = {}
         by_tag: dict[str, Counter[str | None]] = defaultdict(Counter)
@@ -46,7 +46,7 @@ class Recogniser(BaseModel):
                 by_phrase[mention.phrase] = Counter()
                 if mention.name:
                     names[mention.words][mention.name] += 1
-        for sentence, mentions in aligned:
+        for sentence, mentions in aligned if known_phrases else ():
             _count_phrases(sentence, mentions, by_phrase)
         usual = {words: list(counts.most_common(1)[0][0]) for words, counts in names.items()}
         return cls(
@@ -58,7 +58,7 @@ class Recogniser(BaseModel):
     def mentions(self, sentence: Sentence) -> list[Mention]:
         """The sentence's entities. Where two overlap, the longer wins."""
         concepts = {span: self.concept_by_tag.get(tag) for span, tag in _tagged_spans(sentence).items()}
-        for span, phrase in _phrases(sentence):
+        for span, phrase in _phrases(sentence) if self.concept_by_phrase else ():
             if phrase in self.concept_by_phrase:
                 concepts[span] = self.concept_by_phrase[phrase]
         found = []

@@ -43,8 +43,8 @@ class EdsHead(Head):
         first, last = self._scores(encoded, [target.queries for target in targets])
         return {"anchor": cross_entropy(first, spans[:, 0]) + cross_entropy(last, spans[:, 1])}
 
-    def counts(self, targets: EdsTargets) -> dict[str, int]:
-        return {"anchor": len(targets.spans)}
+    def learns_from(self, targets: EdsTargets) -> bool:
+        return len(targets.spans) > 0
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AnchoredDraft]:
         pairs = zip(encoded.sentences, parsed["dm"], strict=True)

@@ -7,9 +7,9 @@ parser must pass to have shown anything.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from hitachi_mrp.corpora.sdp_nodes import dm_node, psd_node
 from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.sdp.nodes import dm_node, psd_node
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align_usable
 from hitachi_mrp.graphs.graph import Graph, Node
 

@@ -7,8 +7,8 @@ from typing import Self
 from networkx.utils import UnionFind
 from pydantic import BaseModel, ConfigDict
 
+from hitachi_mrp.corpora.sdp_nodes import dm_node
 from hitachi_mrp.corpora.sentence import Sentence, Token
-from hitachi_mrp.frameworks.sdp.nodes import dm_node
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph
 from hitachi_mrp.graphs.graph import Graph, Node
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, labelled_count
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
 from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
@@ -34,9 +34,6 @@ class SdpHead(Head):
             "edge": self.edges.loss(states, encoded.packing, arcs),
             "label": self.labels.loss(states, encoded.packing, arcs),
         }
-
-    def counts(self, targets: SdpTargets) -> dict[str, int]:
-        return {"edge": targets.arcs.size**2, "label": labelled_count(targets.arcs)}
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[SdpScores]:
         edges = self.edges.probabilities(encoded.states, encoded.packing)
@@ -66,9 +63,6 @@ class DmHead(SdpHead):
             arguments, np.concatenate([np.asarray(t.frame_arguments).ravel() for t in targets])
         )
         return super().losses(encoded, targets) | {"frame": type_loss + argument_loss}
-
-    def counts(self, targets: SdpTargets) -> dict[str, int]:
-        return super().counts(targets) | {"frame": int((np.asarray(targets.frame_types) >= 0).sum())}
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[SdpScores]:
         types, arguments = (on_host(F.softmax(scores)) for scores in self._frame_scores(encoded.states))

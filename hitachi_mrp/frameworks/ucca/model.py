@@ -8,7 +8,7 @@ import numpy as np
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier, labelled_count
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
 from hitachi_mrp.frameworks.ucca.counter import NonTerminalCounter
@@ -53,15 +53,6 @@ class UccaHead(Head):
             "label": self.labels.loss(states, packing, primary, remote),
             "remote": self.remote_edges.loss(states, packing, remote),
             "decoder": self.pointer.loss(encoded, pointers),
-        }
-
-    def counts(self, targets: UccaTargets) -> dict[str, int]:
-        return {
-            # A node has one parent, so edges count by node. By pair, labels would drown them out.
-            "edge": targets.primary.size,
-            "label": labelled_count(targets.primary) + labelled_count(targets.remote),
-            "remote": targets.remote.size,
-            "decoder": len(targets.pointers) + 1,
         }
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[UccaScores]:

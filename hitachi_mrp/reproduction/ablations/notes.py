@@ -12,16 +12,16 @@ _TOO_SMALL = ("demo", "sample")
 def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     source = CORPORA[experiment.corpus]
     graphs = ", ".join(f"{contents.graphs['train'][name]:,} {name.upper()}" for name in FRAMEWORKS)
-    fallback = f"This is the demo corpus, because the sample could not be had: {experiment.why_demo}."
     too_small = (
         f"The {experiment.corpus} corpus supports no conclusion. With {contents.sentences['train']} training "
         "sentences, it only shows that each ablation runs."
     )
     stand_in = "spaCy's word vectors stand in for GloVe."
     return [
-        *([fallback] if experiment.why_demo else []),
+        *([experiment.fallback_note] if experiment.why_demo else []),
         *([too_small] if experiment.corpus in _TOO_SMALL else []),
-        "The paper reports none of these ablations, so there is no published number beside them.",
+        "The paper reports none of these ablations, so there is no published number beside them. They are "
+        "scored by the exact search and with no charge for PSD frames, so a baseline can be above Table 3's.",
         f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
         f"{source.test_data} ({contents.sentences['test']:,} sentences).",
         f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}.",

@@ -38,8 +38,7 @@ def contrast_caveats(results: Results, *variants: str) -> list[str]:
 def scarce_data(results: Results, *frameworks: str) -> list[str]:
     graphs = results.sizes.get("graphs", {}).get("train", {})
     return [
-        f"{name.upper()} has {graphs[name]:,} gold training graphs, where the paper had "
-        f"{TRAINING_GRAPHS[name]:,}."
+        f"{name.upper()} has {graphs[name]:,} training graphs, where the paper had {TRAINING_GRAPHS[name]:,}."
         for name in frameworks
         if name in graphs and graphs[name] < _FEW * TRAINING_GRAPHS[name]
     ]

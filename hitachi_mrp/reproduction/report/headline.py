@@ -39,9 +39,9 @@ def summary(
         return [*warning, absent("These results have no scores on a test set."), bullets(lines)]
     first = first if first and first.reproduced else None
     variant = SUBMITTED if first else next(iter(third.comparisons))
-    scores = list((first or third).comparisons[variant].values())
+    scores = list(map(_on_one_test_set, (first or third).comparisons[variant].values()))
     source = CORPORA[third.corpus]
-    lead = f"MRP F1 of {ROWS[variant]}, trained on {source.training_data}, and scored on {source.test_data}."
+    lead = f"MRP F1 of {ROWS[variant]}, trained on {third.training_data}, and scored on {source.test_data}."
     if variant in VARIANTS:
         lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores))
     return [*warning, paragraph(lead), score_cards(scores), bullets(lines)]
@@ -65,21 +65,24 @@ def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 
     if first and second and second.comparisons:
         overall = list(first.comparisons[SUBMITTED].values())
         plots = {"MRP F1": overall} | {
-            f"{column_title(name)} by type of tuple": list(second.comparisons[name].values())
+            f"{column_title(name, third)} by type of tuple": list(second.comparisons[name].values())
             for name in COLUMNS[1:]
             if name in second.comparisons
         }
         blocks += [heading(f"{ROWS[SUBMITTED]}, in Tables 1 and 2"), _plots(plots, first.compared_on)]
     if third and third.comparisons:
         plots = {
-            column_title(name): [
-                row[name].model_copy(update={"name": ROWS[variant]})
+            column_title(name, third): [
+                _on_one_test_set(row[name]).model_copy(update={"name": ROWS[variant]})
                 for variant, row in third.comparisons.items()
                 if name in row
             ]
             for name in COLUMNS
         }
-        blocks += [heading("Each variant, in Table 3"), _plots(plots, "evaluation")]
+        blocks += [
+            heading("Each variant, in Table 3"),
+            _plots(plots, "lpps" if third.published_on_lpps else "evaluation"),
+        ]
     return blocks or [absent("These results have no scores on a test set.")]
 
 
@@ -89,6 +92,14 @@ def _plots(plots: Mapping[str, Sequence[Comparison]], test_set: str) -> Markup:
     return figures(drawn, f"{_comparability(test_set, every)} Each plot has its own scale.")
 
 
+def _on_one_test_set(row: Comparison) -> Comparison:
+    """A published score of another test set would invite a comparison that means nothing."""
+    return row.model_copy(update={"published": None}) if row.comparability.same_test_set is False else row
+
+
 def _comparability(test_set: str, rows: Sequence[Comparison]) -> str:
-    words = dict.fromkeys(f"{row.comparability.word} ({row.comparability.reason})" for row in rows)
+    shown = [row for row in rows if row.published is not None]
+    if not shown:
+        return "No published score is on this test set."
+    words = dict.fromkeys(f"{row.comparability.word} ({row.comparability.reason})" for row in shown)
     return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {'; with BERT, '.join(words)}."

@@ -7,6 +7,11 @@ from hitachi_mrp.reproduction.rendering import Grid, figure, span
 from hitachi_mrp.scoring.significance import RESAMPLES, Interval
 from hitachi_mrp.settings import Strict
 
+INTERVAL_METHOD = (
+    f"The interval is that of our score, over {RESAMPLES:,} resamples of the test sentences. It leaves out "
+    "seed variance."
+)
+
 
 class Comparability(Strict):
     same_test_set: bool | None  # None if it is meant to be, and cannot be confirmed
@@ -35,7 +40,7 @@ class Comparison(Strict):
     name: str
     published: float | None
     reproduced: float | None
-    difference: float | None  # reproduced less published
+    difference: float | None  # reproduced minus published, unless they are on different test sets
     interval: Interval | None  # of the reproduced score
     comparability: Comparability
 
@@ -52,7 +57,9 @@ class Comparison(Strict):
             name=name,
             published=published,
             reproduced=reproduced,
-            difference=None if published is None or reproduced is None else reproduced - published,
+            difference=None
+            if published is None or reproduced is None or comparability.same_test_set is False
+            else reproduced - published,
             interval=interval,
             comparability=comparability,
         )
@@ -79,8 +86,4 @@ def comparison_grid(
             rows.append([f"  {label}" if name else label, *cells])
             reasons.append(f"Comparable, {each.comparability.word}: {each.comparability.reason}.")
         sections.append(rows)
-    method = (
-        f"The interval is that of our score, over {RESAMPLES:,} resamples of the test sentences. It leaves "
-        "out the luck of training."
-    )
-    return Grid(title, header, sections, [*dict.fromkeys(reasons), method, *notes])
+    return Grid(title, header, sections, [*dict.fromkeys(reasons), INTERVAL_METHOD, *notes])

@@ -8,14 +8,10 @@ from pydantic import BaseModel
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import write_json
+from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES, EXACT_UCCA, OFFICIAL_UCCA
 from hitachi_mrp.reproduction.published import AVERAGE, rank
 from hitachi_mrp.reproduction.rendering import Grid, figure, write_grids
 from hitachi_mrp.reproduction.table3 import Table3
-
-EXACT_UCCA = (
-    "Our UCCA scores are exact. The published ones are the official scorer's, which can cut its search "
-    "short. That cost 1.3 points on a reference pair of files, and 2.2 to 2.6 on three of our own outputs."
-)
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,10 @@ class Document:
         write_json(folder / f"{self.name}.json", self.data.model_dump(mode="json"))
 
 
-def column_title(column: str) -> str:
+def column_title(column: str, table: Table3 | None = None) -> str:
+    """Given the `table`, it is a title for our own scores."""
+    if column == "psd" and table and table.derived_psd:
+        return "PSD (derived)"
     return "Average" if column == AVERAGE else column.upper()
 
 
@@ -47,18 +46,18 @@ def origin(table: Table3) -> str:
     scored = f"scored on {source.test_data}" if table.rows else "not scored, as no gold graphs were found"
     return (
         f"Ours is SFL (ensemble), the variant that the paper submitted. It is trained on "
-        f"{source.training_data}, and {scored}. The notes of Table 3 list the differences from the paper."
+        f"{table.training_data}, and {scored}. The notes of Table 3 list the differences from the paper."
     )
 
 
 def lpps_caveats(table: Table3) -> list[str]:
     """What a score on LPPS hides. The other frameworks' caveats are about their own test splits."""
-    no_frames = (
-        "The public LPPS graphs have no PSD frames, so each frame that we predict counts against PSD's "
-        "properties and MRP F1."
-    )
     of_data = [table.caveats[name] for name in ("psd", "amr") if name in table.caveats]
-    return [no_frames, *of_data] if table.published_on_lpps else []
+    return [CHARGED_FRAMES, *of_data] if table.published_on_lpps else []
+
+
+def ucca_note(table: Table3) -> str:
+    return OFFICIAL_UCCA if table.search == "official" else EXACT_UCCA
 
 
 def rank_note(table: Table3) -> str:

@@ -9,7 +9,6 @@ from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
 from hitachi_mrp.reproduction.tables.document import (
-    EXACT_UCCA,
     Document,
     column_title,
     lpps_caveats,
@@ -18,6 +17,7 @@ from hitachi_mrp.reproduction.tables.document import (
     ranked,
     ranks_of,
     setting,
+    ucca_note,
 )
 from hitachi_mrp.reproduction.tables.estimates import compared, estimate
 from hitachi_mrp.settings import Strict
@@ -40,7 +40,9 @@ def table1(results: Results) -> Document:
     theirs, likeness = run.published_on_lpps or run.published[SUBMITTED], run.likeness.comparability(on_lpps)
     ours = {column: score for column in COLUMNS if (score := estimate(results, SUBMITTED, column))}
     scores = {column: score.value for column, score in ours.items()}
-    comparisons = {name: compared(column_title(name), theirs[name], ours[name], likeness) for name in ours}
+    comparisons = {
+        name: compared(column_title(name, run), theirs[name], ours[name], likeness) for name in ours
+    }
     table = Table1(
         corpus=run.corpus,
         size=run.size,
@@ -66,7 +68,10 @@ def _leaderboard(table: Table1, run: Table3) -> Grid:
     last = [row("Ours", ours)]
     if run.published_on_lpps:
         theirs = {name: Cell(score, None) for name, score in run.published_on_lpps.items()}
-        last = [row(f"{TEAM}, LPPS", theirs), row("Ours, LPPS", ours)]
+        last = [
+            row(f"{TEAM}, LPPS", theirs),
+            row(f"Ours, LPPS{', derived PSD' if run.derived_psd else ''}", ours),
+        ]
     return Grid(
         title=f"Table 1 {setting(run)}: MRP F1 /rank",
         header=["Team", *map(column_title, COLUMNS)],
@@ -77,6 +82,6 @@ def _leaderboard(table: Table1, run: Table3) -> Grid:
             origin(run),
             *lpps_caveats(run),
             rank_note(run),
-            EXACT_UCCA,
+            ucca_note(run),
         ],
     )

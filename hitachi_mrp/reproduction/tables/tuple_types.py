@@ -9,12 +9,12 @@ from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
 from hitachi_mrp.reproduction.tables.document import (
-    EXACT_UCCA,
     Document,
     column_title,
     lpps_caveats,
     origin,
     setting,
+    ucca_note,
 )
 from hitachi_mrp.reproduction.tables.estimates import compared, estimate
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
@@ -57,7 +57,7 @@ def table2(results: Results) -> Document:
         comparisons=comparisons,
     )
     title = f"Our ensemble against the published {_PARTS[part]} rows: F1"
-    groups = {column_title(name): row.values() for name, row in comparisons.items()}
+    groups = {column_title(name, run): row.values() for name, row in comparisons.items()}
     return Document(
         "table2", [_overview(table, run), *([comparison_grid(title, groups)] if groups else [])], table
     )
@@ -74,7 +74,7 @@ def _overview(table: Table2, run: Table3) -> Grid:
     parts = [part for part in _PARTS if part in (table.compared_on, "evaluation")]
     sections = []
     for name in COLUMNS:
-        sections.append([row(f"{column_title(name)}, ours", table.reproduced.get(name, {}))])
+        sections.append([row(f"{column_title(name, run)}, ours", table.reproduced.get(name, {}))])
         for part in parts:
             scores = {kind: cell.score for kind, cell in table.published[part][name].items()}
             sections[-1].append(row(f"  paper, {'LPPS' if part == 'lpps' else 'eval.'}", scores))
@@ -92,6 +92,6 @@ def _overview(table: Table2, run: Table3) -> Grid:
             f'{column_title(AVERAGE)} is the paper\'s row "All": the mean of five frameworks, with zero for '
             "one that lacks the type.",
             "Our scores have no rank here, as the paper does not print the other teams' by type.",
-            f"{EXACT_UCCA} Our Smatch is exact too, and the published one is a lower bound.",
+            f"{ucca_note(run)} Our Smatch is exact, and the published one is a lower bound.",
         ],
     )

@@ -15,10 +15,11 @@ def table3(results: Results) -> Document:
     ranks = {}
     for variant in (variant for variant in ROWS if variant in run.rows):
         ours = {column: score for column in COLUMNS if (score := estimate(results, variant, column))}
-        likeness = run.likeness.comparability(with_bert=uses_bert(variant))
-        theirs = run.published.get(variant, {})
+        beside = run.published_beside(variant)
+        likeness = run.likeness.comparability(bool(beside and run.published_on_lpps), uses_bert(variant))
+        theirs = beside or run.published.get(variant, {})
         comparisons[variant] = {
-            name: compared(column_title(name), theirs.get(name), score, likeness)
+            name: compared(column_title(name, run), theirs.get(name), score, likeness)
             for name, score in ours.items()
         }
         if places := ranks_of(run, {name: score.value for name, score in ours.items()}):

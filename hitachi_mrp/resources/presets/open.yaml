@@ -1,4 +1,4 @@
-# The schedule for the open corpus on two cores. It was set on validation data. docs/settings.md has the reasons.
+# The schedule for the open corpus on two cores. docs/settings.md has the reasons.
 bert: google-bert/bert-base-uncased:8
 all:
   min_count: 3
@@ -6,38 +6,32 @@ all:
   batch_size: 32
   learning_rate: {log10_uniform: [-2.6, -2.3], chosen: 0.004}
   adam_betas: [0.9, 0.95]
-  epochs: 7
+  epochs: 5
   patience: 3
-  psd_repeats: 7
   encoder_dropout: {choices: [0.1, 0.2], chosen: 0.15}
   biaffine_dropout: {choices: [0.05, 0.1], chosen: 0.1}
   label_dropout: 0.2
   frame_dropout: 0.25
   pointer_dropout: 0.2
 eds:
-  epochs: 3
-amr:
-  batch_size: 24
-  epochs: 21
-  patience: 5
-  encoder_dropout: {choices: [0.2, 0.3], chosen: 0.25}
-multitask:
-  amr_repeats: 3
+  epochs: 2
+ucca:
+  epochs: 7
 
 # The sixth row: `bert-sfl` with the switches of docs/improvements.md.
 improved:
   sdp:
     annealing: true
-    derived_psd: true
+    extra_data: true
     grammar_labels: true
     likely_nodes: true
-    psd_repeats: 1  # every sentence now has PSD
     learning_rate: 0.006
     lambda_label: 0.04
     # DM's values of Table 4, so that one run serves both.
     pos_drop: 0.1
     lemma_drop: 0.2
   eds:
+    extra_data: true
     repaired_dm: true
   ucca:
     annealing: true
@@ -49,6 +43,7 @@ improved:
     informed_edges: true
     softmax_parents: true
     concept_lexicon: true
+    known_phrases: true
     senses_by_arguments: true
     repetition_penalty: 3
     decoder_type: shallow wide

@@ -1,14 +1,14 @@
 """The order of the rules, and which of them a word gets."""
 
+from hitachi_mrp.corpora.derived_psd import arguments, coordination, heads, modifiers
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.leftovers import attach_roots, attach_words, choose_top
+from hitachi_mrp.corpora.derived_psd.reheading import rehead
+from hitachi_mrp.corpora.derived_psd.relations import add_relations
+from hitachi_mrp.corpora.derived_psd.relatives import add_relative_clauses
+from hitachi_mrp.corpora.derived_psd.words import Word, read_words
+from hitachi_mrp.corpora.sdp_nodes import psd_node
 from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.frameworks.sdp.derived_psd import arguments, coordination, heads, modifiers
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.leftovers import attach_roots, attach_words, choose_top
-from hitachi_mrp.frameworks.sdp.derived_psd.reheading import rehead
-from hitachi_mrp.frameworks.sdp.derived_psd.relations import add_relations
-from hitachi_mrp.frameworks.sdp.derived_psd.relatives import add_relative_clauses
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word, read_words
-from hitachi_mrp.frameworks.sdp.nodes import psd_node
 from hitachi_mrp.graphs.graph import Edge, Graph
 
 

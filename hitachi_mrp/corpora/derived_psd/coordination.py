@@ -4,10 +4,10 @@ DM chains the members from the first. In PSD the conjunction or a punctuation ma
 and what governs or modifies the whole is joined to each.
 """
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Coordination, Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import content, head, is_subordinator, predicate
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word, between, is_conjunction, is_free
+from hitachi_mrp.corpora.derived_psd.draft import Coordination, Draft
+from hitachi_mrp.corpora.derived_psd.heads import content, head, is_subordinator, predicate
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.words import Word, between, is_conjunction, is_free
 
 _MARKS = (";", ":", "--", "—", "–", "(", ",", "-", "...", "/", ".", "?", "!")  # the strongest first
 

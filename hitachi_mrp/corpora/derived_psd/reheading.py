@@ -1,8 +1,8 @@
 """Phrases whose head in PSD is a dependent in DM. Their DM edges move before any functor is chosen."""
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.words import QUOTES, Word, between, is_conjunction
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.words import QUOTES, Word, between, is_conjunction
 
 
 def rehead(draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word
+from hitachi_mrp.corpora.derived_psd.words import Word
 
 _ALWAYS_ARGUMENTS = ("ACT", "PAT", "ADDR", "ORIG", "EFF", "CPHR", "DPHR")
 

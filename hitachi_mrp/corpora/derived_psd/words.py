@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
 from hitachi_mrp.corpora.sentence import Sentence, Token
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
 from hitachi_mrp.graphs.graph import Graph
 
 ADVERBIALS = ("loc", "temp", "manner", "unspec_manner", "nonsp")

@@ -1,10 +1,10 @@
 """Valency: DM's numbered arguments become ACT, PAT, ADDR, ORIG and EFF."""
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import content, head, predicate, subject
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.modifiers import adverb_functor, of_functor, preposition_functor
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word, is_free
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.heads import content, head, predicate, subject
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.modifiers import adverb_functor, of_functor, preposition_functor
+from hitachi_mrp.corpora.derived_psd.words import Word, is_free
 
 _OBJECTS = ("ARG2", "ARG3", "ARG4")
 _THIRD_ARGUMENTS = {"to": "ADDR", "from": "ORIG", "as": "EFF", "into": "EFF", "with": "EFF"}

@@ -1,10 +1,10 @@
 """The edges that DM names after a construction, such as `compound`, `poss` and `loc`, and multiwords."""
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import content, head, joined_clauses
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.modifiers import adverb_functor, focus_parent
-from hitachi_mrp.frameworks.sdp.derived_psd.words import ADVERBIALS, Word
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.heads import content, head, joined_clauses
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.modifiers import adverb_functor, focus_parent
+from hitachi_mrp.corpora.derived_psd.words import ADVERBIALS, Word
 
 
 def add_relations(draft: Draft, word: Word) -> None:

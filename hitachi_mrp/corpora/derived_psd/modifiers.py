@@ -1,9 +1,9 @@
 """Modifiers. DM points from the modifier to its head, and PSD the other way, with a functor."""
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import content, head, predicate, subject
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.heads import content, head, predicate, subject
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.words import Word
 
 _PERSONS = ("me", "you", "him", "her", "us", "them")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import clause_governors, head, is_modal, predicate
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.words import Word, between, is_conjunction, is_free
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.heads import clause_governors, head, is_modal, predicate
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.words import Word, between, is_conjunction, is_free
 
 _Gap = tuple[Word, str, Word]
 """A DM edge from inside a clause to a noun."""

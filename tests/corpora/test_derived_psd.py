@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hitachi_mrp.corpora import splits
+from hitachi_mrp.corpora.derived_psd import derive_psd
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.sdp.codec import PsdCodec
-from hitachi_mrp.frameworks.sdp.derived_psd import derive_psd
 from hitachi_mrp.frameworks.sdp.preprocess import align
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.validation import problems

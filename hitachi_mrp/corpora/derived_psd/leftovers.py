@@ -1,11 +1,11 @@
 """Tops, and the words and phrases that DM lacks or leaves unattached, such as vocatives and interjections."""
 
-from hitachi_mrp.frameworks.sdp.derived_psd.coordination import coordinate
-from hitachi_mrp.frameworks.sdp.derived_psd.draft import Draft
-from hitachi_mrp.frameworks.sdp.derived_psd.heads import content, head
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.modifiers import adverb_functor, preposition_functor
-from hitachi_mrp.frameworks.sdp.derived_psd.words import QUOTES, Word, is_free
+from hitachi_mrp.corpora.derived_psd.coordination import coordinate
+from hitachi_mrp.corpora.derived_psd.draft import Draft
+from hitachi_mrp.corpora.derived_psd.heads import content, head
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.modifiers import adverb_functor, preposition_functor
+from hitachi_mrp.corpora.derived_psd.words import QUOTES, Word, is_free
 
 
 def choose_top(draft: Draft) -> None:

@@ -4,8 +4,8 @@ DM makes modals, negation, subordinators and prepositions heads, and has no node
 the other way round.
 """
 
-from hitachi_mrp.frameworks.sdp.derived_psd.lexicon import lexicon
-from hitachi_mrp.frameworks.sdp.derived_psd.words import ADVERBIALS, Word, between, is_conjunction, is_free
+from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
+from hitachi_mrp.corpora.derived_psd.words import ADVERBIALS, Word, between, is_conjunction, is_free
 
 
 def head(word: Word) -> Word:

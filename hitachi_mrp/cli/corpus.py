@@ -1,0 +1,54 @@
+"""`hitachi-mrp corpus`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from hitachi_mrp.cli.choices import Framework
+
+
+def corpus(
+    name: Annotated[
+        Literal["demo", "sample", "open-mini", "open"],
+        typer.Argument(metavar="NAME", help="demo, sample, open-mini or open."),
+    ],
+    part: Annotated[
+        str,
+        typer.Option(
+            "--part",
+            metavar="PART",
+            help="train, validation (stopping and tuning) or test. open also has extra, evaluation, and each "
+            "source's test split, such as wsj21.",
+        ),
+    ] = "train",
+    frameworks: Annotated[
+        list[Framework] | None, typer.Option("--framework", help="Only this framework. Repeatable.")
+    ] = None,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="A file, or - for standard output.")] = Path(
+        "-"
+    ),
+) -> None:
+    """Write a part of a corpus as MRP, to train or test another parser on the same data."""
+    from hitachi_mrp.corpora import export
+    from hitachi_mrp.corpora.catalogue import CORPORA
+    from hitachi_mrp.errors import UserError
+    from hitachi_mrp.graphs.streams import output_writer
+
+    parts, store, wanted = (
+        export.stored_parts(name, part),
+        export.cached_store(name),
+        frameworks or list(Framework),
+    )
+    with output_writer(output) as write:  # opened first, so that a bad path costs no build
+        if not export.is_built(store):
+            typer.echo(f"Building the {name} corpus. It is kept in the cache for its other parts.", err=True)
+            CORPORA[name].obtain()
+            store.save(CORPORA[name].build())
+        counts = {each: sum(store.contents.graphs[stored][each] for stored in parts) for each in wanted}
+        if not any(counts.values()):
+            raise UserError(f"the part `{part}` of {name} has no {' or '.join(counts)} graphs")
+        for line in export.mrp_lines(name, store, parts, wanted):
+            write(line)
+    written = ", ".join(f"{count:,} {each.upper()}" for each, count in counts.items() if count)
+    typer.echo(f"Wrote {written} graphs. docs/corpora.md gives their authors and terms.", err=True)

@@ -1,0 +1,54 @@
+"""A part of a built corpus as MRP, for other parsers to train and test on."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+from hitachi_mrp.corpora.catalogue import CORPORA, CorpusSource
+from hitachi_mrp.corpora.store import CONTENTS, EXTRA, CorpusStore, own_test
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import PACKAGE, RESOURCES, cache_folder, file_digest
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import encode
+
+_BUILT_BY = ("corpora", "graphs")  # packages
+_BUILT_WITH = ("spacy", "pydelphin", "penman")
+
+
+def parts_of(source: CorpusSource) -> dict[str, list[str]]:
+    """Each name that a user can give, with the stored parts that it stands for."""
+    parts = {name: [name] for name in ("train", "stopping", "tuning")}
+    parts |= {"validation": ["stopping", "tuning"], "test": ["test"]}
+    parts |= {EXTRA: [EXTRA]} if source.has_extra_data else {}
+    parts |= {"evaluation": list(map(own_test, source.evaluation_set))} if source.evaluation_set else {}
+    return parts | {name: [own_test(name)] for name in source.own_tests}
+
+
+def stored_parts(corpus: str, part: str) -> list[str]:
+    """A test split may also be named as `corpus.json` names it."""
+    parts = parts_of(CORPORA[corpus])
+    if stored := parts.get(part) or next((each for each in parts.values() if each == [part]), None):
+        return stored
+    raise UserError(f"the {corpus} corpus has no part `{part}`. Its parts are {', '.join(parts)}.")
+
+
+def cached_store(corpus: str) -> CorpusStore:
+    """Its place follows from the data, code and rules that build it, so it is never out of date."""
+    code = [path for package in _BUILT_BY for path in (PACKAGE / package).rglob("*.py")]
+    inputs = [*map(file_digest, sorted([*code, *RESOURCES.glob("*.yaml")])), *map(version, _BUILT_WITH)]
+    digest = hashlib.sha256(repr([inputs, CORPORA[corpus].digests()]).encode()).hexdigest()
+    return CorpusStore(cache_folder() / "corpora" / f"{corpus}-{digest[:16]}")
+
+
+def is_built(store: CorpusStore) -> bool:
+    return (store.folder / CONTENTS).exists()
+
+
+def mrp_lines(
+    corpus: str, store: CorpusStore, parts: Sequence[str], frameworks: Sequence[str]
+) -> Iterator[str]:
+    """Framework by framework. A graph that is not its annotators' own says so in `provenance`."""
+    for name in (each for each in FRAMEWORKS if each in frameworks):
+        for part in parts:
+            for example in store.examples(part, name):
+                yield encode(example.graphs[name], CORPORA[corpus].provenance(example.graphs[name])) + "\n"

@@ -1,0 +1,60 @@
+"""What a table's command ends on: one screen, with the table, what it shows, and where the rest is."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from textwrap import shorten
+
+from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
+from hitachi_mrp.reproduction.checking import RECORDED
+from hitachi_mrp.reproduction.grids import evaluation_grid, main_grid, score_rows
+from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.tables.document import Document
+
+LONGEST_REASON = 150  # characters; the files have the whole of it
+
+_WHAT_IT_SHOWS = {
+    "demo": "This toy corpus shows that every part runs. It says nothing about accuracy.",
+    "sample": "With 73 training sentences, this shows that every part runs, and not how well it works.",
+    "open-mini": "This shows that the paper's five variants learn real graphs from a twentieth of the task's "
+    "data, with PSD derived from DM and AMR partly silver. It is too small to test the paper's scores or its "
+    "ranking of the variants.",
+    "open": "This is the paper's method on the nearest open equivalent of its data, with PSD derived from DM "
+    "and AMR mostly silver. A gap to the paper may come from the data, the features or the size.",
+    MRP2019: "This is the paper's method on your copy of its data. A gap to the paper may come from the "
+    "features or the size.",
+}
+_LEGENDS = {
+    "table1": "All rows but ours are published, and are on the licensed evaluation set unless they say LPPS.",
+    "table2": "The paper's rows are published, and eval. is its evaluation set. Own is the framework's metric.",
+}
+
+
+def screen(document: Document, table: Table3, folder: Path) -> list[Grid]:
+    if document.name in _LEGENDS:
+        grids, notes = [document.grids[0]], [_LEGENDS[document.name]]
+    else:
+        grids, notes = [replace(main_grid(table, marked=False), sections=score_rows(table))], []
+        grids += [evaluation_grid(table, brief=True)] if table.evaluation_set else []
+    notes += [*_omissions(table), " ".join(_verdict(table)), _places(document.name, folder)]
+    *others, last = (replace(grid, notes=[]) for grid in grids)
+    return [*others, replace(last, notes=notes)]
+
+
+def _omissions(table: Table3) -> Iterator[str]:
+    if table.why_demo:
+        yield f"The default corpus is unavailable: {shorten(table.why_demo, LONGEST_REASON)}"
+    for reason in dict.fromkeys(table.not_run.values()):
+        yield f"Not run: {shorten(reason, LONGEST_REASON)}"
+
+
+def _verdict(table: Table3) -> Iterator[str]:
+    yield _WHAT_IT_SHOWS[table.corpus]
+    if CORPORA[table.corpus].tests_on_lpps:
+        yield "Each row is one seed on 100 sentences, so a gap of a point or two means little."
+
+
+def _places(name: str, folder: Path) -> str:
+    recorded = f" Recorded runs: {RECORDED.name}/ in the repository."
+    return f"Notes and intervals: {folder / name}.md. Report: {folder / 'report.html'}.{recorded}"
