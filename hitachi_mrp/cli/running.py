@@ -78,7 +78,7 @@ def prepare(
         messages().print("Checking the data, the tagger and BERT. The first run downloads them.")
     experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data)
     if experiment.why_demo:
-        messages().print(experiment.fallback_note)
+        messages().print(f"Running the demo corpus, because open-mini is unavailable: {experiment.why_demo}")
     if experiment.why_no_bert:
         messages().print(f"Leaving out the BERT rows: {experiment.why_no_bert}")
     return experiment

@@ -13,10 +13,9 @@ from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 
-_LPPS_NOTES = [
-    "The published row is the paper's ensemble on our test set (its Table 2), trained on the licensed data.",
-    CHARGED_FRAMES,
-]
+PUBLISHED_ON_LPPS = (
+    "The published row is the paper's ensemble on our test set (its Table 2), trained on the licensed data."
+)
 
 
 def notes(experiment: Experiment, contents: Contents) -> list[str]:
@@ -30,7 +29,7 @@ def notes(experiment: Experiment, contents: Contents) -> list[str]:
         _features(experiment),
         "The baseline does no parsing: a token is a node if its tag usually is, and there are no edges. "
         f"The ceiling is the round trip from gold graph to training targets and back, {_ceiling(contents)}",
-        *(_LPPS_NOTES if source.tests_on_lpps else []),
+        *([PUBLISHED_ON_LPPS, CHARGED_FRAMES] if source.tests_on_lpps else []),
     ]
 
 

@@ -156,7 +156,7 @@ class Results:
         """A table of release 0.1.0 gets today's test scores, if all its predictions are there."""
         table = self.table3
         if table and table.search != "official" and self.gold and table.rows.keys() <= {*self.variants}:
-            changes = {"notes": upgrade.renewed_notes(table.notes)}
+            changes = {"notes": upgrade.renewed_notes(table.notes, table.training_data)}
             self.table3 = table.rescored(self.all_scores()).model_copy(update=changes)
 
     def check_rescorable(self) -> None:

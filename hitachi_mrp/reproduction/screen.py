@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
-from hitachi_mrp.reproduction.checking import RECORDED
+from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019
 from hitachi_mrp.reproduction.grids import evaluation_grid, main_grid, score_rows
 from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.reproduction.table3 import Table3
@@ -17,7 +16,7 @@ LONGEST_REASON = 150  # characters; the files have the whole of it
 _WHAT_IT_SHOWS = {
     "demo": "This toy corpus shows that every part runs. It says nothing about accuracy.",
     "sample": "With 73 training sentences, this shows that every part runs, and not how well it works.",
-    "open-mini": "This shows that the paper's five variants learn real graphs from a twentieth of the task's "
+    DEFAULT: "This shows that the paper's five variants learn real graphs from a twentieth of the task's "
     "data, with PSD derived from DM and AMR partly silver. It is too small to test the paper's scores or its "
     "ranking of the variants.",
     "open": "This is the paper's method on the nearest open equivalent of its data, with PSD derived from DM "
@@ -27,7 +26,7 @@ _WHAT_IT_SHOWS = {
 }
 _LEGENDS = {
     "table1": "All rows but ours are published, and are on the licensed evaluation set unless they say LPPS.",
-    "table2": "The paper's rows are published, and eval. is its evaluation set. Own is the framework's metric.",
+    "table2": "The paper's rows are published; eval. is its evaluation set. Own is the framework's metric.",
 }
 
 
@@ -44,9 +43,10 @@ def screen(document: Document, table: Table3, folder: Path) -> list[Grid]:
 
 def _omissions(table: Table3) -> Iterator[str]:
     if table.why_demo:
-        yield f"The default corpus is unavailable: {shorten(table.why_demo, LONGEST_REASON)}"
+        reason = shorten(table.why_demo, LONGEST_REASON)
+        yield f"This is the demo corpus, because {DEFAULT} is unavailable: {reason}"
     for reason in dict.fromkeys(table.not_run.values()):
-        yield f"Not run: {shorten(reason, LONGEST_REASON)}"
+        yield f"The BERT rows were not run: {shorten(reason, LONGEST_REASON)}"
 
 
 def _verdict(table: Table3) -> Iterator[str]:
@@ -56,5 +56,7 @@ def _verdict(table: Table3) -> Iterator[str]:
 
 
 def _places(name: str, folder: Path) -> str:
-    recorded = f" Recorded runs: {RECORDED.name}/ in the repository."
-    return f"Notes and intervals: {folder / name}.md. Report: {folder / 'report.html'}.{recorded}"
+    return (
+        f"Notes and intervals are in {folder / name}.md, the report is {folder / 'report.html'}, and the "
+        "recorded runs are in the repository's results/ folder."
+    )

@@ -10,18 +10,18 @@ from pathlib import Path
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import link_or_copy, replacing
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.notes import PUBLISHED_ON_LPPS
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
 
 _EARLIER_OPEN = (
-    "release 0.1.0's open corpus: Redwoods without the WSJ, UCCA Wiki and EWT, three open AMR corpora and "
+    "the earlier open corpus: Redwoods without the WSJ, UCCA Wiki and EWT, three open AMR corpora and "
     "the organisers' sample"
 )
-_OUTDATED_NOTES = {
-    "LPPS has no PSD frames, so each predicted frame counts as an error. The baseline predicts none.": [
-        CHARGED_FRAMES
-    ],
+_RENEWED_NOTES = {  # by how the old note begins
+    "LPPS has no PSD frames": [CHARGED_FRAMES],
+    "Published on LPPS is": [PUBLISHED_ON_LPPS],
+    "The published numbers under each row are on another test set": [],
 }
-_OF_THE_OLD_LAYOUT = "The published numbers under each row are on another test set"
 
 
 def training_data_of(corpus: str) -> str:
@@ -29,10 +29,14 @@ def training_data_of(corpus: str) -> str:
     return _EARLIER_OPEN if corpus == "open" else CORPORA[corpus].training_data
 
 
-def renewed_notes(notes: list[str]) -> list[str]:
+def renewed_notes(notes: list[str], training_data: str) -> list[str]:
     """Those of a table whose predictions have been scored again, as the published systems were."""
-    kept = (note for note in notes if not note.startswith(_OF_THE_OLD_LAYOUT))
-    return [new for note in kept for new in _OUTDATED_NOTES.get(note, [note])]
+    renewed = [
+        f"Release 0.1.0 trained these networks, on {training_data}. They have been scored again since."
+    ]
+    for note in notes:
+        renewed += next((new for start, new in _RENEWED_NOTES.items() if note.startswith(start)), [note])
+    return renewed
 
 
 def keep_copy(folder: Path) -> Path:

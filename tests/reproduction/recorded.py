@@ -8,15 +8,16 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout, published
 from hitachi_mrp.reproduction.ablations.results import Ablations, Effect, Result
+from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.scoring.mrp import score_mrp
 
 
 def table_of(rows, corpus="demo", **more):
     averages = {name: sum(row.values()) / 5 for name, row in rows.items() if len(row) == 5}
-    on_lpps = published.lpps() if corpus in ("sample", "open") else None
+    on_lpps = published.lpps() if corpus in ("sample", "open-mini", "open") else None
     empty = {"not_run": {}, "baseline": {}, "ceilings": {}, "notes": []}
     theirs = {"published": published.table3(), "published_on_lpps": on_lpps}
+    more = {"search": "official"} | more
     return Table3(corpus=corpus, size="small", rows=rows, averages=averages, **empty, **theirs, **more)
 
 
@@ -30,7 +31,7 @@ def write_results(folder, variants=("sfl-ensemble",), frameworks=FRAMEWORKS, **m
     system = [
         replace(graph, text=None, edges=graph.edges[: index % 2 * 99]) for index, graph in enumerate(gold)
     ]
-    row = {name: score.all.f for name, score in score_mrp(gold, system).items()}
+    row = {name: score.all.f for name, score in score_as_published(gold, system).items()}
     for variant in variants:
         write_mrp(folder / layout.predictions(variant), system)
     write_json(folder / "table3.json", table_of(dict.fromkeys(variants, row), **more).model_dump())

@@ -104,7 +104,7 @@ def test_secondary_evidence_and_caveats_come_from_the_run():
     assert [(each.name, each.ours) for each in claim.secondary] == [("wiki, UCCA", -0.25)]
     caveats = " ".join(claim.caveats)
     assert "SFL was cut short in DM:" in caveats
-    assert "PSD has 73 gold" in caveats and "DM has" not in caveats
+    assert "PSD has 73 training" in caveats and "DM has" not in caveats
 
 
 def test_the_published_arithmetic():

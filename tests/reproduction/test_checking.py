@@ -35,39 +35,42 @@ def test_comparing_nothing_fails():
     assert (outcome.passed, outcome.unrecorded) == (False, ["a"])
 
 
-def planned(folder, corpus="sample", size="small", settings="{}", **part):
+def planned(folder, corpus="open-mini", size="small", settings="{}", **part):
     (folder / "mine.yaml").write_text(settings)
     return Run(Experiment.prepare(corpus, size, folder / "mine.yaml", download=False), folder / "run", **part)
 
 
-@pytest.mark.parametrize("corpus", ["sample", "open"])
-def test_the_recorded_runs_have_todays_settings(tmp_path, corpus):
-    expectation = TableExpectation("table3", planned(tmp_path, corpus), None, 0)
-    outcome = expectation.compare(Results(RECORDED / corpus))
-    assert outcome.passed and len(outcome.pairs) >= 30
+def test_the_default_runs_record_has_todays_settings(tmp_path):
+    outcome = TableExpectation("table3", planned(tmp_path), None, 0).compare(Results(RECORDED / "open-mini"))
+    assert outcome.passed and len(outcome.pairs) == 30
+
+
+def test_the_record_of_the_earlier_open_corpus_is_not_checked_against(tmp_path):
+    with pytest.raises(UserError, match="the corpus is built from other files"):
+        TableExpectation("table3", planned(tmp_path, "open"), None, 0)
 
 
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"corpus": "open"}, "it was run with --corpus sample, and this run has open"),
+        ({"corpus": "open"}, "it was run with --corpus open-mini, and this run has open"),
         ({"size": "paper"}, "it was run with --size small"),
         ({"settings": "amr: {epochs: 3}"}, "in train.sfl.amr.1, epochs is 3 here"),
         ({"settings": "seed: 2"}, "the derived seed"),
         ({"settings": "glove: null"}, "glove is None here and spacy there"),
-        ({"settings": "trials: {ucca: 4}"}, "the number of trials is 4 here and 3 there"),
+        ({"settings": "trials: {ucca: 4}"}, "the number of trials is 4 here and 2 there"),
         ({"settings": "bert: null"}, "cannot have bert-sfl, bert-mtl, bert-mtl-ft"),
         ({"settings": "improved: {}", "variants": ["improved"]}, "none of the scores"),
     ],
 )
 def test_another_experiment_is_refused_before_it_runs(tmp_path, options, words):
     with pytest.raises(UserError, match=words):
-        TableExpectation("table3", planned(tmp_path, **options), RECORDED / "sample", None)
+        TableExpectation("table3", planned(tmp_path, **options), RECORDED / "open-mini", None)
 
 
 def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(tmp_path):
     run = planned(tmp_path, settings="amr: {epochs: 3}", variants=["sfl"], frameworks=["dm"])
-    table = read_json(RECORDED / "sample" / "table3.json")
+    table = read_json(RECORDED / "open-mini" / "table3.json")
     cell = table["comparisons"]["sfl"]["dm"]
     width = cell["interval"][1] - cell["interval"][0]
     cell["reproduced"] += 1.01 * width
@@ -78,7 +81,7 @@ def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(t
 
 @pytest.mark.parametrize("retrained", [False, True])
 def test_a_check_says_when_nothing_was_rerun(tmp_path, retrained):
-    run, provenance = planned(tmp_path), read_json(RECORDED / "sample" / "provenance.json")
+    run, provenance = planned(tmp_path), read_json(RECORDED / "open-mini" / "provenance.json")
     if retrained:
         provenance["jobs"]["train.sfl.amr.1"]["finished"] = "later"
     write_json(run.folder / "provenance.json", provenance)
@@ -93,7 +96,7 @@ def test_a_check_needs_recorded_results_other_than_the_runs_own(tmp_path, monkey
             checking.recorded_folder("demo", chosen, tmp_path)
     monkeypatch.setattr(checking, "RECORDED", tmp_path / "site-packages" / "results")
     with pytest.raises(UserError, match="an installed copy"):
-        checking.recorded_folder("sample", None, tmp_path)
+        checking.recorded_folder("open-mini", None, tmp_path)
 
 
 @pytest.mark.slow

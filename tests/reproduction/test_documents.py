@@ -3,6 +3,8 @@
 import io
 import shutil
 from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +12,7 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
@@ -18,10 +21,11 @@ from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout, published, results
 from hitachi_mrp.reproduction.checking import RECORDED
 from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
-from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
 from hitachi_mrp.reproduction.rendering import Grid, figure
 from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.screen import screen
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
@@ -39,6 +43,13 @@ def whole(tmp_path_factory):
     write_results(folder.folder)
     write_documents(folder)
     return folder
+
+
+def printed(*grids):
+    console = Console(file=io.StringIO(), width=80)
+    for grid in grids:
+        grid.print(console)
+    return console.file.getvalue().splitlines()
 
 
 def variation(whole, **changes):
@@ -61,12 +72,12 @@ def test_table_2_has_each_type_and_the_frameworks_own_metric(whole):
     assert ours["average"]["anchors"] == pytest.approx(4 / 5)  # AMR has none, and the rest are right
 
 
-def test_a_comparison_has_the_difference_and_an_interval_around_our_score(whole):
+def test_a_comparison_across_test_sets_has_an_interval_and_no_difference(whole):
     ones, threes = (read_json(whole.folder / f"table{n}.json")["comparisons"] for n in (1, 3))
     assert ones == threes
     for column, each in ones["sfl-ensemble"].items():
         assert each["published"] == published.table3()["sfl-ensemble"][column]
-        assert each["difference"] == each["reproduced"] - each["published"]
+        assert each["difference"] is None
         assert each["interval"][0] < each["reproduced"] < each["interval"][1]
         assert not any(each["comparability"].values())
 
@@ -75,11 +86,13 @@ def test_on_lpps_the_ensemble_is_compared_with_the_lpps_rows_and_has_no_rank(who
     one, two, three = variation(whole, corpus="open").values()
     assert one.data.comparisons["sfl-ensemble"]["dm"].published == 0.8939
     assert two.data.comparisons["ucca"]["specific"].published == 0.5024
-    assert [each.grids[1].sections[0][-1][-1] for each in (one, two, three)] == ["partly", "partly", "no"]
+    assert [each.grids[1].sections[0][-1][-1] for each in (one, two, three)] == ["partly"] * 3
+    dm = three.data.comparisons["sfl-ensemble"]["dm"]
+    assert dm == one.data.comparisons["sfl-ensemble"]["dm"] and dm.difference == dm.reproduced - 0.8939
     assert (one.data.ranks, three.data.ranks) == ({}, {})
     assert "no rank, as they are not on the whole evaluation set" in one.grids[0].markdown()
     for document in (one, two, three):
-        assert any("Our UCCA scores are exact" in note for grid in document.grids for note in grid.notes)
+        assert any("official scorer's search" in note for grid in document.grids for note in grid.notes)
 
 
 def test_tables_1_and_2_say_what_a_score_on_lpps_hides(whole):
@@ -124,13 +137,42 @@ def test_likeness_follows_the_data_and_the_settings(tmp_path):
     assert Likeness.of(replace(paper, recipe=changed), release.model_copy(update=part)) == Likeness()
 
 
-def test_each_table_fits_80_columns_without_breaking_a_row(whole):
-    for document in variation(whole, corpus="open").values():
-        for grid in document.grids:
-            console = Console(file=io.StringIO(), width=80)
-            replace(grid, title="", notes=[]).print(console)
-            lines = [line for line in console.file.getvalue().splitlines() if line.strip(" ─")]
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_each_table_ends_on_one_screen_of_80_columns_without_breaking_a_row(whole, corpus):
+    """With all that can lengthen it."""
+    scores, lengthy = {"dm": {"sdp": 0.9}, "eds": {"edm": 0.8, "mrp": 0.8}}, "A long reason. " * 50
+    facts = {
+        "corpus": corpus,
+        "derived_psd": CORPORA[corpus].derives_psd,
+        "why_demo": lengthy if corpus == "demo" else None,
+    }
+    documents = variation(whole, **facts)
+    table = documents["table3"].data.model_copy(
+        update={
+            "rows": dict.fromkeys(ROWS, whole.table3.rows["sfl-ensemble"]),
+            "not_run": {"bert-mtl": lengthy},
+            "evaluation_set": dict.fromkeys(ROWS, scores) if corpus == "open" else {},
+        }
+    )
+    for document in documents.values():
+        grids = screen(document, table, Path("runs", f"{corpus}-small"))
+        assert len(printed(*grids)) <= 45, document.name
+        for grid in grids:
+            lines = [line for line in printed(replace(grid, title="", notes=[])) if line.strip(" ─")]
             assert len(lines) == 1 + sum(map(len, grid.sections)), grid.title
+
+
+@pytest.mark.parametrize(
+    ("corpus", "published_under"),
+    [("demo", []), ("open-mini", ["SFL (ensemble)"]), ("mrp2019", list(VARIANTS.values()))],
+)
+def test_the_screen_has_a_published_row_only_under_a_row_of_the_same_test_set(whole, corpus, published_under):
+    document = variation(whole, corpus=corpus)["table3"]
+    [grid] = screen(document, document.data, Path("runs/mine"))
+    rows = grid.sections[0]
+    assert [above[0] for above, row in pairwise(rows) if "published" in row[0]] == published_under
+    assert (["  published", "(.7618)", "(.8939)"] in [row[:3] for row in rows]) == (corpus == "open-mini")
+    assert "runs/mine/report.html" in grid.notes[-1] and "results/" in grid.notes[-1]
 
 
 def test_latex_keeps_a_users_text_as_text():
@@ -155,7 +197,10 @@ def test_report_rebuilds_a_partial_folder_and_scores_each_file_once(tmp_path, mo
     write_results(tmp_path, ["sfl", "sfl-ensemble"], ["dm"])
     (tmp_path / "table3.json").write_bytes(b"\xef\xbb\xbf" + (tmp_path / "table3.json").read_bytes())
     scored = []
-    monkeypatch.setattr(results, "score_mrp", lambda *sides: scored.append(sides[1]) or score_mrp(*sides))
+    scorer = results.score_as_published
+    monkeypatch.setattr(
+        results, "score_as_published", lambda *sides: scored.append(sides[1]) or scorer(*sides)
+    )
     output = CliRunner().invoke(app, ["reproduce", "report", str(tmp_path)], catch_exceptions=False).stdout
     assert sum(map(bool, scored)) == 2
     assert output.count("untestable here") == 5
@@ -208,7 +253,7 @@ def test_a_folder_without_its_predictions_keeps_its_documents(whole, tmp_path):
 @pytest.mark.parametrize("key", ["seed", "jobs", "hardware", "commit", "versions"])
 def test_a_provenance_that_lacks_a_key_is_refused_and_costs_no_document(tmp_path, key):
     write_results(tmp_path, frameworks=["dm"])
-    provenance = read_json(RECORDED / "sample" / "provenance.json")
+    provenance = read_json(RECORDED / "open-mini" / "provenance.json")
     del provenance[key]
     write_json(tmp_path / "provenance.json", provenance)
     (tmp_path / "report.html").touch()

@@ -1,35 +1,49 @@
 """The table of a corpus like `open`, whose sources have test splits of their own."""
 
+from dataclasses import replace
+
 import pytest
 
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.files import read_text, write_json, write_text
+from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, references, rendering
-from hitachi_mrp.reproduction.corpus_notes import caveats
 from hitachi_mrp.reproduction.effort import effort_notes
+from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.grids import grids
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
+from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.training.checkpoint import read_description
 from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets
 
 OPEN = Experiment.prepare("open", "small", None, download=False)
 REPORT = {
-    "sources": {"near": {"removed": {"in a test set": 1000, "twice": 2}}, "far": {"skipped": {"long": 3}}},
-    "conversions": {"eds-to-dm": {"f": 0.5}},
+    "sources": {
+        "sample": {"train": 73, "stopping": 8, "tuning": 8},
+        "ucca-wiki": {"removed": {"in a test set": 1000, "twice": 2}},
+        "amr-silver": {"train": 30, "skipped": {"long": 3}},
+    },
+    "agreement": {"eds": {"n": 89, "mrp": 0.5, "edm": 0.25}},
 }
 
 
 def markdown(table):
     return rendering.markdown(grids(table))
+
+
+def titled(table, start):
+    [grid] = [each for each in grids(table) if each.title.startswith(start)]
+    return grid
 
 
 def only(framework, examples):
@@ -41,7 +55,9 @@ def run(tmp_path_factory):
     """The steps of one DM cell, in this process."""
     folder, test = tmp_path_factory.mktemp("run"), demo_examples("test")
     own = {"near": only("dm", test[:3]), "far": only("amr", test[3:])}
+    own |= {"news": only("dm", test[:2]), "brown": only("dm", test[2:])}
     corpus = Corpus(*map(demo_examples, ["train", "stopping", "tuning"]), test, own_tests=own, report=REPORT)
+    corpus.evaluation_set = ["news", "brown"]
     quick = Overlay(bert=None, trials={"sdp": 1}, all={"epochs": 6, "min_updates": 0, "batch_size": 4})
     experiment = Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), quick]))
     with pytest.MonkeyPatch.context() as patch:
@@ -62,7 +78,34 @@ def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
     score = score_mrp(gold, read_mrp(folder / layout.cell("sfl", "dm")))["dm"].all.f
     assert score > 0
     assert table.own_tests == {"sfl": {"near": {"dm": score}}}
-    assert grids(table)[1].sections == [[["near, DM", f"{score:.4f}"[1:]]]]
+    assert titled(table, "Each source's").sections == [[["near, DM", f"{score:.4f}"[1:]]]]
+
+
+def test_dm_has_its_labelled_f1_on_the_whole_evaluation_set_and_no_mrp_f1(run):
+    folder, table = run
+    gold = [example.graphs["dm"] for example in demo_examples("test")]
+    system = read_mrp(folder / layout.cell("sfl", "dm"))
+    whole, news = (METRICS["sdp"].score("dm", each, system).total().f for each in (gold, gold[:2]))
+    assert 0 < whole != news
+    assert table.evaluation_set == {"sfl": {"dm": {"sdp": whole}}}
+    details = table.evaluation_details["sfl"]["dm"]["sdp"]
+    assert details.by_source["news"] == news and details.interval.low < whole < details.interval.high
+    assert titled(table, "On the rebuilt").sections[0] == [
+        ["SFL", rendering.figure(whole), "-", "-"],
+        ["  published, real set", "-", "-", "(.8339)"],
+        ["SFL (ensemble)", "-", "-", "-"],
+        ["  published, real set", "(.9189)", "(.7826)", "(.8374)"],
+    ]
+
+
+def test_eds_has_edm_and_mrp_f1_on_the_evaluation_set():
+    gold = [example.graphs["eds"] for example in demo_examples("test")]
+    system = [replace(graph, edges=[]) for graph in gold]
+    scores = score_evaluation_set("eds", {"a": gold[:3], "b": gold[3:]}, {"a": system[:3], "b": system[3:]})
+    assert {metric: score.f for metric, score in scores.items()} == {
+        "edm": METRICS["edm"].score("eds", gold, system).total().f,
+        "mrp": score_mrp(gold, system)["eds"].all.f,
+    }
 
 
 def test_the_best_row_is_chosen_on_validation_scores_alone(run):
@@ -73,25 +116,24 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
     edges = {"sfl": {"dm": 0.01, "amr": 0.09}, "bert-sfl": {"dm": 0.08, "amr": 0.02}}
     text = markdown(run[1].model_copy(update={"best": best, "rows": rows, "edges": edges}))
     assert "| Best on validation | - | .1000 | - | - | - | .2000 |\n| edges only | - | .0100 | - |" in text
-    assert "| edges only | (.7025) | (.9245) | (.7846) | (.8427) | (.6050) | (.3558) |" in text
+    assert "| published edges | (.7025) | (.9245) | (.7846) | (.8427) | (.6050) | (.3558) |" in text
 
 
 @pytest.mark.parametrize(
     "words",
     [
-        "| DM (a) | PSD (b) | EDS (c) | UCCA (d) | AMR (e) |",
-        "Improved also trains on PSD that is derived",
-        "(c) Redwoods' EDS, its test split included, is mapped by rule",
+        "| DM (a) | PSD (derived) (b) | EDS (c) | UCCA (d) | AMR (e) |",
+        "the DM graphs are derived from Redwoods' EDS by rule",
+        "(b) PSD trains and validates on graphs that are derived from DM by rule, but for the sample's 89.",
         "(d) UCCA Wiki, its test split included, is converted by rule",
+        "(e) Of AMR's 32 training graphs, 30 are silver",
         "the BERT rows use only the first 8 layers of bert-base-uncased.",
-        "An epoch has each PSD sentence 7 times in training DM with PSD;",
-        "DM and PSD annealing = true",
+        "DM and PSD annealing = true, extra_data = true",
         "took 1.50 CPU hours",
-        "derived from EDS by rule",
-        "(e) AMR trains on the rest of the Little Prince",
-        "in common: 1,002 from near.",
-        "Skipped as unusable: 3 from far.",
-        "eds-to-dm 0.5000",
+        "in common: 1,002 from ucca-wiki.",
+        "Skipped as unusable: 3 from amr-silver.",
+        "on the sample's 89 sentences: EDS EDM .2500, MRP .5000.",
+        "sentences: 2 of news and 6 of brown. The real one has 1,410",
         "on validation set (ii), with lexicons",
     ],
 )
@@ -105,11 +147,27 @@ def test_the_size_note_lists_only_what_differs(run):
     assert "updates before" not in note
 
 
-@pytest.mark.parametrize("text", ["improved: null", "improved: {sdp: {derived_psd: false}}"])
-def test_derived_psd_is_mentioned_only_where_it_is_used(run, tmp_path, text):
-    (tmp_path / "mine.yaml").write_text(text)
-    experiment = Experiment.prepare("open", "small", tmp_path / "mine.yaml", download=False)
-    assert "derived" not in caveats(experiment, CorpusStore(run[0] / layout.CORPUS).contents)["psd"]
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_no_preset_over_samples_or_gives_the_papers_rows_extra_data(corpus):
+    plan = Plan(Experiment("demo", "small", Recipe.resolve(presets("small", corpus))))
+    trainings = {name: job.step.settings for name, job in plan.jobs.items() if name.startswith("train.")}
+    assert len(trainings) > 10
+    for name, settings in trainings.items():
+        assert getattr(settings, "psd_repeats", 1) == getattr(settings, "amr_repeats", 1) == 1
+        if not name.startswith("train.improved"):
+            assert not settings.extra_data and not getattr(settings, "known_phrases", False)
+
+
+@pytest.mark.parametrize(("extra_data", "sentences"), [(False, 20), (True, 32)])
+def test_only_the_switch_trains_on_the_extra_data(tmp_path, monkeypatch, extra_data, sentences):
+    train = demo_examples("train")
+    monkeypatch.chdir(tmp_path)
+    CorpusStore(layout.CORPUS).save(Corpus(train[:20], demo_examples("stopping"), [], [], extra=train[20:]))
+    quick = Overlay(bert=None, all={"epochs": 1, "extra_data": extra_data})
+    plan = Plan(Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), quick])))
+    (step := plan.jobs["train.sfl.sdp.1"].step).run(lambda _: None, None)
+    assert read_json(step.folder / LOG)["sentences"] == sentences
+    assert read_description(step.folder / "dm").recogniser.concept_by_tag["PERSON"] == "person"
 
 
 def test_the_notes_count_the_papers_trainings_that_kept_their_last_epoch(tmp_path):

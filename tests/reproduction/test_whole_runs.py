@@ -128,9 +128,10 @@ def test_with_nothing_to_be_had_it_ends_with_a_table_that_says_so(tmp_path):
     assert (table["corpus"], list(table["rows"])) == ("demo", ["sfl", "sfl-ensemble"])
     for text in (result.stdout, (user.out / "table3.md").read_text()):
         text = " ".join(text.split())
-        assert "This is the demo corpus, because the sample could not be had: the mirror" in text
+        assert "This is the demo corpus, because open-mini is unavailable: the mirror" in text
         assert "not run: no BERT weights (cannot get google-bert/bert-base-uncased" in text
-        assert "ELMo is off" in text
+    assert "ELMo is off" in (user.out / "table3.md").read_text()
+    assert len(result.stdout.splitlines()) <= 45
     for variant in ("bert-sfl", "bert-mtl", "bert-mtl-ft"):
         assert " ".join(printed_row(result.stdout, VARIANTS[variant])) == " ".join(["not run"] * 6)
         assert not (user.out / layout.predictions(variant)).exists()

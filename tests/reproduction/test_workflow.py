@@ -1,5 +1,6 @@
 """The command and Snakemake, for real, on two cells of the demo corpus."""
 
+import json
 import os
 import shutil
 import signal
@@ -66,6 +67,19 @@ def test_finished_jobs_are_not_run_again_and_their_cells_stay(user):
     table, models = user.read("table3.json"), stamps(user.out / "models")
     assert "0 of 4 jobs to run" in user.call(DM).stderr
     assert (user.read("table3.json"), stamps(user.out / "models")) == (table, models)
+
+
+@pytest.mark.slow
+def test_a_run_of_the_first_release_is_kept_before_it_is_trained_again(user):
+    """That release's records name no training method, and their digests are of other steps."""
+    name = layout.record("train.sfl.sdp.1")
+    record = {key: value for key, value in user.read(name).items() if key != "method"}
+    (user.out / name).write_text(json.dumps(record | {"step_digest": "earlier"}))
+    before = stamps(user.out / "models")
+    assert jobs_done(user.call(DM)) == ["train.sfl.sdp.1", "parse.sfl.dm"]
+    assert stamps(user.home / f"{user.out.name}-0.1.0" / "models").items() <= before.items()
+    assert (user.home / f"{user.out.name}-0.1.0" / "models" / "sfl" / "dm" / "01" / "weights.h5").exists()
+    assert stamps(user.out / "models") != before
 
 
 @pytest.mark.slow

@@ -85,7 +85,7 @@ def test_files_are_linked_where_they_can_be_and_else_copied(model, pretrained, t
     def another_disk(*_, **__):
         raise OSError("Invalid cross-device link")
 
-    monkeypatch.setattr("hitachi_mrp.training.model_folder.link", another_disk)
+    monkeypatch.setattr("os.link", another_disk)
     copied = in_bundle(tiny_model(tmp_path / "other", ["dm"], pretrained), "*/model.safetensors")
     assert not copied.samefile(source) and copied.read_bytes() == source.read_bytes()
 

@@ -40,7 +40,9 @@ EXAMPLES = demo_corpus().train[:5]
 SENTENCES = [example.sentence for example in EXAMPLES]
 
 
-@pytest.mark.parametrize(("size", "corpus"), [("paper", "mrp2019"), ("small", "sample"), ("small", "open")])
+@pytest.mark.parametrize(
+    ("size", "corpus"), [("paper", "mrp2019"), ("small", "open-mini"), ("small", "open")]
+)
 def test_every_switch_is_off_in_the_papers_variants(size, corpus):
     recipe = Recipe.resolve(presets(size, corpus))
     runs = [recipe.untuned(framework.task, name) for name, framework in REGISTRY.items()]
@@ -52,7 +54,7 @@ def test_every_switch_is_off_in_the_papers_variants(size, corpus):
         for key, field in type(settings).model_fields.items()
         if not field.is_required() and getattr(settings, key) != field.default
     }
-    assert changed == ({"psd_repeats", "amr_repeats"} if corpus == "open" else set())
+    assert changed == set()
 
 
 @pytest.mark.parametrize("section", ["ucca", "multitask"])

@@ -43,6 +43,10 @@ def provenance(graph: Graph) -> str | None:
     return (_OF_REDWOODS.get(graph.framework) or _BY_ID_PREFIX.get(prefix)) if has_prefix else None
 
 
+def is_derived_psd(graph: Graph) -> bool:
+    return provenance(graph) == _OF_REDWOODS["psd"]
+
+
 def redwoods_files(profiles: Iterable[str]) -> list[str]:
     relations = "relations", "item", "parse", "result"
     return [f"redwoods-{profile}-{relation}" for profile in profiles for relation in relations]

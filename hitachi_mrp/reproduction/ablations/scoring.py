@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
+from hitachi_mrp.corpora.open.sources import is_derived_psd
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
@@ -61,6 +62,8 @@ class ScoreArm(Strict):
         # The licensed release may come without gold evaluation graphs.
         scored_on = self.scored_on if store.contents.graphs["test"][self.framework] else "validation"
         examples = store.examples(_PARTS[scored_on], self.framework, also=foundations_of(self.framework))
+        if self.framework == "psd":  # derived graphs have no frames, and are too far from gold to be a test
+            examples = [example for example in examples if not is_derived_psd(example.graphs["psd"])]
         pretrained = Pretrained(self.features, device)
         pretrained.cache([example.sentence for example in examples], store.digest)
         outcomes: list[Outcome] = []

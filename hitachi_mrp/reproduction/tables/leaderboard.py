@@ -68,10 +68,9 @@ def _leaderboard(table: Table1, run: Table3) -> Grid:
     last = [row("Ours", ours)]
     if run.published_on_lpps:
         theirs = {name: Cell(score, None) for name, score in run.published_on_lpps.items()}
-        last = [
-            row(f"{TEAM}, LPPS", theirs),
-            row(f"Ours, LPPS{', derived PSD' if run.derived_psd else ''}", ours),
-        ]
+        last = [row(f"{TEAM}, LPPS", theirs), row("Ours, LPPS", ours)]
+    if run.derived_psd:
+        last.append(["", *("derived" if name == "psd" else "" for name in COLUMNS)])
     return Grid(
         title=f"Table 1 {setting(run)}: MRP F1 /rank",
         header=["Team", *map(column_title, COLUMNS)],
