@@ -9,7 +9,7 @@ from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment, uses_bert
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.steps import ComputeReferences
-from hitachi_mrp.reproduction.trainings import Trainings
+from hitachi_mrp.reproduction.trainings import BRIEF, Trainings
 
 # Where a cell has the networks of this other variant's, it does not parse and score with them again.
 _FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
@@ -31,7 +31,15 @@ class Plan(Trainings):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
-        self.add(Job("references", ComputeReferences(), ["corpus"], [layout.BASELINE, layout.CEILINGS]))
+        self.add(
+            Job(
+                "references",
+                ComputeReferences(),
+                ["corpus"],
+                [layout.BASELINE, layout.CEILINGS],
+                cost=BRIEF * self.epochs,
+            )
+        )
         for variant in experiment.variants:
             if variant not in experiment.not_run:
                 for framework in REGISTRY:
@@ -56,7 +64,7 @@ class Plan(Trainings):
         needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
         outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
-        self.add(Job(cell_name(variant, name), step, needs, *outputs))
+        self.add(Job(cell_name(variant, name), step, needs, *outputs, cost=BRIEF * self.epochs))
 
     def _trainings(self, variant: str, name: str) -> list[str]:
         """The runs from which a cell's model is chosen."""

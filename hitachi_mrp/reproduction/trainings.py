@@ -13,6 +13,7 @@ from hitachi_mrp.training.search import derive_seed
 from hitachi_mrp.training.stopping import JOINT
 
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
+BRIEF = 0.1  # the cost of a job that trains nothing, as a share of a DM and PSD run
 
 
 class Trainings(JobGraph):
@@ -24,7 +25,9 @@ class Trainings(JobGraph):
         corpus = BuildCorpus(
             corpus=experiment.corpus, digests=experiment.digests, supplied=experiment.supplied
         )
-        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS]))
+        # The costs of other jobs follow the schedule, since a corpus with few epochs has many sentences.
+        self.epochs = self.recipe.untuned("sdp", "dm").epochs
+        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS], cost=self.epochs))
 
     def trial(self, task: str, number: int = 1) -> Train:
         """Of the search without BERT. A task that has no search repeats its one run with other seeds."""
@@ -69,7 +72,8 @@ class Trainings(JobGraph):
             (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
         ]
         step = ComputeFeatures(name=name, sources=FeatureSources(**{name: source}), files=stamps)
-        return self.add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)]))
+        cost = self.epochs * (3 if step.uses_gpu else BRIEF)
+        return self.add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)], cost=cost))
 
 
 def _repeated(name: str, number: int) -> str:

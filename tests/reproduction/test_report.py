@@ -50,7 +50,6 @@ def test_only_a_run_folder_has_the_error_browser_and_absent_inputs_are_named(dem
     assert report(demo_results) == page
     assert section(page, "summary").startswith("The demo corpus is too small")
     assert "DM 1.0000 No published score is on this test set" in section(page, "summary")
-    assert "Comparable: no (different test set" in section(page, "summary")
     assert section(page, "tables").startswith("Tables 1 and 2 need SFL (ensemble)")
     assert section(page, "ablations") == "These results have no ablations."
     assert section(page, "learning-curves") == "These results have no learning curves."

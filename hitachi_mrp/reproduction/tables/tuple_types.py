@@ -74,7 +74,8 @@ def _overview(table: Table2, run: Table3) -> Grid:
     parts = [part for part in _PARTS if part in (table.compared_on, "evaluation")]
     sections = []
     for name in COLUMNS:
-        sections.append([row(f"{column_title(name, run)}, ours", table.reproduced.get(name, {}))])
+        ours = "derived" if name == "psd" and run.derived_psd else "ours"
+        sections.append([row(f"{column_title(name)}, {ours}", table.reproduced.get(name, {}))])
         for part in parts:
             scores = {kind: cell.score for kind, cell in table.published[part][name].items()}
             sections[-1].append(row(f"  paper, {'LPPS' if part == 'lpps' else 'eval.'}", scores))
