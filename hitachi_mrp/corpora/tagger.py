@@ -1,5 +1,6 @@
 """Finds or installs the spaCy model that stands in for UDPipe and the Illinois tagger (sections 3.1, 7.1)."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -7,12 +8,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.errors import TryLaterError, UnavailableError
 from hitachi_mrp.files import cache_folder, replacing
 
 TAGGERS = {"en": "en_core_web_md", "de": "de_core_news_sm", "fr": "fr_core_news_md"}
 TAGGER = TAGGERS["en"]
 TAGGER_VERSION = "3.8.0"
+# As pip and conda report a 429 or a 5xx, once their own retries are spent.
+_SERVER_ERROR = re.compile(r"(?:HTTP|HTTP error|too many) (?:429|5\d\d)\b")
 
 
 def tagger_folder(language: str = "en") -> Path:
@@ -32,15 +35,19 @@ def tagger_folder(language: str = "en") -> Path:
 
 
 def _install(model: str, release: str, prefix: Path) -> Path:
-    causes = []
+    causes, is_limited = [], False
     for installer, command in _install_commands(model, release, prefix).items():
         result = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if result.returncode == 0 and (found := next(prefix.rglob(f"{model}/{release}"), None)):
             return found
+        is_limited |= bool(_SERVER_ERROR.search(result.stderr + result.stdout))
         lines = (result.stderr or result.stdout).strip().splitlines()
         causes.append(f"{installer}: {lines[-1].strip() if lines else 'failed'}")
         shutil.rmtree(prefix, ignore_errors=True)
-    raise UnavailableError(f"cannot install the spaCy model {release} ({'; '.join(causes)})")
+    message = f"cannot install the spaCy model {release} ({'; '.join(causes)})"
+    if is_limited:
+        raise TryLaterError(f"{message}. The server is limiting or failing; a rerun continues.")
+    raise UnavailableError(message)
 
 
 def _install_commands(model: str, release: str, prefix: Path) -> dict[str, list[str]]:

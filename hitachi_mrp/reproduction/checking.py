@@ -13,6 +13,7 @@ from hitachi_mrp.files import PACKAGE
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.saved_provenance import FIRST_METHOD
 from hitachi_mrp.reproduction.steps import BuildCorpus, Train
 
 RECORDED = PACKAGE.parent / "results"
@@ -112,8 +113,12 @@ def _training_inputs(step: Train, record: Mapping[str, Any]) -> tuple[dict[str, 
         for features in (step.features.model_dump(), record.get("features", {}))
     )
     return (
-        {"the derived seed": step.seed} | ours | step.settings.model_dump(mode="json"),
-        {"the derived seed": record.get("seed")} | theirs | settings,
+        {"the method": step.method, "the derived seed": step.seed}
+        | ours
+        | step.settings.model_dump(mode="json"),
+        {"the method": record.get("method", FIRST_METHOD), "the derived seed": record.get("seed")}
+        | theirs
+        | settings,
     )
 
 

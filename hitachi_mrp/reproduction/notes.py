@@ -60,7 +60,10 @@ def _data(experiment: Experiment, contents: Contents) -> list[str]:
 
 def _ceiling(contents: Contents) -> str:
     if has_held_out_ceilings(contents):
-        return "on validation set (ii), with lexicons and regressions fitted to the training sentences."
+        return (
+            "on validation set (ii), with lexicons and regressions fitted to the training sentences. It is "
+            "scored as validation is, so PSD's is not charged for frames, and is of any derived graphs too."
+        )
     return (
         "on the training and validation sentences. The rules were written with those in view, so it is "
         "lower on new text."

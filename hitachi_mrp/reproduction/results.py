@@ -21,7 +21,7 @@ from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
-from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
+from hitachi_mrp.reproduction.saved_provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
@@ -71,10 +71,14 @@ class Results:
 
     @property
     def stray_ablations(self) -> str | None:
-        """What to say of ablations that a run of another corpus or size left beside the table."""
-        if (ours := self.ablations) is None or (ours.corpus, ours.size) == (self.corpus, self.size):
+        """What to say of ablations that another run left beside the table."""
+        if (ours := self.ablations) is None or self.table3 is None:
             return None
-        return f"The ablations here are of another run, on the {ours.corpus} corpus, size {ours.size}."
+        if (ours.corpus, ours.size) != (self.corpus, self.size):
+            return f"The ablations here are of another run, on the {ours.corpus} corpus, size {ours.size}."
+        if not have_one_origin(ours.provenance, self.provenance):
+            return "The ablations here are of another run, with other data or another release's training."
+        return None
 
     @property
     def corpus(self) -> str:
@@ -146,7 +150,11 @@ class Results:
             table = self.require_table3()
             scores = self.scores(variant) if table.search == "official" else self._scored(variant, score_mrp)
             stated = table.rows.get(variant, {})
-            if scores.keys() != stated.keys() or not all(isclose(scores[n].all.f, stated[n]) for n in stated):
+            # Release 0.1.0 read dominance otherwise in a UCCA graph with a cycle.
+            slack = {} if table.search == "official" else {"ucca": 0.01}
+            if scores.keys() != stated.keys() or not all(
+                isclose(scores[n].all.f, stated[n], abs_tol=slack.get(n, 0)) for n in stated
+            ):
                 raise UserError(
                     f"{self.folder / layout.predictions(variant)} does not have the scores in {TABLE3}. "
                     "Give the command that made them again."

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, RootModel
 from hitachi_mrp.files import read_model
 
 PROVENANCE = "provenance.json"
+FIRST_METHOD = "training 1"
 
 
 class _Hardware(BaseModel):
@@ -38,6 +39,20 @@ def _whole(provenance: dict[str, Any]) -> dict[str, Any]:
 
 
 Provenance = Annotated[dict[str, Any], AfterValidator(_whole)]
+
+
+def training_methods(provenance: Provenance) -> set[str]:
+    """Of the Hitachi networks. Release 0.1.0 recorded none."""
+    trainings = (job for job in provenance.get("jobs", {}).values() if "start_from" in job)
+    return {job.get("method", FIRST_METHOD) for job in trainings}
+
+
+def have_one_origin(first: Provenance, second: Provenance) -> bool:
+    """Whether two runs had the same data and the same way of training, as far as they say."""
+    if not (first and second):
+        return True
+    same_data = sorted(first["data"].values()) == sorted(second["data"].values())
+    return same_data and len(training_methods(first) | training_methods(second)) <= 1
 
 
 def read_provenance(folder: Path) -> Provenance:

@@ -16,7 +16,7 @@ LONGEST_REASON = 150  # characters; the files have the whole of it
 _WHAT_IT_SHOWS = {
     "demo": "This toy corpus shows that every part runs. It says nothing about accuracy.",
     "sample": "With 73 training sentences, this shows that every part runs, and not how well it works.",
-    DEFAULT: "This shows that the paper's five variants learn real graphs from a small part of the open "
+    DEFAULT: "This shows that the paper's method learns real graphs from a small part of the open "
     "data, with PSD derived from DM and AMR partly silver. It is too small to test the paper's scores or its "
     "ranking of the variants.",
     "open": "This is the paper's method on the nearest open equivalent of its data, with PSD derived from DM "
@@ -42,6 +42,8 @@ def screen(document: Document, table: Table3, folder: Path) -> list[Grid]:
 
 
 def _omissions(table: Table3) -> Iterator[str]:
+    if table.validation and not table.rows:
+        yield "There are no test scores, as no gold evaluation graphs were found."
     if table.why_demo:
         reason = shorten(table.why_demo, LONGEST_REASON)
         yield f"This is the demo corpus, because {DEFAULT} is unavailable: {reason}"

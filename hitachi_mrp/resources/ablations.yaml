@@ -94,6 +94,7 @@ voting:
 anonymisation:
   title: No anonymisation
   change: {anonymisation: false}
+  note: The encoder's entity feature keeps its anonymised labels.
 source-copy:
   title: No source copy
   change: {source_copy: false}

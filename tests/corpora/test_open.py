@@ -179,9 +179,9 @@ def test_the_papers_rows_train_on_the_tasks_sections_alone():
 
 
 def test_the_default_corpus_needs_at_most_30_requests():
-    """An archive is redirected, and so takes two. Identical files are fetched once."""
+    """An archive is redirected, and so takes two, as the tagger may. Identical files are fetched once."""
     files = {source(name).sha256: source(name) for name in sources.MINI_DOWNLOADS}
-    assert sum(2 if each.members else 1 for each in files.values()) <= 30
+    assert 2 + sum(2 if each.members else 1 for each in files.values()) <= 30
     assert set(sources.MINI_DOWNLOADS) < set(sources.DOWNLOADS)
 
 
@@ -232,7 +232,8 @@ def test_the_mini_corpus_learns_from_nothing_that_the_whole_holds_out(mini):
         barred = set(map(leakage.wording, held_out))
         return [each.sentence.id for each in part if leakage.wording(each.sentence.text) in barred]
 
-    (_, wiki_dev, wiki_test), (_, ewt_dev, ewt_test) = wiki_split(), ucca.web_splits()
+    (_, wiki_dev, wiki_test), web = wiki_split(), ucca.web_graphs()
+    ewt_dev, ewt_test = (ucca.web_split(web, split) for split in ("dev", "test"))
     book, sample = (
         amr.pinned_graphs("amr-little-prince", ""),
         {f"wsj00/{each.sentence.id}" for each in mini.train},

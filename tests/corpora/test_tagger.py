@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
-from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.errors import TryLaterError, UnavailableError
 
 RELEASE = f"{TAGGER}-{TAGGER_VERSION}"
 INSTALL = f"""
@@ -80,6 +80,13 @@ def test_a_failure_names_each_cause_and_leaves_no_model(programs, tmp_path):
     assert [path for path in (tmp_path / "the {cache}" / "taggers").iterdir() if path.is_dir()] == []
     programs.add("python", INSTALL)
     assert installer() == "python"
+
+
+@pytest.mark.parametrize("said", ["ERROR: HTTP error 429 while getting it", "too many 503 error responses"])
+def test_a_limiting_server_stops_the_run_and_does_not_make_it_the_demo(programs, said):
+    programs.add("python", f"echo {said} >&2; exit 1")
+    with pytest.raises(TryLaterError, match="a rerun continues"):
+        tagger_folder()
 
 
 def test_a_model_in_the_python_environment_is_used(programs, tmp_path, monkeypatch):

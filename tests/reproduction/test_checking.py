@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, read_text, write_json
+from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.reproduction import checking
 from hitachi_mrp.reproduction.checking import RECORDED, check
 from hitachi_mrp.reproduction.documents import DERIVED
@@ -43,6 +43,15 @@ def planned(folder, corpus="open-mini", size="small", settings="{}", **part):
 def test_the_default_runs_record_has_todays_settings(tmp_path):
     outcome = TableExpectation("table3", planned(tmp_path), None, 0).compare(Results(RECORDED / "open-mini"))
     assert outcome.passed and len(outcome.pairs) == 30
+
+
+def test_a_record_of_the_first_releases_training_is_refused(tmp_path):
+    record = shutil.copytree(RECORDED / "open-mini", tmp_path / "record")
+    write_text(
+        record / "provenance.json", read_text(record / "provenance.json").replace('"method"', '"unread"')
+    )
+    with pytest.raises(UserError, match="the method is training 2 here and training 1 there"):
+        TableExpectation("table3", planned(tmp_path), record, 0)
 
 
 def test_the_record_of_the_earlier_open_corpus_is_not_checked_against(tmp_path):

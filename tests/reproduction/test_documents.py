@@ -159,7 +159,8 @@ def test_each_table_ends_on_one_screen_of_80_columns_without_breaking_a_row(whol
         assert len(printed(*grids)) <= 45, document.name
         for grid in grids:
             lines = [line for line in printed(replace(grid, title="", notes=[])) if line.strip(" ─")]
-            assert len(lines) == 1 + sum(map(len, grid.sections)), grid.title
+            heading = 2 if "PSD (derived)" in grid.header else 1
+            assert len(lines) == heading + sum(map(len, grid.sections)), grid.title
 
 
 @pytest.mark.parametrize(

@@ -98,8 +98,9 @@ def test_a_whole_run_gives_a_submission_with_gold_graphs_or_without(shared, tmp_
     scores = score_mrp(read_mrp(data / "evaluation" / "some" / "name.mrp"), read_mrp(submission))
     assert table["rows"] == {"bert-mtl": {name: score.all.f for name, score in scores.items()}}
     assert table["rows"]["bert-mtl"]["ucca"] > 0
-    assert "training folder: 20 DM, 20 PSD, 20 EDS, 20 UCCA, 20 AMR." in printed
-    assert "5 of the graphs that input.mrp asks for have no gold graph" in printed
+    assert "training folder: 20 DM, 20 PSD, 20 EDS, 20 UCCA, 20 AMR." in (notes := " ".join(table["notes"]))
+    assert "5 of the graphs that input.mrp asks for have no gold graph" in notes
+    assert "no test scores" not in printed
     assert "ev-w9001f2" in (user.out / layout.model("bert-mtl") / "psd" / "01" / "network.json").read_text()
 
     shutil.rmtree(data / "evaluation" / "some")

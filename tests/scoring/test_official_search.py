@@ -2,7 +2,6 @@
 
 import pytest
 
-from hitachi_mrp.reproduction.report.differences import differences
 from hitachi_mrp.scoring import official, turns
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import score_graph
@@ -92,14 +91,6 @@ def test_a_finished_search_has_the_optimum_where_it_sees_the_metric_s_tuples():
     gold = graph("ucca", "abcd", [(0, 1, "A"), (0, 2, "P"), (2, 3, "C")], [0])
     system = graph("ucca", "acbd", [(0, 1, "A"), (0, 2, "P"), (2, 3, "C")], [0])
     assert score_graph(gold, system, "official") == score_graph(gold, system)
-
-
-def test_the_report_shows_the_mapping_of_the_search_that_it_is_given(monkeypatch):
-    monkeypatch.setattr(official, "STEP_LIMIT", 10)
-    pairs = [random_ucca_pair(seed) for seed in range(10)]
-    cut_off = [score_graph(*pair, "official").all for pair in pairs]
-    assert [differences(*pair, "official").counts for pair in pairs] == cut_off
-    assert [differences(*pair).counts for pair in pairs] != cut_off
 
 
 def test_only_the_first_of_two_like_edges_is_read():

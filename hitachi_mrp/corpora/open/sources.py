@@ -54,11 +54,11 @@ def redwoods_files(profiles: Iterable[str]) -> list[str]:
 
 _OF_BOTH = (
     *(*SAMPLE_DOWNLOADS, "dm-config"),
-    *("ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ucca-ewt-test", "ud-ewt-reviews"),
+    *("ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ud-ewt-reviews"),
     *("amr-little-prince", "amr-wiser", "amr-silver"),
 )
 MINI_DOWNLOADS = (*_OF_BOTH, *redwoods_files([WSJ_DEVELOPMENT, *MINI_WSJ_TRAIN]))
 DOWNLOADS = (
-    *(*_OF_BOTH, "ucca-wiki", "amr-qald-train", "amr-qald-test"),
+    *(*_OF_BOTH, "ucca-wiki", "ucca-ewt-test", "amr-qald-train", "amr-qald-test"),
     *redwoods_files([WSJ_DEVELOPMENT, *WSJ_TRAIN, *EVALUATION_SET, *OTHER_DOMAINS, OTHER_DOMAINS_TEST]),
 )

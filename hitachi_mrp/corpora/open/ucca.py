@@ -26,24 +26,27 @@ def wiki() -> Treebank:
 
 
 def web(part: Slice = WHOLE) -> Treebank:
-    splits = web_splits()
+    graphs = web_graphs()
     train, development, test = (
-        examples_of(sample.of(graphs))
-        for sample, graphs in zip((part.train, part.development, part.test), splits, strict=True)
+        examples_of(sample.of(web_split(graphs, split))) if sample.share else []  # which saves a download
+        for split, sample in {"train": part.train, "dev": part.development, "test": part.test}.items()
     )
     return Treebank("ucca-ewt", train, *divide(development, STOPPING_SHARE), test)
 
 
-def web_splits() -> list[list[Graph]]:
-    """For training, development and testing. Universal Dependencies supplies the raw text."""
+def web_graphs() -> dict[str, Graph]:
+    """Universal Dependencies supplies the raw text."""
     texts = {
         sentence.metadata["sent_id"].removeprefix("reviews-"): sentence.metadata["text"]
         for document in fetch_members(source("ud-ewt-reviews")).values()
         for sentence in conllu.parse(document, fields=["id"])
     }
-    graphs = {graph.id: with_text(graph, texts[graph.id]) for graph in archive_graphs("ucca-ewt")}
-    lists = (read_text(fetch(source(f"ucca-ewt-{split}"))).split() for split in ("train", "dev", "test"))
-    return [[replace(graphs[name], id=f"ewt/{name}") for name in sorted(names)] for names in lists]
+    return {graph.id: with_text(graph, texts[graph.id]) for graph in archive_graphs("ucca-ewt")}
+
+
+def web_split(graphs: dict[str, Graph], split: str) -> list[Graph]:
+    names = read_text(fetch(source(f"ucca-ewt-{split}"))).split()
+    return [replace(graphs[name], id=f"ewt/{name}") for name in sorted(names)]
 
 
 def _wiki_examples(graphs: list[Graph]) -> list[Example]:

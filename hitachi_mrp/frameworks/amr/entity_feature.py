@@ -1,7 +1,7 @@
 """The encoder's entity feature (sections 3.1 and 7.1): each token's anonymised label, such as PERSON.0.
 
-A sentence that trains AMR gets the labels that are aligned from its graph. Any other gets the tagger's
-entities, mapped by the AMR training data.
+Where AMR's loss is computed, a sentence gets the labels that are aligned from its graph. Otherwise it gets
+the tagger's entities, mapped by the AMR training data.
 """
 
 from collections.abc import Iterable, Sequence

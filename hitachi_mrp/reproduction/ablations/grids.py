@@ -17,7 +17,8 @@ def grids(ablations: Ablations) -> list[Grid]:
     tables = []
     for name in FRAMEWORKS:
         if results := [each for each in ablations.results if each.framework == name]:
-            subject = f"{name.upper()} ablations on the {ablations.corpus} corpus"
+            title = "PSD (derived)" if name == "psd" and ablations.derived_psd else name.upper()
+            subject = f"{title} ablations on the {ablations.corpus} corpus"
             tables += [_overall(subject, results), _by_type(subject, results)]
     return [*tables, _summary(ablations)]
 

@@ -6,15 +6,15 @@ from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import Experiment
 
-_TOO_SMALL = ("demo", "sample")
+_TOO_SMALL = ("demo", "sample", "open-mini")
 
 
 def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     source = CORPORA[experiment.corpus]
     graphs = ", ".join(f"{contents.graphs['train'][name]:,} {name.upper()}" for name in FRAMEWORKS)
     too_small = (
-        f"The {experiment.corpus} corpus supports no conclusion. With {contents.sentences['train']} training "
-        "sentences, it only shows that each ablation runs."
+        f"The {experiment.corpus} corpus supports no conclusion. With {contents.sentences['train']:,} "
+        "training sentences, it shows little more than that each ablation runs."
     )
     stand_in = "spaCy's word vectors stand in for GloVe."
     return [

@@ -52,6 +52,7 @@ class NotRun(Entry):
 class Ablations(Strict):
     corpus: str
     size: str
+    derived_psd: bool = False  # whether PSD trains on graphs that are derived from DM
     seeds: int
     results: list[Result]
     not_run: list[NotRun]

@@ -57,6 +57,7 @@ class AblationRun(Runner):
         return Ablations(
             corpus=experiment.corpus,
             size=experiment.size,
+            derived_psd=CORPORA[experiment.corpus].derives_psd,
             seeds=plan.seeds,
             results=[result_of(pair, folder, CORPORA[experiment.corpus].tests_on_lpps) for pair in done],
             not_run=[*plan.impossible, *waiting],

@@ -121,7 +121,7 @@ def _on_test_set(contrast: Contrast, results: Results, column: str) -> Evidence:
         better, worse = (estimate(results, each, column) for each in (contrast.better, contrast.worse))
         change = better.less(worse) if better and worse else None
     return Evidence(
-        name=column_title(column),
+        name=column_title(column, results.table3),
         published=round(theirs[contrast.better][column] - theirs[contrast.worse][column], 4),
         ours=change.value if change else None,
         interval=change.interval if change else None,
@@ -138,4 +138,7 @@ def _secondary(contrast: Contrast, table: Table3) -> Iterator[Evidence]:
         changes = {name: score - others[name] for name, score in scores.items() if name in others}
         if len(changes) == len(FRAMEWORKS):
             yield Evidence(name=f"{split}, {AVERAGE}", ours=published.task_average(changes.values()))
-        yield from (Evidence(name=f"{split}, {name.upper()}", ours=each) for name, each in changes.items())
+        yield from (
+            Evidence(name=f"{split}, {column_title(name, table)}", ours=each)
+            for name, each in changes.items()
+        )

@@ -10,7 +10,7 @@ from hitachi_mrp.graphs.drawing.canvas import node_name
 from hitachi_mrp.graphs.drawing.labels import anchored_text, shorten
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.mrp import Search, align
+from hitachi_mrp.scoring.mrp import align
 from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
 
 LONGEST_NAME = 40
@@ -38,8 +38,8 @@ class Differences:
     partners: dict[str, str]  # the predicted node that each gold node is mapped to
 
 
-def differences(gold: Graph, predicted: Graph, search: Search = "exact") -> Differences:
-    normal_gold, normal_predicted, mapping, _ = align(gold, predicted, search)
+def differences(gold: Graph, predicted: Graph) -> Differences:
+    normal_gold, normal_predicted, mapping, _ = align(gold, predicted, "exact")
     ours, theirs = _Side(gold, normal_gold), _Side(predicted, normal_predicted)
     images = {
         fact: fact._replace(source=mapping.get(fact.source, -1), target=mapping.get(fact.target, -1))

@@ -31,6 +31,7 @@ from hitachi_mrp.reproduction.report.page import (
 )
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.saved_provenance import FIRST_METHOD, training_methods
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.reproduction.tables.leaderboard import Table1
@@ -38,6 +39,10 @@ from hitachi_mrp.reproduction.tables.tuple_types import Table2
 
 FILE = "report.html"
 PICTURES = layout.WORK / "report"
+_FIRST_RELEASE = (
+    "Release 0.1.0 trained these networks. Its entity feature, word lookup and loss units were not those "
+    "below; CHANGELOG.md has the differences."
+)
 
 _Data = TypeVar("_Data")
 
@@ -124,6 +129,7 @@ def _deviations(results: Results) -> list[Markup]:
         heading("This run's settings"),
         *changed_settings(results.provenance),
         heading("In every run"),
+        *([absent(_FIRST_RELEASE)] if FIRST_METHOD in training_methods(results.provenance) else []),
         paragraph("Where the code departs from the paper, or had to choose because the paper is silent."),
         *written_deviations(lambda title: "GCN-Sem" not in title),
     ]
