@@ -41,10 +41,10 @@ def ablations(
     from hitachi_mrp.reproduction.ablations.plan import AblationPlan
     from hitachi_mrp.reproduction.ablations.run import AblationRun
     from hitachi_mrp.reproduction.checking import recorded_folder
-    from hitachi_mrp.reproduction.execution import Execution
+    from hitachi_mrp.reproduction.execution import Execution, scale_of
     from hitachi_mrp.reproduction.recording import require_recordable
 
-    execution = Execution.choose(size, jobs, gpu, executor, profile)
+    execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
     plan = AblationPlan(experiment, seeds, own)
     chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)

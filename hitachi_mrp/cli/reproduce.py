@@ -39,7 +39,7 @@ def _table_command(name: str) -> Callable[..., None]:
         dry_run: running.DryRun = False,
     ) -> None:
         from hitachi_mrp.reproduction.documents import TABLES
-        from hitachi_mrp.reproduction.execution import Execution
+        from hitachi_mrp.reproduction.execution import Execution, scale_of
         from hitachi_mrp.reproduction.published import SUBMITTED
         from hitachi_mrp.reproduction.recording import require_recordable
         from hitachi_mrp.reproduction.run import Run
@@ -48,7 +48,7 @@ def _table_command(name: str) -> Callable[..., None]:
 
         if variants and name != "table3":
             raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
-        execution = Execution.choose(size, jobs, gpu, executor, profile)
+        execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
         experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
         folder = out or Path("runs", f"{experiment.corpus}-{size}")
         run = Run(experiment, folder, (variants or ()) if name == "table3" else [SUBMITTED], frameworks or ())

@@ -20,9 +20,14 @@ _JOBS_ON_ONE_GPU = 2  # one can decode on the CPU while the other computes
 _JOBS_ON_A_CLUSTER = 50
 
 
-def demands(size: str) -> dict[str, dict[str, int]]:
+def scale_of(size: str, corpus: str | None) -> str:
+    """The section of `demands.yaml` that a run falls under."""
+    return "paper" if size == "paper" else "large" if corpus == "open" else "small"
+
+
+def demands(scale: str) -> dict[str, dict[str, int]]:
     """By kind of job, its memory in megabytes (`mem_mb`) and its time in minutes (`runtime`)."""
-    return read_resource("demands.yaml")["paper" if size == "paper" else "small"]
+    return read_resource("demands.yaml")[scale]
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Execution:
     @classmethod
     def choose(
         cls,
-        size: str,
+        scale: str,
         jobs: int | None = None,
         gpu: int | None = None,
         executor: str | None = None,
@@ -47,7 +52,7 @@ class Execution:
         if not isinstance(preset, dict):
             raise UserError(f"{file} is not a Snakemake profile: it must map options to values")
         executor = executor or str(preset.get("executor", LOCAL))
-        jobs = jobs or preset.get("jobs") or _default_jobs(size, gpu, executor)
+        jobs = jobs or preset.get("jobs") or _default_jobs(scale, gpu, executor)
         if not isinstance(jobs, int) or jobs < 1:
             raise UserError(f"{file}: jobs must be a positive number")
         return cls(jobs, gpu, executor, file)
@@ -89,10 +94,10 @@ def _slurm_keeps_no_accounts() -> bool:
     return bool(sacct and subprocess.run([sacct, "--noheader"], capture_output=True).returncode)
 
 
-def _default_jobs(size: str, gpu: int | None, executor: str) -> int:
+def _default_jobs(scale: str, gpu: int | None, executor: str) -> int:
     if executor != LOCAL:
         return _JOBS_ON_A_CLUSTER
-    fitting = psutil.virtual_memory().total // 2**20 // demands(size)["train"]["mem_mb"]
+    fitting = psutil.virtual_memory().total // 2**20 // demands(scale)["train"]["mem_mb"]
     return max(1, min(available_cores(), fitting if gpu is None else min(fitting, _JOBS_ON_ONE_GPU)))
 
 

@@ -23,8 +23,8 @@ class Job:
 class JobGraph:
     """Jobs by name, each after those that it needs."""
 
-    def __init__(self, size: str) -> None:
-        self.size = size
+    def __init__(self, scale: str) -> None:
+        self.scale = scale  # of its demands on a machine
         self.jobs: dict[str, Job] = {}
 
     def add(self, job: Job) -> str:

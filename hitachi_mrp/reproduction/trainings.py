@@ -5,6 +5,7 @@ from pathlib import Path
 from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.execution import scale_of
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.steps import BuildCorpus, ComputeFeatures, Train
@@ -20,7 +21,7 @@ class Trainings(JobGraph):
     """A training is first described, as a `Train`, and becomes a job with `train`."""
 
     def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment.size)
+        super().__init__(scale_of(experiment.size, experiment.corpus))
         self.recipe = experiment.recipe
         corpus = BuildCorpus(
             corpus=experiment.corpus, digests=experiment.digests, supplied=experiment.supplied

@@ -131,7 +131,7 @@ class Workflow:
         for job in reversed(self.plan.jobs.values()):
             for name in job.needs:
                 chain[name] = max(chain[name], self.plan.jobs[name].cost + chain[job.name])
-        by_kind = demands(self.plan.size)
+        by_kind = demands(self.plan.scale)
         jobs = [
             {
                 "name": job.name,

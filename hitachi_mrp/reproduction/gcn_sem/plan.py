@@ -2,6 +2,7 @@
 
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import CONTENTS
+from hitachi_mrp.reproduction.execution import scale_of
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.places import ELMO, HITACHI, NO_GCN, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.steps import (
@@ -20,7 +21,7 @@ from hitachi_mrp.training.search import derive_seed
 
 class GcnSemPlan(JobGraph):
     def __init__(self, study: Study) -> None:
-        super().__init__(study.size)
+        super().__init__(scale_of(study.size, study.corpus))
         self.study = study
         first = study.sources[0]
         for source in study.sources:
