@@ -60,13 +60,19 @@ def test_an_option_wins_over_the_profile_and_the_profile_over_the_default(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("size", "gpu", "gigabytes", "expected"),
-    [("small", None, 64, 16), ("paper", None, 64, 6), ("paper", None, 8, 1), ("small", 0, 64, 2)],
+    ("size", "corpus", "gpu", "gigabytes", "expected"),
+    [
+        ("small", None, None, 64, 16),
+        ("small", "open", None, 64, 9),
+        ("paper", "open", None, 64, 6),
+        ("paper", None, None, 8, 1),
+        ("small", None, 0, 64, 2),
+    ],
 )
-def test_as_many_jobs_run_as_cores_memory_and_gpu_allow(monkeypatch, size, gpu, gigabytes, expected):
+def test_as_many_jobs_run_as_cores_memory_and_gpu_allow(monkeypatch, size, corpus, gpu, gigabytes, expected):
     monkeypatch.setattr(execution, "available_cores", lambda: 16)
     monkeypatch.setattr(execution.psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes << 30))
-    assert Execution.choose(size, gpu=gpu).jobs == expected
+    assert Execution.choose(execution.scale_of(size, corpus), gpu=gpu).jobs == expected
 
 
 @pytest.mark.parametrize(

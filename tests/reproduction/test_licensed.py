@@ -12,8 +12,8 @@ from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.scoring.mrp import score_mrp
 from tests.models import write_blank_tagger
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 from tests.releases import EVALUATION, HELD_OUT, VALLEX, append, write_release
@@ -95,7 +95,7 @@ def test_a_whole_run_gives_a_submission_with_gold_graphs_or_without(shared, tmp_
         return printed, user.read("table3.json")
 
     printed, table = run()
-    scores = score_mrp(read_mrp(data / "evaluation" / "some" / "name.mrp"), read_mrp(submission))
+    scores = score_as_published(read_mrp(data / "evaluation" / "some" / "name.mrp"), read_mrp(submission))
     assert table["rows"] == {"bert-mtl": {name: score.all.f for name, score in scores.items()}}
     assert table["rows"]["bert-mtl"]["ucca"] > 0
     assert "training folder: 20 DM, 20 PSD, 20 EDS, 20 UCCA, 20 AMR." in (notes := " ".join(table["notes"]))

@@ -60,7 +60,11 @@ def test_every_cell_is_the_score_of_the_saved_predictions(whole, tmp_path, varia
     )
 
     scores = json.loads(
-        CliRunner().invoke(app, ["score", str(tmp_path / "gold.mrp"), str(predictions), "--json"]).stdout
+        CliRunner()
+        .invoke(
+            app, ["score", str(tmp_path / "gold.mrp"), str(predictions), "--search", "official", "--json"]
+        )
+        .stdout
     )
     row = {name: scores[name]["all"]["f"] for name in FRAMEWORKS}
     assert len(set(row.values())) == 5
@@ -102,14 +106,14 @@ def test_a_model_is_saved_with_its_change_to_decoding(whole):
     improved, base = (whole[0].out / layout.model(name) / "amr" / "01" for name in ("improved", "bert-sfl"))
     assert (improved / "weights.h5").read_bytes() == (base / "weights.h5").read_bytes()
     assert [read_description(folder).settings.beam_width for folder in (improved, base)] == [1, 5]
-    assert "DM epochs = 10; AMR beam_width = 1." in " ".join(whole[1].split())
+    assert "DM epochs = 10; AMR beam_width = 1." in " ".join(whole[0].read("table3.json")["notes"])
 
 
 def test_the_features_are_cached_where_the_user_said(whole):
-    user, printed = whole
+    user = whole[0]
     assert any((user.home / "my {cache}").iterdir())
     assert not (user.out / "my {cache}").exists()
-    assert "GloVe is read from glove.txt; ELMo is read from elmo" in " ".join(printed.split())
+    assert "GloVe is read from glove.txt; ELMo is read from elmo" in (user.out / "table3.md").read_text()
 
 
 def test_the_same_seed_gives_the_same_predictions_elsewhere(whole, tmp_path):
