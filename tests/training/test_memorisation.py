@@ -41,7 +41,9 @@ def memorised(examples):
     @cache
     def train(task):
         np.random.seed(0)
-        settings, lexicons = tiny_settings(task, **SETTINGS), Lexicons(load_semi())
+        # AMR's ceiling has the gold entities, which no network can memorise from the tagger's tags alone.
+        switches = {"known_phrases": True} if task == "amr" else {}
+        settings, lexicons = tiny_settings(task, **SETTINGS, **switches), Lexicons(load_semi())
         network = Network.untrained(settings, frameworks_of(task), examples, lexicons, NO_FEATURES)
         updater = Updater(network, network.instances(examples)[0], seed=0)
         while updater.epoch < EPOCHS[task]:
