@@ -54,7 +54,7 @@ def _omissions(table: Table3) -> Iterator[str]:
 def _verdict(table: Table3) -> Iterator[str]:
     yield _WHAT_IT_SHOWS[table.corpus]
     if CORPORA[table.corpus].tests_on_lpps:
-        yield "Each row is one seed on 100 sentences, so a gap of a point or two means little."
+        yield "Each row is one seed and LPPS has 100 sentences, so a gap of a point or two means little."
 
 
 def _places(name: str, folder: Path) -> str:
