@@ -78,10 +78,6 @@ class Experiment:
         return cls(MRP2019, size, recipe, bool(settings), why_no_bert=why_no_bert, data=data)
 
     @property
-    def fallback_note(self) -> str:
-        return f"This is the demo corpus, because {DEFAULT} is unavailable: {self.why_demo}."
-
-    @property
     def seed(self) -> int:
         return self.recipe.seed
 
@@ -112,6 +108,10 @@ def _recipe(corpus: str, size: str, overlays: list[Overlay]) -> Recipe:
         if getattr(recipe.supplied, key) and corpus != owner:
             raise UserError(f"`{key}` is a setting of the {owner} corpus, and this run is on {corpus}")
     return recipe
+
+
+def fallback_note(why_demo: str) -> str:
+    return f"This is the demo corpus, because {DEFAULT} is unavailable: {why_demo}."
 
 
 def uses_bert(variant: str) -> bool:

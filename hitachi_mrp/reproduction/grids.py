@@ -21,7 +21,7 @@ _PUBLISHED = "  published"
 
 def grids(table: Table3) -> list[Grid]:
     return [
-        main_grid(table),
+        _main_grid(table),
         *([evaluation_grid(table), _evaluation_details(table)] if table.evaluation_set else []),
         *_comparison(table),
         *([_intervals(table)] if table.comparisons else []),
@@ -31,7 +31,7 @@ def grids(table: Table3) -> list[Grid]:
     ]
 
 
-def score_rows(table: Table3) -> list[Rows]:
+def _score_rows(table: Table3) -> list[Rows]:
     """The variants, each above the published row of the same test set if there is one, and the baseline."""
     rows = []
     for variant in (*VARIANTS, *([IMPROVED] if IMPROVED in table.rows | table.not_run else [])):
@@ -41,9 +41,15 @@ def score_rows(table: Table3) -> list[Rows]:
     return [rows, [["Baseline, no parsing", *_cells(table.baseline)]]]
 
 
-def main_grid(table: Table3, marked: bool = True) -> Grid:
-    """`marked` gives each column that has a caveat the letter of its note."""
-    variants, references = score_rows(table)
+def brief_grid(table: Table3) -> Grid:
+    """The scores alone, for the terminal and the README."""
+    title = f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
+    return Grid(title, _header(table), _score_rows(table), [])
+
+
+def _main_grid(table: Table3) -> Grid:
+    brief = brief_grid(table)
+    variants, references = brief.sections
     references.append(["Ceiling", *_cells(table.ceilings)])
     best = [
         ["Best on validation", *_cells(_averaged(_of_best(table, table.rows)))],
@@ -57,9 +63,9 @@ def main_grid(table: Table3, marked: bool = True) -> Grid:
     ]
     marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
     choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
-    headings = (f"{column_title(n, table)} {marks.get(n, '') if marked else ''}".strip() for n in COLUMNS)
+    headings = (f"{column_title(n, table)} {marks.get(n, '')}".strip() for n in COLUMNS)
     return Grid(
-        title=f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}",
+        title=brief.title,
         header=["Variant", *headings],
         sections=[variants, *([best] if table.best else []), references],
         notes=[

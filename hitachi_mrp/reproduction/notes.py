@@ -7,7 +7,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes
-from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.experiment import Experiment, fallback_note
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
 from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
@@ -21,7 +21,7 @@ PUBLISHED_ON_LPPS = (
 def notes(experiment: Experiment, contents: Contents) -> list[str]:
     source = CORPORA[experiment.corpus]
     return [
-        *([experiment.fallback_note] if experiment.why_demo else []),
+        *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
         *_data(experiment, contents),
         *_improvements(experiment),
         _size(experiment),

@@ -31,7 +31,7 @@ def watching(costs: Mapping[str, float], console: Console) -> Iterator[Callable[
             for name, share in shares.items():
                 if share == 1 and name not in finished:
                     finished.add(name)
-                    if not console.is_terminal:  # where the bar shows it
+                    if not console.is_terminal:  # a terminal has the bar instead
                         console.print(f"[{len(finished)}/{len(costs)}] {name} done; {left}")
             running = ", ".join(f"{name} {share:.0%}" for name, share in shares.items() if share < 1)
             completed = sum(costs[name] * share for name, share in shares.items())

@@ -1,7 +1,6 @@
 """The README's headline tables and figure, from the recorded runs."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -9,7 +8,7 @@ from markupsafe import Markup
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.grids import evaluation_grid, main_grid, score_rows
+from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
 from hitachi_mrp.reproduction.published import SPECIFIC, SUBMITTED
 from hitachi_mrp.reproduction.rendering import figure, span
 from hitachi_mrp.reproduction.report.plots import comparison_plot
@@ -39,7 +38,7 @@ def generated(checkout: Path) -> dict[Path, str]:
     table, larger = results.require_table3(), Results(checkout / EVALUATION_SOURCE).require_table3()
     blocks = [
         "**The default run**, MRP F1 on LPPS. The row in brackets is the paper's, with its licensed data.\n",
-        replace(main_grid(table, marked=False), sections=score_rows(table)).markdown_table(),
+        brief_grid(table).markdown_table(),
         f"![{_TITLE}]({FIGURE.as_posix()})\n",
         "**On the paper's own sentences** (`--corpus open`), scored on the rebuilt evaluation set.\n",
         evaluation_grid(larger, brief=True).markdown_table(),

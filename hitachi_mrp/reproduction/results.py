@@ -146,12 +146,14 @@ class Results:
 
     def check_agreement(self) -> None:
         """Documents that drew on both a table and other predictions than its own would mislead."""
-        for variant in self.variants if self.table3 and self.gold else ():
-            table = self.require_table3()
-            scores = self.scores(variant) if table.search == "official" else self._scored(variant, score_mrp)
+        if not (table := self.table3) or not self.gold:
+            return
+        is_official = table.search == "official"
+        # Release 0.1.0 read dominance otherwise in a UCCA graph with a cycle.
+        slack = {} if is_official else {"ucca": 0.01}
+        for variant in self.variants:
+            scores = self.scores(variant) if is_official else self._scored(variant, score_mrp)
             stated = table.rows.get(variant, {})
-            # Release 0.1.0 read dominance otherwise in a UCCA graph with a cycle.
-            slack = {} if table.search == "official" else {"ucca": 0.01}
             if scores.keys() != stated.keys() or not all(
                 isclose(scores[n].all.f, stated[n], abs_tol=slack.get(n, 0)) for n in stated
             ):

@@ -6,7 +6,8 @@ from pathlib import Path
 from textwrap import shorten
 
 from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019
-from hitachi_mrp.reproduction.grids import evaluation_grid, main_grid, score_rows
+from hitachi_mrp.reproduction.experiment import fallback_note
+from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
 from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document
@@ -34,7 +35,7 @@ def screen(document: Document, table: Table3, folder: Path) -> list[Grid]:
     if document.name in _LEGENDS:
         grids, notes = [document.grids[0]], [_LEGENDS[document.name]]
     else:
-        grids, notes = [replace(main_grid(table, marked=False), sections=score_rows(table))], []
+        grids, notes = [brief_grid(table)], []
         grids += [evaluation_grid(table, brief=True)] if table.evaluation_set else []
     notes += [*_omissions(table), " ".join(_verdict(table)), _places(document.name, folder)]
     *others, last = (replace(grid, notes=[]) for grid in grids)
@@ -45,8 +46,7 @@ def _omissions(table: Table3) -> Iterator[str]:
     if table.validation and not table.rows:
         yield "There are no test scores, as no gold evaluation graphs were found."
     if table.why_demo:
-        reason = shorten(table.why_demo, LONGEST_REASON)
-        yield f"This is the demo corpus, because {DEFAULT} is unavailable: {reason}"
+        yield fallback_note(shorten(table.why_demo, LONGEST_REASON))
     for reason in dict.fromkeys(table.not_run.values()):
         yield f"The BERT rows were not run: {shorten(reason, LONGEST_REASON)}"
 

@@ -13,17 +13,19 @@ from hitachi_mrp.scoring.official import as_read, official_mapping
 from hitachi_mrp.scoring.pairing import pair_graphs
 from hitachi_mrp.scoring.problem import build_problem
 from hitachi_mrp.scoring.score import Rows, Score
-from hitachi_mrp.scoring.tuples import KINDS, count_matches, facts
+from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
 
 # `official` maps UCCA's nodes as the official scorer does, step limit included. Other frameworks stay exact.
 Search = Literal["exact", "official"]
 
 
 class Alignment(NamedTuple):
-    """Two normalised graphs, and the system node that each mapped gold node has, by position."""
+    """Two normalised graphs with their tuples, and the system node of each mapped gold node, by position."""
 
     gold: Graph
     system: Graph
+    gold_facts: list[Fact]
+    system_facts: list[Fact]
     mapping: dict[int, int]
     exact: bool
 
@@ -84,16 +86,18 @@ def score_mrp(
 
 
 def score_graph(gold: Graph, system: Graph, search: Search = "exact") -> GraphScore:
-    gold, system, mapping, exact = align(gold, system, search)
-    return GraphScore(count_matches(facts(gold), facts(system), mapping), exact, null=not system.nodes)
+    _, system, gold_facts, system_facts, mapping, exact = align(gold, system, search)
+    return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
 
 
 def align(gold: Graph, system: Graph, search: Search = "exact") -> Alignment:
-    if searches_officially(gold.framework, search):
-        gold, system = normalise(as_read(gold)), normalise(as_read(system))
-        return Alignment(gold, system, *official_mapping(gold, system))
-    gold, system = normalise(gold), normalise(system)
-    return Alignment(gold, system, *best_mapping(build_problem(gold, system, facts(gold), facts(system))))
+    is_official = searches_officially(gold.framework, search)
+    gold, system = (normalise(as_read(graph) if is_official else graph) for graph in (gold, system))
+    tuples = facts(gold), facts(system)
+    found = (
+        official_mapping(gold, system) if is_official else best_mapping(build_problem(gold, system, *tuples))
+    )
+    return Alignment(gold, system, *tuples, *found)
 
 
 def searches_officially(framework: str, search: Search) -> bool:

@@ -88,15 +88,16 @@ class Network(chainer.Chain):
         """The examples that can be learned from, and how many graphs were discarded for each reason."""
         instances, discarded = [], Counter[str]()
         for example in examples:
-            instance = Instance(example.sentence, _entity_labels(self.recogniser, example, self.heads), {})
+            targets = {}
             for name, head in self.heads.items():
                 if name in example.graphs:
                     try:
-                        instance.targets[name] = head.codec.encode(example)
+                        targets[name] = head.codec.encode(example)
                     except UnusableGraphError as reason:
                         discarded[f"{name}: {reason}"] += 1
-            if any(self.heads[name].learns_from(targets) for name, targets in instance.targets.items()):
-                instances.append(instance)
+            if any(self.heads[name].learns_from(each) for name, each in targets.items()):
+                entities = _entity_labels(self.recogniser, example, self.heads)
+                instances.append(Instance(example.sentence, entities, targets))
         return instances, discarded
 
     def forward(self, batch: Sequence[Instance]) -> dict[Term, Variable]:

@@ -90,6 +90,6 @@ def _silver_blocks() -> Iterator[tuple[str, str, str]]:
     """Each graph's id, sentence and notation. The files all count their ids from zero."""
     for path, text in fetch_members(source("amr-silver")).items():
         corpus, _, name = path.removesuffix(".amr").split("/")
-        for block in text.split("\n\n"):
+        for block in text.split("\n\n"):  # `blocks` would tokenise each graph, wanted or not
             if fields := metadata(block.lstrip("\n")):
                 yield f"silver/{corpus}.{name}/{fields['id']}", fields.get("snt", ""), block

@@ -4,7 +4,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.experiment import Experiment, fallback_note
 
 _TOO_SMALL = ("demo", "sample", "open-mini")
 
@@ -18,7 +18,7 @@ def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     )
     stand_in = "spaCy's word vectors stand in for GloVe."
     return [
-        *([experiment.fallback_note] if experiment.why_demo else []),
+        *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
         *([too_small] if experiment.corpus in _TOO_SMALL else []),
         "The paper reports none of these ablations, so there is no published number beside them. They are "
         "scored by the exact search and with no charge for PSD frames, so a baseline can be above Table 3's.",

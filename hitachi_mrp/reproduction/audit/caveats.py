@@ -38,7 +38,8 @@ def contrast_caveats(results: Results, *variants: str) -> list[str]:
 def scarce_data(results: Results, *frameworks: str) -> list[str]:
     graphs = results.sizes.get("graphs", {}).get("train", {})
     is_derived = "psd" in frameworks and results.table3 and results.table3.derived_psd
-    return ["PSD trains on graphs that are derived from DM by rule."] * bool(is_derived) + [
+    derived = ["PSD trains on graphs that are derived from DM by rule."] if is_derived else []
+    return derived + [
         f"{name.upper()} has {graphs[name]:,} training graphs, where the paper had {TRAINING_GRAPHS[name]:,}."
         for name in frameworks
         if name in graphs and graphs[name] < _FEW * TRAINING_GRAPHS[name]

@@ -11,7 +11,7 @@ from hitachi_mrp.graphs.drawing.labels import anchored_text, shorten
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import align
-from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
+from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches
 
 LONGEST_NAME = 40
 
@@ -39,8 +39,12 @@ class Differences:
 
 
 def differences(gold: Graph, predicted: Graph) -> Differences:
-    normal_gold, normal_predicted, mapping, _ = align(gold, predicted, "exact")
-    ours, theirs = _Side(gold, normal_gold), _Side(predicted, normal_predicted)
+    aligned = align(gold, predicted)
+    ours, theirs = (
+        _Side(gold, aligned.gold, aligned.gold_facts),
+        _Side(predicted, aligned.system, aligned.system_facts),
+    )
+    mapping = aligned.mapping
     images = {
         fact: fact._replace(source=mapping.get(fact.source, -1), target=mapping.get(fact.target, -1))
         for fact in ours.facts
@@ -78,9 +82,8 @@ def _question(fact: Fact) -> Fact:
 class _Side:
     """Normalising keeps the order of nodes, properties and edges, so a tuple leads back to what was drawn."""
 
-    def __init__(self, graph: Graph, normal: Graph) -> None:
-        self.graph, self.normal = graph, normal
-        self.facts = facts(self.normal)
+    def __init__(self, graph: Graph, normal: Graph, facts: list[Fact]) -> None:
+        self.graph, self.normal, self.facts = graph, normal, facts
         self.nodes = {node.id: node for node in graph.nodes}
 
     def place(self, fact: Fact) -> Place:
