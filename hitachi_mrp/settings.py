@@ -20,6 +20,10 @@ from pydantic import (
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Precision = Literal["float32", "mixed"]
+"""`mixed` allows int8 and bfloat16 where they are faster (docs/speed.md)."""
+
+FEATURES = ("glove", "elmo", "bert")
 
 
 class Strict(BaseModel):
@@ -27,11 +31,17 @@ class Strict(BaseModel):
 
 
 class FeatureSources(Strict):
-    """Where the pretrained features of section 3.1 come from. None turns one off."""
+    """Where section 3.1's pretrained features come from, and the precision of the run that reads them."""
 
+    # None turns a feature off.
     glove: str | None = None  # a GloVe text file, or "spacy" for the tagger's word vectors
     elmo: str | None = None  # a folder with the weights and the options
     bert: str | None = None  # a folder, or a model's name on the Hugging Face hub
+    precision: Precision = "float32"  # stored models that state none were trained so
+
+    @property
+    def by_name(self) -> dict[str, str | None]:
+        return {name: getattr(self, name) for name in FEATURES}
 
 
 class CommonSettings(Strict):

@@ -6,7 +6,7 @@ import string
 import h5py
 import numpy as np
 from safetensors.numpy import save_file
-from tokenizers import BertWordPieceTokenizer
+from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer, pre_tokenizers
 
 CHARACTERS = string.ascii_lowercase + string.digits
 PIECES = [
@@ -15,6 +15,7 @@ PIECES = [
     *CHARACTERS,
     *(f"##{character}" for character in CHARACTERS),
 ]
+BYTE_PIECES = ["<s>", "<pad>", "</s>", "<unk>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
 
 
 def _draw(seed):
@@ -31,10 +32,11 @@ def write_tiny_glove(path, words, dimension=8, seed=0):
     return path
 
 
-def write_tiny_bert(folder, width=16, positions=64, seed=0):
-    """An uncased model of two layers, whose word pieces are mostly single letters."""
+def write_tiny_bert(folder, width=16, positions=64, seed=0, kind="bert"):
+    """An uncased model of two layers, whose word pieces are mostly single letters. RoBERTa's are bytes."""
+    pieces = PIECES if kind == "bert" else BYTE_PIECES
     draw, inner, layers = _draw(seed), 2 * width, 2
-    tables = {"word": len(PIECES), "position": positions, "token_type": 2}
+    tables = {"word": len(pieces), "position": positions, "token_type": 2}
     weights = {f"embeddings.{name}_embeddings.weight": draw(rows, width) for name, rows in tables.items()}
     norms = ["embeddings"]
     products = {
@@ -52,9 +54,9 @@ def write_tiny_bert(folder, width=16, positions=64, seed=0):
         weights[f"{name}.LayerNorm.weight"] = 1 + draw(width, scale=0.1)
         weights[f"{name}.LayerNorm.bias"] = draw(width, scale=0.1)
     config = {
-        "model_type": "bert",
+        "model_type": kind,
         "hidden_act": "gelu",
-        "vocab_size": len(PIECES),
+        "vocab_size": len(pieces),
         "type_vocab_size": 2,
         "max_position_embeddings": positions,
         "hidden_size": width,
@@ -65,8 +67,11 @@ def write_tiny_bert(folder, width=16, positions=64, seed=0):
     folder.mkdir(parents=True, exist_ok=True)
     save_file(weights, folder / "model.safetensors", metadata={"format": "pt"})
     (folder / "config.json").write_text(json.dumps(config))
-    vocabulary = {piece: index for index, piece in enumerate(PIECES)}
-    BertWordPieceTokenizer(vocabulary, lowercase=True).save(str(folder / "tokenizer.json"))
+    vocabulary = {piece: index for index, piece in enumerate(pieces)}
+    tokenizer = (
+        BertWordPieceTokenizer(vocabulary) if kind == "bert" else ByteLevelBPETokenizer(vocabulary, [])
+    )
+    tokenizer.save(str(folder / "tokenizer.json"))
     return folder
 
 

@@ -68,7 +68,10 @@ def train(
         select_device(ranks.own_gpu(gpu))
         recipe = _recipe(size, settings, {"glove": glove, "elmo": elmo, "bert": bert})
         Pretrained(recipe.features)  # a wrong file shows before the corpus is tagged
-        console.print("Features: " + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features))
+        console.print(
+            "Features: "
+            + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features.by_name.items())
+        )
         model = OwnModel(_corpus(files, validation or [], framework or [], companion, console), recipe)
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)

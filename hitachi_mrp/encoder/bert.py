@@ -1,25 +1,42 @@
-"""BERT features (section 3.1): a token is the average of its word pieces in the last layer."""
+"""BERT features (section 3.1): a token is the average of its word pieces in the last layer.
+
+RoBERTa is read the same way.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
+from importlib.metadata import version
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from hitachi_mrp.encoder.bert_files import find_bert
-from hitachi_mrp.encoder.extraction import checked_weight, read_options, run_in_batches
-from hitachi_mrp.encoder.storage import fingerprint_of
+from hitachi_mrp.encoder.storage import digest_of, fingerprint_of
+from hitachi_mrp.encoder.transformer import Arithmetic, BertConfig, Transformer
+from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_text
+from hitachi_mrp.files import cache_folder, read_text
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.nn.transformer import BertConfig, BertNetwork
 
-# Part of the fingerprint: change it whenever the features change.
+# Part of the fingerprint, which stored models hold: change it only if they could not read the new features.
 METHOD = "BERT 1: last layer; mean of a token's pieces; windows that overlap by half"
-PIECES_AT_ONCE = 2048
+
+
+class Spelling(NamedTuple):
+    """A kind of model's special pieces, and what its tokenizer expects before a word."""
+
+    start: str
+    end: str
+    unknown: str
+    prefix: str
+
+
+SPELLINGS = {
+    "bert": Spelling("[CLS]", "[SEP]", "[UNK]", ""),
+    "roberta": Spelling("<s>", "</s>", "<unk>", " "),
+}
 
 
 class Window(NamedTuple):
@@ -41,30 +58,28 @@ def windows(length: int, capacity: int) -> list[Window]:
 class Bert:
     """From a folder, or by its name on the hub, downloaded here if need be; `device` is a Chainer device."""
 
-    def __init__(self, name_or_folder: str, device: str | int = "@numpy") -> None:
+    def __init__(
+        self, name_or_folder: str, device: str | int = "@numpy", arithmetic: Arithmetic = "float32"
+    ) -> None:
         self._files = find_bert(name_or_folder)
         self._config = read_options(self._files.config, BertConfig)
-        self._device = chainer.get_device(device)
+        self._spelling = SPELLINGS[self._config.model_type]
+        self._device, self._arithmetic = chainer.get_device(device), arithmetic
         self.shape: tuple[int, ...] = (self._config.hidden_size,)
+        self.is_batch_invariant = arithmetic == "int8"
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint_of(METHOD, self._files)
 
     @cached_property
-    def network(self) -> BertNetwork:
-        path = self._files.weights
+    def cache_key(self) -> str:
+        return digest_of([self.fingerprint, self._arithmetic, "CTranslate2", version("ctranslate2")])
 
-        def read(name: str, shape: tuple[int, ...]) -> np.ndarray:
-            return checked_weight(path, name, file.get_tensor(keys[name]) if name in keys else None, shape)
-
-        try:
-            with safe_open(path, "np") as file:
-                keys = {_plain_name(key): key for key in file.keys()}  # noqa: SIM118
-                network = BertNetwork(read, self._config)
-        except (OSError, SafetensorError, TypeError) as error:  # TypeError: NumPy has no bfloat16
-            raise UserError(f"cannot read {path}: {error}") from None
-        return network.to_device(self._device)
+    @cached_property
+    def network(self) -> Transformer:
+        folder = cache_folder() / "bert" / self.cache_key
+        return Transformer(self._files.weights, self._config, self._arithmetic, folder, self._device)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
@@ -93,26 +108,26 @@ class Bert:
         ]
 
     def _pieces(self, token: str) -> list[int]:
-        """Never none, though the tokenizer deletes spaces, control characters and lone accents."""
-        return self._tokenizer.encode(token, add_special_tokens=False).ids or [self._mark("[UNK]")]
+        """At least one, although BERT's tokenizer deletes spaces, control characters and lone accents."""
+        pieces = self._tokenizer.encode(self._spelling.prefix + token, add_special_tokens=False).ids
+        return pieces or [self._mark(self._spelling.unknown)]
 
     def _mark(self, name: str) -> int:
         piece = self._tokenizer.token_to_id(name)
         if piece is None:
-            raise UserError(f"{self._files.tokenizer} is not a BERT tokenizer: it has no {name}")
+            raise UserError(f"{self._files.tokenizer} is not this model's tokenizer: it has no {name}")
         return piece
 
     def _encode(self, sentences: list[list[int]]) -> list[np.ndarray]:
         """A vector for each word piece, in sentences of any length."""
-        start, end = self._mark("[CLS]"), self._mark("[SEP]")
-        covers = [windows(len(pieces), self._config.max_position_embeddings - 2) for pieces in sentences]
+        start, end = self._mark(self._spelling.start), self._mark(self._spelling.end)
+        covers = [windows(len(pieces), self._config.longest_input - 2) for pieces in sentences]
         inputs = [
             [start, *pieces[window.seen], end]
             for pieces, cover in zip(sentences, covers, strict=True)
             for window in cover
         ]
-        with chainer.using_device(self._device):
-            outputs = iter(run_in_batches(self.network, inputs, PIECES_AT_ONCE))
+        outputs = iter(self.network(inputs))
         return [np.concatenate([next(outputs)[1:-1][window.kept] for window in cover]) for cover in covers]
 
 
@@ -120,8 +135,3 @@ def _means(vectors: np.ndarray, counts: list[int]) -> np.ndarray:
     """The mean of each run of `counts` rows."""
     sizes = np.array(counts, np.intp)
     return np.add.reduceat(vectors, np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
-
-
-def _plain_name(key: str) -> str:
-    """Checkpoints differ in their prefix and in what they call a layer norm's parameters."""
-    return key.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")

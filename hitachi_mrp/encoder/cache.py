@@ -1,7 +1,7 @@
 """ELMo and BERT are frozen (section 3.1), so a sentence's features are computed once and kept on disk.
 
-They are kept in shards that never change, so a killed job loses only one. Rounding depends on what shares a
-batch, so each corpus has its own shards, and no result depends on what was run before.
+They are kept in shards that never change, so a killed job loses only one. No result may depend on what was
+run before. So corpora share their shards only where a sentence's features are the same in any batch.
 """
 
 import hashlib
@@ -32,7 +32,15 @@ class Extractor(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything that changes the features."""
+        """Of the weights and the method. A model that was trained on these features holds it."""
+
+    @property
+    def cache_key(self) -> str:
+        """Changes with anything that changes the features, their precision included."""
+
+    @property
+    def is_batch_invariant(self) -> bool:
+        """Whether a sentence's features are the same to the last bit, whatever shares its batch."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -47,7 +55,8 @@ class FeatureStore:
 
     def __init__(self, extractor: Extractor, corpus: str) -> None:
         self._extractor = extractor
-        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.fingerprint, corpus])
+        owner = None if extractor.is_batch_invariant else corpus
+        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.cache_key, owner])
         self._places: dict[Tokens, tuple[h5py.Dataset, int]] = {}
 
     def __contains__(self, tokens: Sequence[str]) -> bool:

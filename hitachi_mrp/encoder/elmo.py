@@ -1,13 +1,13 @@
 """ELMo features (section 3.1): the frozen layers h_j that equations 1 and 2 mix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from hitachi_mrp.encoder.extraction import read_options, run_in_batches, weights_in, write_weights
 from hitachi_mrp.encoder.storage import fingerprint_of
+from hitachi_mrp.encoder.weight_files import read_options, weights_in, write_weights
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import write_json
 from hitachi_mrp.nn.backend import chainer
@@ -23,6 +23,8 @@ WEIGHTS, OPTIONS = "elmo_weights.hdf5", "elmo_options.json"  # in the folders th
 class Elmo:
     """From a folder with AllenNLP's `*weights.hdf5` and `*options.json`; `device` is a Chainer device."""
 
+    is_batch_invariant = False
+
     def __init__(self, folder: Path, device: str | int = "@numpy") -> None:
         self._weights_file = _only_file(folder, "*weights.hdf5")
         self._options_file = _only_file(folder, "*options.json")
@@ -35,6 +37,10 @@ class Elmo:
     def fingerprint(self) -> str:
         return fingerprint_of(METHOD, [self._weights_file, self._options_file])
 
+    @property
+    def cache_key(self) -> str:
+        return self.fingerprint
+
     @cached_property
     def network(self) -> ElmoNetwork:
         with weights_in(self._weights_file) as read:
@@ -46,9 +52,26 @@ class Elmo:
         return {WEIGHTS: self._weights_file, OPTIONS: self._options_file}
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """An array (tokens, layers, dimension) for each sentence."""
+        """An array (tokens, layers, dimension) for each sentence.
+
+        The batches are made from the sorted sentences, so their order does not affect even the rounding.
+        """
+        distinct = sorted(set(map(tuple, sentences)), key=lambda tokens: (len(tokens), tokens))
+        outputs = {}
         with chainer.using_device(self._device):
-            return run_in_batches(self.network, sentences, TOKENS_AT_ONCE)
+            for batch in _batches(distinct):
+                for tokens, output in zip(batch, self.network(batch), strict=True):
+                    outputs[tokens] = chainer.backend.CpuDevice().send(output)
+        return [outputs[tuple(tokens)] for tokens in sentences]
+
+
+def _batches(sentences: list[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
+    start = size = 0
+    for end, tokens in enumerate(sentences, 1):
+        size += len(tokens)
+        if size >= TOKENS_AT_ONCE or end == len(sentences):
+            yield sentences[start:end]
+            start, size = end, 0
 
 
 def save_elmo(network: ElmoNetwork, options: ElmoOptions, folder: Path) -> None:

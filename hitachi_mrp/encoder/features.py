@@ -1,6 +1,8 @@
 """Section 3.1: seven features of each token, dropped in groups and concatenated (equations 1 and 2)."""
 
 from collections.abc import Sequence
+from itertools import accumulate, chain
+from operator import attrgetter
 
 import numpy as np
 
@@ -75,8 +77,7 @@ class TokenFeatures(chainer.Chain):
         if entities is None or "entity" not in self.embedded:
             rest += self._embed(sentences, "entity")
         else:
-            ids = [[ROOT, *map(self.vocabularies.entity.id, labels)] for labels in entities]
-            rest.append(self.entity(np.concatenate(ids)))
+            rest.append(self._embed_values("entity", entities))
         rest += self._glove([word for sentence in sentences for word in surfaces(sentence)])
         if "elmo" in self.pretrained.extractors:
             rest.append(
@@ -99,10 +100,14 @@ class TokenFeatures(chainer.Chain):
     def _embed(self, sentences: Sequence[Sentence], *fields: str) -> list[Variable]:
         """Those of the fields that are on."""
         return [
-            self[field](np.concatenate([[ROOT, *(self._id(field, t) for t in s.tokens)] for s in sentences]))
+            self._embed_values(field, [list(map(attrgetter(field), each.tokens)) for each in sentences])
             for field in fields
             if field in self.embedded
         ]
+
+    def _embed_values(self, field: str, sentences: Sequence[Sequence[str]]) -> Variable:
+        ids = np.array(getattr(self.vocabularies, field).ids(list(chain.from_iterable(sentences))), np.intp)
+        return self[field](np.insert(ids, list(accumulate(map(len, sentences[:-1]), initial=0)), ROOT))
 
     def _id(self, field: str, token: Token) -> int:
         return getattr(self.vocabularies, field).id(getattr(token, field))

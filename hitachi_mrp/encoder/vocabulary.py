@@ -37,6 +37,10 @@ class Vocabulary(Strict):
     def id(self, word: str) -> int:
         return self._ids.get(word.lower()) or (NUM if is_number(word) else UNK)
 
+    def ids(self, words: Sequence[str]) -> list[int]:
+        distinct = {word: self.id(word) for word in set(words)}
+        return [distinct[word] for word in words]
+
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.entries, start=len(_SPECIAL))}

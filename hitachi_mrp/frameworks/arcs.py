@@ -5,7 +5,7 @@ Position 0 is <ROOT>, and a top j is the arc (0, j).
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -43,10 +43,32 @@ class Arcs:
         ]
 
 
+class LabelProbabilities(Protocol):
+    """Like an array (from, to, label). A network computes only the parts that decoding reads."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, arcs: tuple[Any, Any], /) -> np.ndarray:
+        """For a source and a target, or for an array of each."""
+
+
+@dataclass(frozen=True)
+class _MeanLabels:
+    members: Sequence[LabelProbabilities]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.members[0].shape
+
+    def __getitem__(self, arcs: tuple[Any, Any], /) -> np.ndarray:
+        return mean([member[arcs] for member in self.members])
+
+
 @dataclass
 class ArcScores:
     edges: np.ndarray  # probabilities, (from, to)
-    labels: np.ndarray  # probabilities, (from, to, label)
+    labels: LabelProbabilities
 
     @classmethod
     def certain(cls, arcs: Arcs, label_count: int) -> Self:
@@ -60,7 +82,7 @@ class ArcScores:
     @classmethod
     def average(cls, members: Sequence[Self]) -> Self:
         """Appendix A.3: the mean of the members' edge probabilities, and of their label probabilities."""
-        return cls(mean([member.edges for member in members]), mean([member.labels for member in members]))
+        return cls(mean([member.edges for member in members]), _MeanLabels([each.labels for each in members]))
 
     def with_likely_nodes(self) -> "ArcScores":
         """The switch `likely_nodes`: the likeliest top is certain, as is the likeliest arc of a likely node.

@@ -16,6 +16,8 @@ class Head(chainer.Chain, ABC):
     """A network on top of the shared encoder. It is built from `(settings, codec, encoder)`."""
 
     codec: Any
+    takes_int8 = True
+    """Not if some layer's input depends on the batch by its rounding, which int8 would magnify."""
 
     @staticmethod
     def embedded_labels(codec: Any) -> Mapping[str, int]:

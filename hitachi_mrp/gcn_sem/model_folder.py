@@ -12,7 +12,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from hitachi_mrp.encoder.elmo import Elmo
-from hitachi_mrp.encoder.extraction import weights_in, write_weights
+from hitachi_mrp.encoder.weight_files import weights_in, write_weights
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, write_json
 from hitachi_mrp.gcn_sem.network import Tagger, Tagsets

@@ -14,8 +14,8 @@ from hitachi_mrp.gcn_sem.features import ElmoVectors, one_hot_size, one_hot_tags
 from hitachi_mrp.gcn_sem.head_tags import candidate_tags, tag_count
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.graphs.bilexical import Dependency
-from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
-from hitachi_mrp.nn.layers import dropout, dropout_mask, predicting
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, predicting
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import Strict
@@ -54,8 +54,8 @@ class Tagger(chainer.Chain):
             self.gcn = GraphConvolution(initial, self_loops_only=not settings.gcn)
             # `Lstm` drops its input, which is the dropout after the GCN.
             self.lstm = Lstm(1, settings.gcn_size, settings.lstm_size, settings.dropout, directions=2)
-            self.heads = L.Linear(self.lstm.out_size, tag_count(settings.head_tags))
-            self.labels = L.Linear(self.lstm.out_size, len(tagsets.labels))
+            self.heads = Linear(self.lstm.out_size, tag_count(settings.head_tags))
+            self.labels = Linear(self.lstm.out_size, len(tagsets.labels))
 
     @property
     def arrays(self) -> dict[str, Array]:

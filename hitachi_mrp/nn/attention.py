@@ -1,7 +1,7 @@
 """Additive attention (equation 19): vᵀ tanh(W[query; key])."""
 
-from hitachi_mrp.nn.backend import Array, L, Variable, chainer
-from hitachi_mrp.nn.layers import weight
+from hitachi_mrp.nn.backend import Array, Variable, chainer
+from hitachi_mrp.nn.layers import Linear, weight
 from hitachi_mrp.nn.packing import Packing
 
 IMPOSSIBLE = -1e9
@@ -12,8 +12,8 @@ class AdditiveAttention(chainer.Chain):
     def __init__(self, query_size: int, key_size: int, size: int) -> None:
         super().__init__()
         with self.init_scope():
-            self.query = L.Linear(query_size, size, nobias=True)
-            self.key = L.Linear(key_size, size, nobias=True)
+            self.query = Linear(query_size, size, nobias=True)
+            self.key = Linear(key_size, size, nobias=True)
             self.v = weight(size, 1)
 
     def forward(self, queries: Variable, asking: Packing, keys: Variable, answering: Packing) -> Variable:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.layers import Linear
 from hitachi_mrp.nn.packing import Packing, sum_rows, take_rows
+from hitachi_mrp.nn.products import multiplier
 
 
 class EdgeBiaffine(chainer.Chain):
@@ -13,7 +15,7 @@ class EdgeBiaffine(chainer.Chain):
         super().__init__()
         with self.init_scope():
             # The form equals (Ax + a)·[y; 1], where A stacks Uᵀ on W's x half, and a stacks W's y half on b.
-            self.affine = L.Linear(size, size + 1, initialW=0)
+            self.affine = Linear(size, size + 1, initialW=0)
 
     def forward(self, x: Variable, y: Variable, packing: Packing) -> Variable:
         """Each sequence's (n, n) scores, flattened and end to end."""
@@ -30,15 +32,12 @@ class LabelBiaffine(chainer.Link):
             self.U = chainer.Parameter(0, (size, classes * size))
             self.W = chainer.Parameter(0, (classes, size))
 
-    def forward(self, x: Variable, y: Variable, sources: np.ndarray, targets: np.ndarray) -> Variable:
-        """(E, C) scores for the E pairs of rows `x[sources]`, `y[targets]`. The loss needs no others."""
-        return ChosenPairs(sources, targets)(x, y, self.U) + take_rows(F.linear(y, self.W), targets)
-
-    def all_pairs(self, x: Array, y: Array, packing: Packing) -> list[Array]:
-        """Each sequence's (n, n, C) scores, without gradients."""
-        projected = (x @ self.U.array).reshape(len(x), *self.W.shape)
-        projected += self.W.array
-        return [y[rows] @ projected[rows].swapaxes(1, 2) for rows in packing.slices]
+    def forward(
+        self, x: Variable, y: Variable, sources: np.ndarray, targets: np.ndarray, by_target: bool = False
+    ) -> Variable:
+        """(E, C) scores for the E pairs of rows `x[sources]`, `y[targets]`. See `ChosenPairs`."""
+        linear = F.linear(take_rows(y, targets), self.W)
+        return ChosenPairs(sources, targets, by_target)(x, y, self.U) + linear
 
 
 class PairProducts(chainer.Function):
@@ -65,11 +64,11 @@ class ChosenPairs(chainer.Function):
     """xᵀU_c y for some pairs.
 
     The cost lies in multiplying U by one side, which is done once for each distinct row of that side, the
-    *hubs*. The side with fewer is chosen: the targets in DM, and the sources in a tree.
+    *hubs*. It should be the side with fewer: the targets in DM, and the sources in PSD or a tree.
     """
 
-    def __init__(self, sources: np.ndarray, targets: np.ndarray) -> None:
-        self.by_target = len(np.unique(targets)) < len(np.unique(sources))
+    def __init__(self, sources: np.ndarray, targets: np.ndarray, by_target: bool) -> None:
+        self.by_target = by_target
         hub_ends, self.spokes = self._hub_first(sources, targets)
         self.hubs, self.groups, degrees = np.unique(hub_ends, return_inverse=True, return_counts=True)
         self.slots = np.empty_like(self.groups)  # each pair's place among those of its hub
@@ -78,7 +77,9 @@ class ChosenPairs(chainer.Function):
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array]:
         hub_side, spoke_side = self._hub_first(*inputs[:2])
         count, size = len(self.hubs), hub_side.shape[1]
-        products = hub_side[self.hubs] @ self._matrix(inputs[2])
+        u = inputs[2]
+        self.u = multiplier(u.reshape(-1, len(u)).T if self.by_target else u)
+        products = self.u.forward(hub_side[self.hubs])
         # (hubs, D, C), without a copy.
         self.projected = (
             products.reshape(count, size, -1)
@@ -93,17 +94,14 @@ class ChosenPairs(chainer.Function):
         d_spokes = (d_scores @ self.projected.swapaxes(1, 2))[self.groups, self.slots]
         left, right = self._hub_first(d_scores, spokes)
         d_products = (left.swapaxes(1, 2) @ right).reshape(len(self.hubs), -1)
-        left, right = self._hub_first(hub_side[self.hubs], d_products)
-        d_hub_side = sum_rows(d_products @ self._matrix(u).T, self.hubs, len(hub_side))
+        d_u = self.u.gradient(hub_side[self.hubs], d_products)
+        d_hub_side = sum_rows(self.u.backward(d_products), self.hubs, len(hub_side))
         d_spoke_side = sum_rows(d_spokes, self.spokes, len(spoke_side))
-        return *self._hub_first(d_hub_side, d_spoke_side), (left.T @ right).reshape(u.shape)
+        return *self._hub_first(d_hub_side, d_spoke_side), (d_u.T if self.by_target else d_u).reshape(u.shape)
 
     def _hub_first(self, first: Array, second: Array) -> tuple[Array, Array]:
         """Swaps the two if the hubs are targets, which turns each formula for sources into theirs."""
         return (second, first) if self.by_target else (first, second)
-
-    def _matrix(self, u: Array) -> Array:
-        return u.reshape(-1, len(u)).T if self.by_target else u
 
     def _by_hub(self, values: Array) -> Array:
         xp = chainer.backend.get_array_module(values)

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hitachi_mrp.nn.attention import IMPOSSIBLE
-from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
-from hitachi_mrp.nn.gates import gate_gradients, initial_bias, open_gates
-from hitachi_mrp.nn.layers import dropout, dropout_mask, weight
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.gates import Gated, gate_gradients, initial_bias, open_gates
+from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, weight
 from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 
 
@@ -58,9 +58,8 @@ class Step:
 
     state: State
     attention: Array
-    previous_cell: Array
     lstm_inputs: list[Array]
-    gates: list[Array]
+    layers: list[Gated]
     energies: Array
     summary: Array
 
@@ -69,22 +68,25 @@ def advance(weights: Weights, projected: Array, state: State, memory: Memory, ma
     """One step. `projected` is x_t's share of the first layer's gates; `masks` (B, K, H) is dropout."""
     xp = chainer.backend.get_array_module(projected)
     hidden, cell = xp.empty_like(state.hidden), xp.empty_like(state.cell)
-    below, lstm_inputs, gates = state.output, [], []
+    below, lstm_inputs, layers = state.output, [], []
     for k in range(len(weights.lstm)):
         below = below if masks is None else below * masks[:, k]
         lstm_inputs.append(xp.concatenate([below, state.hidden[:, k]], axis=1))
-        gates.append(lstm_inputs[k] @ weights.lstm[k] + weights.lstm_bias[k])
+        sums = lstm_inputs[k] @ weights.lstm[k]
+        sums += weights.lstm_bias[k]
         if k == 0:
-            gates[k] += projected
-        below, cell[:, k] = open_gates(gates[k], state.cell[:, k])
-        hidden[:, k] = below
-    energies = xp.tanh(memory.keys + (below @ weights.query)[:, None])
+            sums += projected
+        layers.append(open_gates(sums, state.cell[:, k]))
+        hidden[:, k] = below = layers[k].hidden
+        cell[:, k] = layers[k].cell
+    energies = memory.keys + (below @ weights.query)[:, None]
+    xp.tanh(energies, out=energies)
     scores = energies @ weights.v[:, 0] + memory.padding
     attention = xp.exp(scores - scores.max(axis=1, keepdims=True))
     attention /= attention.sum(axis=1, keepdims=True)
     summary = xp.concatenate([(attention[:, None] @ memory.values)[:, 0], below], axis=1)
     output = xp.tanh(summary @ weights.output + weights.output_bias)
-    return Step(State(hidden, cell, output), attention, state.cell, lstm_inputs, gates, energies, summary)
+    return Step(State(hidden, cell, output), attention, lstm_inputs, layers, energies, summary)
 
 
 class AttentionalDecoder(chainer.Chain):
@@ -92,8 +94,8 @@ class AttentionalDecoder(chainer.Chain):
         super().__init__()
         self.layers, self.size, self.dropout = layers, size, dropout
         with self.init_scope():
-            self.input = L.Linear(in_size, 4 * size, nobias=True)
-            self.key = L.Linear(memory_size, size)
+            self.input = Linear(in_size, 4 * size, nobias=True)
+            self.key = Linear(memory_size, size)
             self.lstm = weight(layers, 2 * size, 4 * size)
             self.lstm_bias = chainer.Parameter(initial_bias(layers, 4 * size))
             self.query = weight(size, size)
@@ -186,11 +188,8 @@ class TeacherForcing(chainer.Function):
 
             d_below = d_summary[:, -size:] + d_queries[rows] @ weights.query.T
             for k in reversed(range(layers)):
-                cells = step.previous_cell[:, k], step.state.cell[:, k]
                 d_state = d_below + d_hidden[:n, k]
-                d_cell[:n, k] = gate_gradients(
-                    step.gates[k], *cells, d_state, d_cell[:n, k], d_gates[k, rows]
-                )
+                d_cell[:n, k] = gate_gradients(step.layers[k], d_state, d_cell[:n, k], d_gates[k, rows])
                 d_input = d_gates[k, rows] @ weights.lstm[k].T
                 d_below, d_hidden[:n, k] = d_input[:, :size], d_input[:, size:]
                 d_below = d_below if self.masks is None else d_below * self.masks[rows, k]

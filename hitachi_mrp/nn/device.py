@@ -1,8 +1,9 @@
-"""Choosing between the CPU and a GPU."""
+"""Choosing between the CPU and a GPU, and the number of threads on the CPU."""
 
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_info
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.nn.backend import chainer
@@ -41,6 +42,11 @@ def _working_gpu(gpu: int) -> Device:
     probe = device.xp.tanh(device.xp.random.RandomState(0).random_sample((2, 2)))
     float((probe @ probe).sum())
     return device
+
+
+def cpu_threads() -> int:
+    """As many as NumPy's BLAS may use, so that one limit holds for every library."""
+    return min((pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"), default=1)
 
 
 def seed_generators(seed: int, device: Device) -> None:

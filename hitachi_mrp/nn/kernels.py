@@ -20,33 +20,35 @@ class Kernel:
         chainer.backends.cuda.elementwise(inputs, outputs, self.body, self.name)(*arguments)
 
 
+_GATES = "input_gate", "forget_gate", "output_gate", "candidate"
+
 OPEN_GATES = Kernel(
     "lstm_open_gates",
-    ("previous_cell",),
-    ("admit", "keep", "emit", "candidate", "hidden", "cell"),
+    ("previous_cell", "input_sum", "forget_sum", "output_sum", "candidate_sum"),
+    (*_GATES, "hidden", "cell", "squashed"),
     """
     const T one_half = 0.5;
-    admit = tanh(admit * one_half) * one_half + one_half;
-    keep = tanh(keep * one_half) * one_half + one_half;
-    emit = tanh(emit * one_half) * one_half + one_half;
-    candidate = tanh(candidate);
-    cell = keep * previous_cell + admit * candidate;
-    hidden = emit * tanh(cell);
+    input_gate = tanh(input_sum * one_half) * one_half + one_half;
+    forget_gate = tanh(forget_sum * one_half) * one_half + one_half;
+    output_gate = tanh(output_sum * one_half) * one_half + one_half;
+    candidate = tanh(candidate_sum);
+    cell = forget_gate * previous_cell + input_gate * candidate;
+    squashed = tanh(cell);
+    hidden = output_gate * squashed;
     """,
 )
 
 GATE_GRADIENTS = Kernel(
     "lstm_gate_gradients",
-    ("admit", "keep", "emit", "candidate", "previous_cell", "cell", "d_hidden", "d_cell"),
-    ("d_admit", "d_keep", "d_emit", "d_candidate", "d_previous_cell"),
+    (*_GATES, "previous_cell", "squashed", "d_hidden", "d_cell"),
+    ("d_input_sum", "d_forget_sum", "d_output_sum", "d_candidate_sum", "d_previous_cell"),
     """
-    const T squashed = tanh(cell);
-    const T d_total = d_cell + d_hidden * emit * (1 - squashed * squashed);
-    d_admit = d_total * candidate * admit * (1 - admit);
-    d_keep = d_total * previous_cell * keep * (1 - keep);
-    d_emit = d_hidden * squashed * emit * (1 - emit);
-    d_candidate = d_total * admit * (1 - candidate * candidate);
-    d_previous_cell = d_total * keep;
+    const T d_total = d_cell + d_hidden * output_gate * (1 - squashed * squashed);
+    d_input_sum = d_total * candidate * input_gate * (1 - input_gate);
+    d_forget_sum = d_total * previous_cell * forget_gate * (1 - forget_gate);
+    d_output_sum = d_hidden * squashed * output_gate * (1 - output_gate);
+    d_candidate_sum = d_total * input_gate * (1 - candidate * candidate);
+    d_previous_cell = d_total * forget_gate;
     """,
 )
 

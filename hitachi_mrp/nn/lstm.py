@@ -4,14 +4,17 @@ A layer is one Chainer function. Its input product covers all time steps at once
 weight gradient, so only the recurrent product is left inside the loop.
 """
 
+import operator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from hitachi_mrp.nn.backend import Array, Variable, chainer
-from hitachi_mrp.nn.gates import gate_gradients, initial_bias, open_gates
+from hitachi_mrp.nn.gates import Gated, gate_gradients, initial_bias, open_gates
 from hitachi_mrp.nn.layers import dropout, weight
 from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.nn.products import multiplier
 
 
 @dataclass
@@ -66,61 +69,58 @@ class Recurrence(chainer.Function):
 
     def __init__(self, packing: Packing) -> None:
         self.packing = packing
+        self.is_recorded = chainer.config.enable_backprop
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array, ...]:
         x, first_hidden, first_cell, w_input, w_hidden, bias = inputs
         xp = chainer.backend.get_array_module(x)
-        directions, size, _ = w_hidden.shape
-        self.order = np.stack([self.packing.visiting_order(bool(r)) for r in range(directions)])
-        self.gates = x[self.order] @ w_input
-        self.gates += bias
+        self.order = np.stack([self.packing.visiting_order(bool(r)) for r in range(len(w_hidden))])
+        self.w_input, self.w_hidden = multiplier(w_input), multiplier(w_hidden)
+        from_input = self.w_input.forward(x[self.order])
+        from_input += bias
         hidden, cell = self._by_length(first_hidden), self._by_length(first_cell)
-        states = xp.empty((directions, len(x), size), x.dtype)
-        self.previous_hidden = xp.empty_like(states)
-        self.cells = []
-        for step in self.packing.steps:
-            running = step.stop - step.start
-            self.previous_hidden[:, step] = hidden[:, :running]
-            previous_cell = cell[:, :running].copy()
-            gates = self.gates[:, step]
-            gates += hidden[:, :running] @ w_hidden
-            new_hidden, new_cell = open_gates(gates, previous_cell)
-            states[:, step] = hidden[:, :running] = new_hidden
-            cell[:, :running] = new_cell
-            self.cells.append((previous_cell, new_cell))
+        last_hidden, last_cell = xp.empty_like(hidden), xp.empty_like(cell)
+        states = xp.empty((len(w_hidden), len(x), hidden.shape[2]), x.dtype)
+        self.previous_hidden: list[Array] = []
+        self.steps: list[Gated] = []
+        counts = [rows.stop - rows.start for rows in self.packing.steps]
+        for rows, running, going_on in zip(self.packing.steps, counts, [*counts[1:], 0], strict=True):
+            sums = self.w_hidden.forward(hidden)
+            sums += from_input[:, rows]
+            step = open_gates(sums, cell)
+            if self.is_recorded:
+                self.previous_hidden.append(hidden)
+                self.steps.append(step)
+            states[:, rows] = step.hidden
+            if going_on < running:
+                ended = np.s_[:, going_on:running]
+                last_hidden[ended], last_cell[ended] = step.hidden[ended], step.cell[ended]
+            hidden, cell = step.hidden[:, :going_on], step.cell[:, :going_on]
         outputs = xp.concatenate(self._by_row(states), axis=1)
-        return outputs, self._by_sequence(hidden), self._by_sequence(cell)
+        return outputs, self._by_sequence(last_hidden), self._by_sequence(last_cell)
 
     def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array, ...]) -> tuple[Array, ...]:
-        x, first_hidden, _, w_input, w_hidden, _ = inputs
+        x, first_hidden, _, _, w_hidden, _ = inputs
         xp = chainer.backend.get_array_module(x)
         directions, size, _ = w_hidden.shape
         d_outputs = xp.zeros((len(x), directions * size), x.dtype) if gradients[0] is None else gradients[0]
-        d_states = xp.stack([d_outputs[rows, r * size : (r + 1) * size] for r, rows in enumerate(self.order)])
+        d_states = d_outputs.reshape(len(x), directions, size)[self.order, np.arange(directions)[:, None]]
         d_hidden, d_cell = (
             self._by_length(xp.zeros_like(first_hidden) if g is None else g) for g in gradients[1:]
         )
-        d_gates = xp.empty_like(self.gates)
-        for step, (previous_cell, cell) in zip(
-            reversed(self.packing.steps), reversed(self.cells), strict=True
-        ):
-            running = step.stop - step.start
-            d_cell[:, :running] = gate_gradients(
-                self.gates[:, step],
-                previous_cell,
-                cell,
-                d_states[:, step] + d_hidden[:, :running],
-                d_cell[:, :running],
-                d_gates[:, step],
-            )
-            d_hidden[:, :running] = d_gates[:, step] @ w_hidden.swapaxes(1, 2)
+        d_sums = xp.empty((directions, len(x), 4 * size), x.dtype)
+        for rows, step in zip(reversed(self.packing.steps), reversed(self.steps), strict=True):
+            running = np.s_[:, : rows.stop - rows.start]
+            d_state = d_states[:, rows] + d_hidden[running]
+            d_cell[running] = gate_gradients(step, d_state, d_cell[running], d_sums[:, rows])
+            d_hidden[running] = self.w_hidden.backward(d_sums[:, rows])
         return (
-            sum(self._by_row(d_gates @ w_input.swapaxes(1, 2))),
+            reduce(operator.iadd, self._by_row(self.w_input.backward(d_sums))),
             self._by_sequence(d_hidden),
             self._by_sequence(d_cell),
-            x[self.order].swapaxes(1, 2) @ d_gates,
-            self.previous_hidden.swapaxes(1, 2) @ d_gates,
-            d_gates.sum(axis=1, keepdims=True),
+            self.w_input.gradient(x[self.order], d_sums),
+            self.w_hidden.gradient(xp.concatenate(self.previous_hidden, axis=1), d_sums),
+            xp.ones((1, len(x)), x.dtype) @ d_sums,  # BLAS sums columns faster than NumPy does
         )
 
     def _by_length(self, state: Array) -> Array:

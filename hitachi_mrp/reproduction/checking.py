@@ -110,7 +110,7 @@ def _training_inputs(step: Train, record: Mapping[str, Any]) -> tuple[dict[str, 
         settings = type(step.settings).model_validate(settings).model_dump(mode="json")
     ours, theirs = (
         {name: source and Path(source).name for name, source in features.items()}
-        for features in (step.features.model_dump(), record.get("features", {}))
+        for features in (step.features.model_dump(), {"precision": "float32"} | record.get("features", {}))
     )
     return (
         {"the method": step.method, "the derived seed": step.seed}

@@ -13,7 +13,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.training.batches import within_budget
-from hitachi_mrp.training.checkpoint import load_network
+from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.ensemble import Ensemble, greedy_ensemble
 from hitachi_mrp.training.network import Network
 
@@ -74,7 +74,7 @@ class Selector:
         return selection, outcomes.get(tuple(members))
 
     def _network(self, name: str) -> Network:
-        return load_network(layout.training(name) / self.framework, self.pretrained).to_device(self.device)
+        return load_frozen(layout.training(name) / self.framework, self.pretrained, self.device)
 
     def _outcome(self, graphs: list[Graph]) -> Outcome:
         return Outcome.of(self.framework, self.examples, graphs)

@@ -59,8 +59,8 @@ class Trainings(JobGraph):
 
     def train(self, step: Train) -> str:
         """Returns the name of the training."""
-        sources = step.features.model_dump(exclude_none=True)
-        needs = ["corpus", *(self._features(feature, source) for feature, source in sources.items())]
+        sources = step.features.by_name.items()
+        needs = ["corpus", *(self._features(feature, source) for feature, source in sources if source)]
         needs += [f"train.{step.start_from.parent.name}"] if step.start_from else []
         cost = _EPOCH_COST[step.settings.task] * step.settings.epochs
         self.add(Job(f"train.{step.name}", step, needs, folders=[layout.training(step.name)], cost=cost))
@@ -72,7 +72,8 @@ class Trainings(JobGraph):
         stamps = [
             (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
         ]
-        step = ComputeFeatures(name=name, sources=FeatureSources(**{name: source}), files=stamps)
+        sources = FeatureSources(**{name: source}, precision=self.recipe.features.precision)
+        step = ComputeFeatures(name=name, sources=sources, files=stamps)
         cost = self.epochs * (3 if step.uses_gpu else BRIEF)
         return self.add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)], cost=cost))
 

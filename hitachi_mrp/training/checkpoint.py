@@ -15,17 +15,21 @@ from hitachi_mrp.files import read_text, replacing
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
-from hitachi_mrp.training.network import Network
+from hitachi_mrp.training.network import Network, TrainingArithmetic
 
-NETWORK_FORMAT: Final = 2
+NETWORK_FORMAT: Final = 3
 
 
 class Description(Strict):
-    format: Literal[1, 2] = NETWORK_FORMAT  # format 1 lacks only fields whose defaults give what it did
+    format: Literal[1, 2, 3] = (
+        NETWORK_FORMAT  # earlier formats lack only fields whose defaults do as they did
+    )
     settings: Settings
     features: FeatureSources
     fingerprints: dict[str, str]  # of the pretrained weights that it was trained with
+    trained_in: TrainingArithmetic = "float32"  # the large products'; `features.precision` only allows it
     vocabularies: Vocabularies
     recogniser: Recogniser | None = None  # without one, the entity feature is the tagger's tag
     codecs: dict[str, dict[str, Any]]
@@ -37,6 +41,7 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
         settings=network.settings,
         features=network.pretrained.sources,
         fingerprints=network.pretrained.fingerprints,
+        trained_in=network.training_arithmetic,
         vocabularies=network.vocabularies,
         recogniser=network.recogniser,
         codecs={name: network.heads[name].codec.model_dump(mode="json") for name in frameworks},
@@ -65,7 +70,10 @@ def load_network(
     settings: Settings | None = None,
     frameworks: Sequence[str] | None = None,
 ) -> Network:
-    """The saved network. To train it further, give the new settings and the heads to keep."""
+    """The saved network. To train it further, give the new settings and the heads to keep.
+
+    To predict as the saved model does, use `load_frozen`.
+    """
     description = read_description(folder)
     pretrained = pretrained or Pretrained(description.features)
     check_features(folder, description, pretrained)
@@ -91,8 +99,17 @@ def load_network(
     return network
 
 
+def load_frozen(
+    folder: Path, pretrained: Pretrained, device: Device = "@numpy", settings: Settings | None = None
+) -> Network:
+    """The saved network, for prediction alone."""
+    network = load_network(folder, pretrained, settings).to_device(device)
+    network.freeze()
+    return network
+
+
 def check_features(folder: Path, description: Description, pretrained: Pretrained) -> None:
-    for name, source in pretrained.sources:
+    for name, source in pretrained.sources.by_name.items():
         trained, given = description.fingerprints.get(name), pretrained.fingerprints.get(name)
         if trained is None and given is not None:
             raise UserError(f"{folder} was trained without {name}")

@@ -27,7 +27,7 @@ from hitachi_mrp.training.updater import Updater
 __all__ = ["LOG", "Report", "Training"]
 
 # Part of the digest of a run's inputs: change it whenever the same settings and data train another network.
-METHOD = "training 2"
+METHOD = "training 3"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,11 @@ class Training:
             Updater(network, instances, self.seed, ranks),
             validate,
             save,
-            facts={"sentences": len(instances), "discarded": dict(discarded)},
+            facts={
+                "sentences": len(instances),
+                "discarded": dict(discarded),
+                "trained_in": network.training_arithmetic,
+            },
             min_updates=math.inf if self.settings.annealing else self.settings.min_updates,
         )
 
@@ -91,6 +95,7 @@ class Training:
     def _inputs(self, corpus: Corpus, pretrained: Pretrained) -> Iterator[object]:
         """All that the result depends on."""
         yield from (METHOD, self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
+        yield pretrained.sources.precision
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]
         yield from (self.frameworks, corpus.semi, corpus.valency, len(corpus.train))

@@ -46,7 +46,7 @@ def save_model(
         if framework not in description.codecs:
             raise UserError(f"{checkpoint} was not trained on {framework}")
     bundles = _bundle_names(pretrained.fingerprints)
-    sources = FeatureSources(**{name: f"../../{FEATURES}/{bundle}" for name, bundle in bundles.items()})
+    paths = {name: f"../../{FEATURES}/{bundle}" for name, bundle in bundles.items()}
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
         if (folder / MANIFEST).exists():
@@ -63,6 +63,7 @@ def save_model(
                 settings = description.settings.model_validate(
                     dict(description.settings) | dict(decoding or {})
                 )
+                sources = FeatureSources(**paths, precision=description.features.precision)
                 portable = description.model_copy(
                     update={"format": NETWORK_FORMAT, "features": sources, "settings": settings}
                 )
@@ -94,15 +95,15 @@ def members(folder: Path, framework: str) -> list[Path]:
 
 def bundled_features(folder: Path, member: Path) -> FeatureSources:
     """Found by their fingerprints. A path that a model's file states is never followed."""
-    sources = {}
-    for name, bundle in _bundle_names(read_description(member).fingerprints).items():
-        if not _BUNDLE.fullmatch(bundle) or name not in FeatureSources.model_fields:
+    sources, description = {}, read_description(member)
+    for name, bundle in _bundle_names(description.fingerprints).items():
+        if not _BUNDLE.fullmatch(bundle) or name not in description.features.by_name:
             raise UserError(f"{member / 'network.json'} has a damaged fingerprint")
         if not (folder / FEATURES / bundle).is_dir():
             raise UserError(f"{folder} is incomplete: it has no {FEATURES}/{bundle}")
         check_confined(folder, [f"{FEATURES}/{bundle}"])
         sources[name] = str((folder / FEATURES / bundle).absolute())
-    return FeatureSources(**sources)
+    return FeatureSources(**sources, precision=description.features.precision)
 
 
 def _check_format(folder: Path) -> None:

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+import numpy as np
 
 from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.encoder.model import Encoder
@@ -16,10 +18,21 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.nn.products import (
+    Int8Weights,
+    Multiplier,
+    suits_bfloat16,
+    using_multiplier,
+)
 from hitachi_mrp.settings import AmrHeadSettings, Settings
 from hitachi_mrp.training.losses import Term
+
+LEAST_INT8_ENCODER = 256  # in narrower layers, quantising the inputs costs what the product saves
+
+TrainingArithmetic = Literal["float32", "bfloat16"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,7 @@ class Network(chainer.Chain):
         with self.init_scope():
             self.encoder = Encoder(settings, vocabularies, pretrained)
         self.heads: dict[str, Head] = {}
+        self._int8: Int8Weights | None = None
         for name, codec in codecs.items():
             self.add_head(name, codec)
 
@@ -84,6 +98,19 @@ class Network(chainer.Chain):
         self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
         self.add_link(name, self.heads[name])
 
+    @property
+    def training_arithmetic(self) -> TrainingArithmetic:
+        """That of the large products, on this processor and device."""
+        is_mixed = self.pretrained.sources.precision == "mixed"
+        return "bfloat16" if is_mixed and any(suits_bfloat16(p.array) for p in self.params()) else "float32"
+
+    def freeze(self) -> None:
+        """Promise that the weights will not change, which lets a wide network predict in int8."""
+        is_exact = all(extractor.is_batch_invariant for extractor in self.pretrained.extractors.values())
+        is_wide = self.settings.encoder_size >= LEAST_INT8_ENCODER and self.xp is np
+        if self.pretrained.sources.precision == "mixed" and is_exact and is_wide and onednn.has_int8():
+            self._int8 = Int8Weights()
+
     def instances(self, examples: Sequence[Example]) -> tuple[list[Instance], Counter[str]]:
         """The examples that can be learned from, and how many graphs were discarded for each reason."""
         instances, discarded = [], Counter[str]()
@@ -114,8 +141,11 @@ class Network(chainer.Chain):
         self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
     ) -> list[Any]:
         entities = [predicted_labels(self.recogniser, sentence) for sentence in sentences]
-        with predicting():
-            return self.heads[name].predict(self.encoder(sentences, entities), parsed)
+        head = self.heads[name]
+        with predicting(), using_multiplier(self._int8 or Multiplier):
+            encoded = self.encoder(sentences, entities)
+            with using_multiplier(self._int8 if self._int8 and head.takes_int8 else Multiplier):
+                return head.predict(encoded, parsed)
 
 
 def _entity_labels(recogniser: Recogniser | None, example: Example, trained: Collection[str]) -> list[str]:

@@ -10,11 +10,10 @@ from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_yaml
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources, Strict, fixes_a_shape
+from hitachi_mrp.settings import FEATURES, TASK_SETTINGS, Precision, Strict, fixes_a_shape
 from hitachi_mrp.training import search
 
-_FEATURES = tuple(FeatureSources.model_fields)
-FILES = (*_FEATURES, "czengvallex")
+FILES = (*FEATURES, "czengvallex")
 _SECTIONS = {  # each with the tasks that it reaches
     "all": list(TASK_SETTINGS),
     **{task: [task] for task in TASK_SETTINGS},
@@ -30,6 +29,7 @@ class Overlay(Strict):
     glove: str | None = None
     elmo: str | None = None
     bert: str | None = None
+    precision: Precision | None = None
     all: dict[str, Any] = {}
     sdp: dict[str, Any] = {}
     eds: dict[str, Any] = {}

@@ -14,7 +14,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.batches import within_budget
-from hitachi_mrp.training.checkpoint import load_network
+from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.model_folder import bundled_features, check_model, members
 
@@ -39,10 +39,10 @@ class Parser:
         for name in with_foundations(frameworks):
             networks = []
             for member in members(folder, name):
-                network = load_network(member, open_once(bundled_features(folder, member)))
+                network = load_frozen(member, open_once(bundled_features(folder, member)), device)
                 if name not in network.heads:
                     raise UserError(f"{member} was not trained on {name}")
-                networks.append(network.to_device(device))
+                networks.append(network)
             if not networks:
                 raise UserError(f"{folder} holds no {name} model")
             if len(networks) > 1 and not REGISTRY[name].ensembles:

@@ -43,7 +43,7 @@ class Recipe:
         unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
         for overlay in (*unstated, *overlays):
             top_level |= overlay.model_dump(
-                include={"seed", "redwoods", "held_out", *FILES}, exclude_unset=True
+                include={"seed", "precision", "redwoods", "held_out", *FILES}, exclude_unset=True
             )
             trials |= {str(task): count for task, count in overlay.trials.items()}
             for task, space in spaces.items():

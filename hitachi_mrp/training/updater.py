@@ -9,6 +9,7 @@ import numpy as np
 from hitachi_mrp.nn.adam import ClippedAdam
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.device import seed_generators
+from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multiplier
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.losses import objective
@@ -130,8 +131,12 @@ class Updater(BatchUpdater):
         settings = network.settings
         epochs = Epochs(with_repeats(instances, settings), settings.batch_size, seed)
         super().__init__(network, settings, epochs, ranks)
+        self.multiplier = bfloat16_if_large if network.training_arithmetic == "bfloat16" else Multiplier
 
     def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
         sentences = [instance.sentence for instance in batch]
         for part in within_budget(share, lambda instance: instance.sentence):
-            yield objective(self.network.settings, self.network(part), sentences)
+            with using_multiplier(self.multiplier):
+                sums = self.network(part)
+            yield objective(self.network.settings, sums, sentences)
+            del sums  # frees this part's graph before the next is built

@@ -6,14 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load_file, save_file
-from scipy.special import ndtr
 
-from hitachi_mrp.encoder import bert as bert_module
-from hitachi_mrp.encoder import bert_files
+from hitachi_mrp.encoder import bert_files, transformer
 from hitachi_mrp.encoder.bert import Bert, windows
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.nn.frozen import gelu_in_place
-from tests.pretrained import PIECES, write_tiny_bert
+from tests.pretrained import BYTE_PIECES, PIECES, write_tiny_bert
 
 SENTENCES = [["<ROOT>", "The", "cat", "sleeps"], [], ["dog"], ["cat"], ["a", "b"] * 50, ["dog"]]
 
@@ -58,12 +55,41 @@ def test_any_token_gets_one_finite_row(bert, sentences):
 
 
 @pytest.mark.parametrize("budget", [5, 1000])
-def test_a_sentence_does_not_depend_on_its_batch(bert, monkeypatch, budget):
-    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", budget)
-    together, backwards = bert.embed(SENTENCES), bert.embed(SENTENCES[::-1])[::-1]
-    for sentence, features, again in zip(SENTENCES, together, backwards, strict=True):
+@pytest.mark.parametrize("arithmetic", ["float32", "int8"])
+def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, arithmetic):
+    monkeypatch.setattr(transformer, "PIECES_AT_ONCE", budget)
+    bert = Bert(str(write_tiny_bert(tmp_path, width=128)), arithmetic=arithmetic)
+    sentences = [*SENTENCES, *(list("abcdefghijklmnopqrst")[:length] for length in range(20))]
+    together, backwards = bert.embed(sentences), bert.embed(sentences[::-1])[::-1]
+    for sentence, features, again in zip(sentences, together, backwards, strict=True):
         np.testing.assert_array_equal(features, again)
-        np.testing.assert_allclose(features, bert.embed([sentence])[0], atol=1e-5)
+        tolerance = 0 if bert.is_batch_invariant else 1e-5
+        np.testing.assert_allclose(features, bert.embed([sentence])[0], rtol=0, atol=tolerance)
+
+
+def test_int8_features_are_near_the_exact_ones_and_cached_apart(bert, folder):
+    quantised = Bert(str(folder), arithmetic="int8")
+    exact, near = (np.concatenate(each.embed(SENTENCES)) for each in (bert, quantised))
+    assert 1e-4 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.2
+    assert quantised.fingerprint == bert.fingerprint and quantised.cache_key != bert.cache_key
+
+
+def test_a_damaged_conversion_is_named(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
+    Bert(str(folder)).embed(SENTENCES)
+    [converted] = (tmp_path / "cache").rglob("model.bin")
+    converted.write_bytes(converted.read_bytes()[:1000])
+    with pytest.raises(UserError, match=f"{converted.parent}.*delete it"):
+        Bert(str(folder)).embed(SENTENCES)
+
+
+def test_roberta_reads_each_word_after_a_space_and_has_two_positions_fewer(tmp_path):
+    roberta = Bert(str(write_tiny_bert(tmp_path, kind="roberta")))
+    pieces = [BYTE_PIECES.index(piece) for piece in ["<s>", "Ġ", "A", "Ġ", "<", "s", ">", "</s>"]]
+    [vectors] = roberta.network([pieces])
+    expected = [vectors[1:3].mean(axis=0), vectors[3:7].mean(axis=0)]
+    np.testing.assert_allclose(roberta.embed([["A", "<s>"]])[0], expected, atol=1e-6)
+    assert roberta.embed([["a"] * 100])[0].shape == (100, 16)
 
 
 @given(st.integers(0, 300), st.integers(2, 62))
@@ -83,11 +109,6 @@ def test_a_long_sentence_is_read_in_windows(bert):
     tokens = np.random.default_rng(0).choice(list("abcdefg"), 80).tolist()  # 62 fit between the marks
     expected = [*last_layer(bert, tokens[:62])[:40], *last_layer(bert, tokens[-62:])[-40:]]
     np.testing.assert_allclose(bert.embed([tokens])[0], expected, atol=1e-5)
-
-
-def test_gelu_is_x_times_the_normal_distribution_function():
-    x = np.linspace(-30, 30, 100_000, dtype=np.float32).reshape(-1, 100)
-    np.testing.assert_allclose(gelu_in_place(x.copy()), x * ndtr(x.astype(float)), rtol=0, atol=1e-6)
 
 
 def test_the_weight_names_of_the_original_checkpoints_are_read(bert, folder):
@@ -127,7 +148,7 @@ def test_a_missing_folder_is_not_looked_for_on_the_hub(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"model_type": "roberta"}, "model_type"),
+        ({"model_type": "gpt2"}, "model_type"),
         ({"hidden_act": "relu"}, "hidden_act"),
         ({"num_attention_heads": 3}, "not a multiple"),
         ({"num_hidden_layers": 3}, r"has no weight encoder\.layer\.2"),
@@ -147,10 +168,12 @@ def test_a_name_with_a_number_keeps_that_many_layers(tmp_path, monkeypatch):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(bert_files, "_from_hub", lambda _, name: folder / name)
     whole, cut = Bert("lab/tiny"), Bert("lab/tiny:1")
-    assert len(whole.network.layers) > 1 and cut.fingerprint != whole.fingerprint
+    assert cut.fingerprint != whole.fingerprint
     assert not np.allclose(cut.embed(SENTENCES)[0], whole.embed(SENTENCES)[0])
-    del whole.network.layers[1:]
-    np.testing.assert_array_equal(cut.embed(SENTENCES)[0], whole.embed(SENTENCES)[0])
+    first_layer = write_tiny_bert(tmp_path / "first")
+    config = json.loads((first_layer / "config.json").read_text()) | {"num_hidden_layers": 1}
+    (first_layer / "config.json").write_text(json.dumps(config))
+    np.testing.assert_array_equal(cut.embed(SENTENCES)[0], Bert(str(first_layer)).embed(SENTENCES)[0])
     for count in (0, 99):
         with pytest.raises(UserError, match=f"cannot keep {count} layers"):
             Bert(f"lab/tiny:{count}")

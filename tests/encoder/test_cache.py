@@ -19,8 +19,8 @@ class Lengths:
 
     shape = (1, 2)
 
-    def __init__(self, log, fingerprint="lengths"):
-        self.log, self.fingerprint = log, fingerprint
+    def __init__(self, log, cache_key="lengths", is_batch_invariant=False):
+        self.log, self.cache_key, self.is_batch_invariant = log, cache_key, is_batch_invariant
         log.touch()
 
     def embed(self, sentences):
@@ -112,6 +112,14 @@ def test_another_corpus_takes_nothing_from_this_one(extractor):
     cached_features(extractor, SENTENCES)
     cached_features(extractor, SENTENCES[:1], corpus="larks")
     assert extractor.batch_sizes() == [5, 1]
+
+
+def test_corpora_share_features_that_no_batch_can_change(tmp_path):
+    extractor = Lengths(tmp_path / "log", is_batch_invariant=True)
+    cached_features(extractor, SENTENCES)
+    store = cached_features(extractor, [SENTENCES[-1], ["Larks"]], corpus="larks")
+    assert extractor.batch_sizes() == [5, 1]
+    assert store["Voles", "dig"].tolist() == [[[5, 0]], [[3, 1]]]
 
 
 def test_processes_that_start_together_share_one_computation(extractor):

@@ -69,7 +69,7 @@ def test_the_score_of_a_pair_reads_its_source_and_its_target():
     network = tiny_network("sdp")
     zeroed(network.psd.edges.source, network.psd.labels.source)
     [scores] = network.predict("psd", [BAKER.sentence], {})
-    for probabilities in (scores.arcs.edges, scores.arcs.labels):
+    for probabilities in (scores.arcs.edges, scores.arcs.labels[tuple(np.indices(scores.arcs.edges.shape))]):
         assert np.ptp(probabilities, axis=0).max() < 1e-6
         assert np.ptp(probabilities, axis=1).max() > 1e-3
 
@@ -99,11 +99,10 @@ def test_edges_and_labels_are_equations_6_and_8():
     size, edges, labels = len(states), head.edges, head.labels
     with predicting():
         by_pair = edges.biaffine(mlp(edges.source, states), mlp(edges.target, states), Packing([size])).array
-    [by_label] = labels.biaffine.all_pairs(
-        mlp(labels.source, states), mlp(labels.target, states), Packing([size])
-    )
+    pairs = tuple(np.indices((size, size)).reshape(2, -1))
+    by_label = labels.biaffine(mlp(labels.source, states), mlp(labels.target, states), *pairs).array
     np.testing.assert_allclose(scores.arcs.edges, 1 / (1 + np.exp(-by_pair.reshape(size, size))), rtol=1e-4)
-    np.testing.assert_allclose(scores.arcs.labels, softmax(by_label), rtol=1e-4)
+    np.testing.assert_allclose(scores.arcs.labels[pairs], softmax(by_label), rtol=1e-4)
 
 
 def test_frames_are_equations_10_to_13():
@@ -123,3 +122,23 @@ def test_dm_graphs_without_frames_can_be_learned_and_parsed():
     network.dm.edges.biaffine.affine.b.array[-1] = 100  # every pair is an edge
     [graph] = Ensemble("dm", [network]).parse([example.sentence])
     assert [node.get("frame") for node in graph.nodes] == [None] * 7
+
+
+def test_labels_are_scored_for_likely_arcs_at_once_and_for_others_when_asked(monkeypatch):
+    network, asked = tiny_network("sdp"), []
+    labels, scorer = network.dm.labels, network.dm.labels.biaffine.forward
+    monkeypatch.setattr(
+        labels.biaffine, "forward", lambda *given: asked.append(len(given[2])) or scorer(*given)
+    )
+    edges = [np.zeros((3, 3)), np.zeros((4, 4))]
+    edges[0][1, 2] = edges[1][3, 1] = edges[1][2, 1] = 0.9
+    states = np.random.default_rng(0).standard_normal((7, network.encoder.size), np.float32)
+    with predicting():
+        first, second = labels.probabilities(states, Packing([3, 4]), edges)
+        expected = softmax(
+            scorer(labels.source(states), labels.target(states), *np.array([[1, 6, 4], [2, 4, 5]])).array
+        )
+    np.testing.assert_allclose([first[1, 2], second[3, 1]], expected[:2], rtol=1e-4)
+    assert asked == [3]
+    np.testing.assert_allclose(second[np.array([3, 1]), np.array([1, 2])], expected[1:], rtol=1e-4)
+    assert asked == [3, 1]

@@ -109,4 +109,15 @@ def test_pretrained_features(make, gpu, tmp_path):
     here, there = make(tmp_path / "cpu", "@numpy"), make(tmp_path / "gpu", gpu.name)
     for got, wanted in zip(there.embed(sentences), here.embed(sentences), strict=True):
         np.testing.assert_allclose(got, wanted, atol=1e-3)
-    assert there.network.device == gpu
+    if isinstance(there, Elmo):
+        assert there.network.device == gpu
+    else:
+        has_cuda_12 = gpu.xp.cuda.runtime.runtimeGetVersion() // 1000 == 12
+        assert there.network.encoder.device == ("cuda" if has_cuda_12 else "cpu")
+
+
+def test_bert_in_int8(gpu, tmp_path):
+    folder, sentences = str(write_tiny_bert(tmp_path, width=64)), [["the", "owl", "sleeps", "."], ["cat"]]
+    exact = np.concatenate(Bert(folder).embed(sentences))
+    near = np.concatenate(Bert(folder, gpu.name, "int8").embed(sentences))
+    assert np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.1

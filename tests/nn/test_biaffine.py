@@ -55,24 +55,17 @@ def test_edge_scores_are_equation_7(edges, inputs):
     assert edges.count_params() == SIZE * SIZE + 2 * SIZE + 1
 
 
-@pytest.mark.parametrize("pairs", [CHOSEN, FEWER_SOURCES, FEWER_TARGETS, CHOSEN[:1]])
-def test_label_scores_are_equation_9(labels, inputs, pairs):
+@pytest.mark.parametrize("pairs", [CHOSEN, FEWER_SOURCES, FEWER_TARGETS, CHOSEN[:1], PAIRS])
+@pytest.mark.parametrize("by_target", [False, True])
+def test_label_scores_are_equation_9(labels, inputs, pairs, by_target):
     x, y = inputs
     expected = F.stack([equation_9(labels, x[i], y[j]) for i, j in pairs])
-    assert_same_function([labels(x, y, *np.array(pairs).T)], [expected], [x, y, *labels.params()])
+    assert_same_function([labels(x, y, *np.array(pairs).T, by_target)], [expected], [x, y, *labels.params()])
     assert labels.count_params() == CLASSES * (SIZE * SIZE + SIZE)
-
-
-def test_label_scores_of_all_pairs_are_equation_9(labels, inputs):
-    x, y = inputs
-    blocks = labels.all_pairs(x.array, y.array, PACKING)
-    assert [block.shape for block in blocks] == [(n, n, CLASSES) for n in PACKING.lengths]
-    expected = [equation_9(labels, x[i], y[j]).array for i, j in PAIRS]
-    np.testing.assert_allclose(np.concatenate([block.reshape(-1, CLASSES) for block in blocks]), expected)
 
 
 def test_numerical_gradients(edges, labels, inputs):
     assert_numerical_gradients(lambda: [edges(*inputs, PACKING)], [*inputs, *edges.params()])
     for pairs in (FEWER_SOURCES, FEWER_TARGETS):
-        ends = np.array(pairs).T
+        ends = *np.array(pairs).T, pairs is FEWER_TARGETS
         assert_numerical_gradients(lambda ends=ends: [labels(*inputs, *ends)], [*inputs, *labels.params()])

@@ -55,12 +55,15 @@ def test_the_gates(launch, scale):
     gates = scale * random.standard_normal((SHAPE[0], 4 * SHAPE[1]))
     previous, d_hidden, d_cell = random.standard_normal((3, *SHAPE))
     got = launch(kernels.OPEN_GATES, previous, *blocks(gates))
-    hidden, cell = open_gates(gates, previous)
-    np.testing.assert_allclose(got, [*blocks(gates), hidden, cell], atol=1e-12)
+    step = open_gates(gates, previous)
+    np.testing.assert_allclose(got, [*step.gates, step.hidden, step.cell, step.squashed], atol=1e-12)
 
-    got, d_gates = launch(kernels.GATE_GRADIENTS, *blocks(gates), previous, cell, d_hidden, d_cell), 0 * gates
-    d_previous = gate_gradients(gates, previous, cell, d_hidden, d_cell, d_gates)
-    np.testing.assert_allclose(got, [*blocks(d_gates), d_previous], atol=1e-12)
+    got, d_sums = (
+        launch(kernels.GATE_GRADIENTS, *step.gates, previous, step.squashed, d_hidden, d_cell),
+        0 * gates,
+    )
+    d_previous = gate_gradients(step, d_hidden, d_cell, d_sums)
+    np.testing.assert_allclose(got, [*blocks(d_sums), d_previous], atol=1e-12)
 
 
 def test_the_adam_step(launch):

@@ -11,21 +11,24 @@ SENTENCES = [
     ["Hello"],
     ["Rain"],
     ["Unrepeatable", "3.14", "well-meant", "a b", "東京", "🙂", "x" * 101],
-    ["[CLS]", "and", "[SEP]", "[MASK]"],
+    ["[CLS]", "and", "[SEP]", "[MASK]", "</s>"],
 ]
 
 
-@pytest.fixture(scope="module", params=["tiny", "google-bert/bert-base-uncased"])
+@pytest.fixture(scope="module", params=["tiny", "google-bert/bert-base-uncased", "FacebookAI/roberta-base"])
 def models(request, tmp_path_factory):
     """Ours, and a function that gives the features of one sentence by way of transformers."""
     import torch
-    from transformers import BertModel, BertTokenizer
+    from transformers import AutoModel, AutoTokenizer, BertTokenizer
 
     name = request.param
     if name == "tiny":
         name = str(write_tiny_bert(tmp_path_factory.mktemp("bert"), positions=512))
-    tokenizer = BertTokenizer.from_pretrained(name, split_special_tokens=True)
-    model = BertModel.from_pretrained(name, add_pooling_layer=False).eval()
+    if "roberta" in name:
+        tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, add_prefix_space=True)
+    else:
+        tokenizer = BertTokenizer.from_pretrained(name, split_special_tokens=True)
+    model = AutoModel.from_pretrained(name, add_pooling_layer=False).eval()
 
     def reference(tokens):
         inputs = tokenizer(tokens, is_split_into_words=True, return_tensors="pt")

@@ -80,7 +80,7 @@ def test_a_cut_or_missing_file_is_named(saved, name):
         load_network(saved)
 
 
-@pytest.mark.parametrize("change", [{"format": 3}, {"codecs": {"dm": {}}}, {"codecs": {"drg": {}}}], ids=str)
+@pytest.mark.parametrize("change", [{"format": 4}, {"codecs": {"dm": {}}}, {"codecs": {"drg": {}}}], ids=str)
 def test_a_description_from_another_release_is_refused(saved, change):
     write_json(saved / "network.json", read_json(saved / "network.json") | change)
     with pytest.raises(UserError, match=r"network\.json is not a model that this release can read"):

@@ -32,5 +32,5 @@ def test_saved_again_in_todays_format_it_gives_the_same(tmp_path):
     for name in ("dm", "amr"):
         member = RELEASED / "model" / name / "01"
         save_model(tmp_path, name, [member], Pretrained(bundled_features(RELEASED / "model", member)), {})
-    assert read_json(tmp_path / "dm" / "01" / "network.json")["format"] == 2
+    assert read_json(tmp_path / "dm" / "01" / "network.json")["format"] == 3
     assert graphs_of(tmp_path) == read_mrp(RELEASED / "graphs.mrp")

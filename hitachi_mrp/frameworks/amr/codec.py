@@ -16,6 +16,7 @@ from hitachi_mrp.frameworks.amr.preprocess import Preprocessed, Preprocessing
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.amr.senses import restore_senses, usual_senses
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant
+from hitachi_mrp.frameworks.arcs import LabelProbabilities
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
@@ -41,7 +42,7 @@ class AmrScores:
     labels: tuple[str, ...]
     antecedents: tuple[int | None, ...]
     edges: np.ndarray  # probabilities, [parent, child]
-    edge_labels: np.ndarray  # probabilities, [parent, child, label]
+    edge_labels: LabelProbabilities  # [parent, child, label]
 
 
 class AmrCodec(Codec[AmrTargets]):

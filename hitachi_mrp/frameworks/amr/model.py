@@ -19,6 +19,8 @@ from hitachi_mrp.settings import AmrHeadSettings
 
 
 class AmrHead(Head):
+    takes_int8 = False
+
     def __init__(self, settings: AmrHeadSettings, codec: AmrCodec, encoder: Encoder) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec
@@ -57,9 +59,8 @@ class AmrHead(Head):
         if found := [index for index, sequence in enumerate(sequences) if sequence.labels]:
             chosen = encoded.select(found), [sequences[index] for index in found]
             nodes = self._nodes(*chosen, self.generator(*chosen))
-            arcs = zip(
-                found, self.edges.probabilities(*nodes), self.labels.probabilities(*nodes), strict=True
-            )
+            parents = self.edges.probabilities(*nodes)
+            arcs = zip(found, parents, self.labels.probabilities(*nodes, parents, is_tree=True), strict=True)
             for index, edges, labels in arcs:
                 scores[index] = AmrScores(
                     sequences[index].labels, sequences[index].antecedents, edges, labels

@@ -12,20 +12,22 @@ from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import F, L, Variable
-from hitachi_mrp.nn.layers import Mlp, dropout
+from hitachi_mrp.nn.backend import F, Variable
+from hitachi_mrp.nn.layers import Linear, Mlp, dropout
 from hitachi_mrp.settings import SdpHeadSettings
 
 
 class SdpHead(Head):
     """Edges, labels and tops: all that PSD needs."""
 
+    few_targets = False
+
     def __init__(self, settings: SdpHeadSettings, codec: DmCodec | PsdCodec, encoder: Encoder) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec.decoding_as(settings)
         with self.init_scope():
             self.edges = EdgeClassifier(settings, encoder.size)
-            self.labels = LabelClassifier(settings, encoder.size, len(codec.edge_labels))
+            self.labels = LabelClassifier(settings, encoder.size, len(codec.edge_labels), self.few_targets)
 
     def losses(self, encoded: Encoded, targets: Sequence[SdpTargets]) -> dict[str, Variable]:
         states = dropout(encoded.states, self.settings.biaffine_dropout)
@@ -37,7 +39,7 @@ class SdpHead(Head):
 
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[SdpScores]:
         edges = self.edges.probabilities(encoded.states, encoded.packing)
-        labels = self.labels.probabilities(encoded.states, encoded.packing)
+        labels = self.labels.probabilities(encoded.states, encoded.packing, edges)
         return [SdpScores(ArcScores(*arcs), None, None) for arcs in zip(edges, labels, strict=True)]
 
     def combined(self, members: Sequence[SdpScores]) -> SdpScores:
@@ -48,13 +50,15 @@ class SdpHead(Head):
 class DmHead(SdpHead):
     """Adds the frame type (equations 10 and 11) and the frame arguments (12 and 13)."""
 
+    few_targets = True  # modifiers and determiners point at their heads
+
     def __init__(self, settings: SdpHeadSettings, codec: DmCodec, encoder: Encoder) -> None:
         super().__init__(settings, codec, encoder)
         with self.init_scope():
             self.type_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
-            self.type_output = L.Linear(settings.frame_mlp, max(len(codec.frame_types), 1))
+            self.type_output = Linear(settings.frame_mlp, max(len(codec.frame_types), 1))
             self.argument_mlp = Mlp(encoder.size, settings.frame_mlp, settings.frame_dropout)
-            self.argument_output = L.Linear(settings.frame_mlp, ARGUMENT_SLOTS * len(codec.frame_arguments))
+            self.argument_output = Linear(settings.frame_mlp, ARGUMENT_SLOTS * len(codec.frame_arguments))
 
     def losses(self, encoded: Encoded, targets: Sequence[SdpTargets]) -> dict[str, Variable]:
         types, arguments = self._frame_scores(encoded.states)

@@ -92,7 +92,7 @@ class UccaCodec(Codec[UccaTargets]):
         labelled = []
         for source, target, label in arcs.edges(self.edge_labels):
             if label == COMPOUND and not {source, target} <= mergeable:
-                others = scores.labels[source, target, 1:]
+                others = scores.labels[source, target][1:]
                 label = self.edge_labels[1 + others.argmax()] if others.size else None
             if label is not None:
                 labelled.append((source, target, label))

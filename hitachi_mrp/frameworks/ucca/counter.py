@@ -11,8 +11,8 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded
 from hitachi_mrp.frameworks.arcs import IGNORED
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
-from hitachi_mrp.nn.backend import F, L, Variable, chainer
-from hitachi_mrp.nn.layers import Embedding, Mlp
+from hitachi_mrp.nn.backend import F, Variable, chainer
+from hitachi_mrp.nn.layers import Embedding, Linear, Mlp
 from hitachi_mrp.nn.packing import take_rows
 from hitachi_mrp.settings import UccaHeadSettings
 
@@ -24,8 +24,8 @@ class NonTerminalCounter(chainer.Chain):
         super().__init__()
         with self.init_scope():
             self.hidden = Mlp(size, settings.edge_mlp, settings.edge_dropout)
-            self.output = L.Linear(settings.edge_mlp, MOST_AT_A_TOKEN + 1)
-            self.first_token = L.Linear(size, size)
+            self.output = Linear(settings.edge_mlp, MOST_AT_A_TOKEN + 1)
+            self.first_token = Linear(size, size)
             self.depth = Embedding(MOST_AT_A_TOKEN, size)
 
     def loss(self, encoded: Encoded, gold: Sequence[Sequence[int]]) -> Variable:

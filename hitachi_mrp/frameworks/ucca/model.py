@@ -59,10 +59,13 @@ class UccaHead(Head):
         # All non-terminals look alike, so only where they go matters, and not in which order.
         pointers = [tuple(sorted(sequence)) for sequence in self.pointer.generate(encoded)]
         states, packing = self._nodes(encoded, pointers)
-        parts = (part.probabilities(states, packing) for part in (self.edges, self.remote_edges, self.labels))
+        primary, remote = (part.probabilities(states, packing) for part in (self.edges, self.remote_edges))
+        labels = self.labels.probabilities(
+            states, packing, list(map(np.maximum, primary, remote)), is_tree=True
+        )
         return [
-            UccaScores(sequence, ArcScores(primary, labels), ArcScores(remote, labels))
-            for sequence, primary, remote, labels in zip(pointers, *parts, strict=True)
+            UccaScores(sequence, ArcScores(first, shared), ArcScores(second, shared))
+            for sequence, first, second, shared in zip(pointers, primary, remote, labels, strict=True)
         ]
 
     def decode(self, sentence: Sentence, members: Sequence[UccaScores]) -> Graph:

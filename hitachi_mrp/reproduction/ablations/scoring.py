@@ -19,7 +19,7 @@ from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import FeatureSources, Strict
-from hitachi_mrp.training.checkpoint import load_network, read_description
+from hitachi_mrp.training.checkpoint import load_frozen, read_description
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.network import Network
@@ -31,10 +31,11 @@ class Member(Strict):
     training: str
     decoding: dict[str, Any] = {}  # settings in which it differs from the trained network
 
-    def load(self, framework: str, pretrained: Pretrained) -> Network:
+    def load(self, framework: str, pretrained: Pretrained, device: Device) -> Network:
         checkpoint = layout.training(self.training) / framework
         trained = read_description(checkpoint).settings
-        return load_network(checkpoint, pretrained, trained.model_validate(dict(trained) | self.decoding))
+        settings = trained.model_validate(dict(trained) | self.decoding)
+        return load_frozen(checkpoint, pretrained, device, settings)
 
 
 System = dict[str, list[Member]]
@@ -85,7 +86,7 @@ class ScoreArm(Strict):
         sentences = [example.sentence for example in examples]
 
         def parse(name: str, earlier: dict[str, list[Graph]]) -> list[Graph]:
-            networks = [member.load(name, pretrained).to_device(device) for member in system[name]]
+            networks = [member.load(name, pretrained, device) for member in system[name]]
             return Ensemble(name, networks).parse(sentences, earlier)
 
         foundations = {name: parse(name, {}) for name in foundations_of(self.framework)}

@@ -1,5 +1,6 @@
 # Values that the paper does not give. docs/deviations.md has the reason for each.
 seed: 1
+precision: mixed
 all:
   bert_mlp: 512
   max_gradient_norm: 5.0

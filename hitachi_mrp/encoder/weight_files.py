@@ -1,7 +1,7 @@
-"""What the ELMo and BERT extractors of section 3.1 share: reading their files, and batching."""
+"""The option and weight files of ELMo and BERT (section 3.1)."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,6 @@ from hitachi_mrp.nn.backend import Array, chainer
 from hitachi_mrp.nn.frozen import ReadWeight
 
 Options = TypeVar("Options", bound=BaseModel)
-Unit = TypeVar("Unit", str, int)  # a token or a word piece
 
 
 def read_options(path: Path, kind: type[Options]) -> Options:
@@ -51,27 +50,3 @@ def write_weights(path: Path, arrays: Mapping[str, Array]) -> None:
     with h5py.File(image, "w") as file:
         file.update({name: chainer.backend.CpuDevice().send(array) for name, array in arrays.items()})
     path.write_bytes(image.getbuffer())
-
-
-def run_in_batches(
-    network: Callable[[list[tuple[Unit, ...]]], list[Array]], sequences: Sequence[Sequence[Unit]], budget: int
-) -> list[np.ndarray]:
-    """The network's output for each sequence, computed about `budget` units at a time.
-
-    The batches are made from the sorted sequences, so their order does not affect even the rounding.
-    """
-    distinct = sorted({tuple(sequence) for sequence in sequences}, key=lambda units: (len(units), units))
-    outputs = {}
-    for batch in _batches(distinct, budget):
-        for sequence, output in zip(batch, network(batch), strict=True):
-            outputs[sequence] = chainer.backend.CpuDevice().send(output)
-    return [outputs[tuple(sequence)] for sequence in sequences]
-
-
-def _batches(sequences: list[tuple[Unit, ...]], budget: int) -> Iterator[list[tuple[Unit, ...]]]:
-    start = size = 0
-    for end, sequence in enumerate(sequences, 1):
-        size += len(sequence)
-        if size >= budget or end == len(sequences):
-            yield sequences[start:end]
-            start, size = end, 0
