@@ -1,5 +1,6 @@
 """The PyTorch peers: SuPar 1.1.4's biaffine semantic dependency model, and BERT in transformers."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,9 +18,9 @@ _BERT_BATCH = 16  # of sentences sorted by length
 class SuParDm:
     """It has the sizes of `like`, but does less: it predicts no frames, and builds no graphs."""
 
-    def __init__(self, like: Network, device: str) -> None:
+    def __init__(self, like: Network, device: str, bfloat16: bool = False) -> None:
         assert isinstance(like.settings, SdpSettings)
-        self.settings, self.device = like.settings, device
+        self.settings, self.device, self.bfloat16 = like.settings, device, bfloat16
         settings, known = like.settings, like.vocabularies
         self.model = BiaffineSemanticDependencyModel(
             n_words=len(known.form) + 1,  # SuPar pads with id 0
@@ -52,26 +53,28 @@ class SuParDm:
         ):
             raise RuntimeError(f"SuPar built other sizes than it was asked for: {built}")
         self.optimizer = torch.optim.Adam(
-            self.model.parameters(), settings.learning_rate, settings.adam_betas
+            self.model.parameters(), settings.learning_rate, settings.adam_betas, fused=True
         )
+        # To parse, bfloat16 weights are faster than autocast, which converts them for each batch.
+        self.parser = copy.deepcopy(self.model).to(torch.bfloat16 if bfloat16 else torch.float32).eval()
 
     def learn(self, batch: Padded) -> None:
-        self.model.train()
         labels = np.where((batch.edges == 1) & (batch.labels < 0), 0, batch.labels)  # a top needs some label
-        loss = self.model.loss(*self._scores(batch), self._tensor(labels), self._tensor(batch.edges) >= 0)
+        with torch.autocast(torch.device(self.device).type, torch.bfloat16, enabled=self.bfloat16):
+            scores = self._scores(self.model, batch)
+            loss = self.model.loss(*scores, self._tensor(labels), self._tensor(batch.edges) >= 0)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), self.settings.max_gradient_norm)
         self.optimizer.step()
         self.optimizer.zero_grad()
 
     def parse(self, batch: Padded) -> torch.Tensor:
-        self.model.eval()
-        with torch.no_grad():
-            return self.model.decode(*self._scores(batch)).cpu()
+        with torch.inference_mode():
+            return self.parser.decode(*self._scores(self.parser, batch)).cpu()
 
-    def _scores(self, batch: Padded) -> tuple[torch.Tensor, torch.Tensor]:
+    def _scores(self, model: torch.nn.Module, batch: Padded) -> tuple[torch.Tensor, torch.Tensor]:
         words, lemmas, tags = (self._tensor(batch.ids[field] + 1) for field in ("form", "lemma", "xpos"))
-        return self.model(words, [lemmas, tags])
+        return model(words, [lemmas, tags])
 
     def _tensor(self, values: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(values, dtype=torch.long, device=self.device)
@@ -80,11 +83,12 @@ class SuParDm:
 class TransformersBert:
     """Gives word pieces' vectors, and leaves out their averaging."""
 
-    def __init__(self, name: str, device: str) -> None:
+    def __init__(self, name: str, device: str, bfloat16: bool = False) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        self.model = transformers.AutoModel.from_pretrained(name).eval().to(device)
+        self.model = transformers.AutoModel.from_pretrained(name).eval()
+        self.model.to(device, torch.bfloat16 if bfloat16 else torch.float32)
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> None:
         pieces = self.tokenizer([list(words) for words in sentences], is_split_into_words=True)["input_ids"]

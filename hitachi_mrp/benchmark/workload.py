@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from itertools import cycle, islice
+from pathlib import Path
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import FeatureSources, Settings
+from hitachi_mrp.settings import FeatureSources, Precision, Settings
 from hitachi_mrp.training.network import Network
-from hitachi_mrp.training.recipe import Recipe
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.own_model import OwnModel
+from hitachi_mrp.training.recipe import Recipe, presets
 
 DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cost grows with them
 _LENGTH_QUANTILES = (1 / 6, 1 / 2, 5 / 6)
 _DISTINCT_IN_BATCH = 8
+_MEMORISING = {"min_count": 1, "batch_size": 8, "patience": None}
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Workload:
     batch_size: int = 64
     rounds: int = 3
     gpu: int | None = None
+    model: Path | None = None  # the one that is timed on raw text, in place of `train_text_model`'s
+    text_epochs: int = 40
 
     @property
     def torch_device(self) -> str:
@@ -57,10 +63,29 @@ class Workload:
     def settings(self, framework: str) -> Settings:
         return self.recipe.untuned(REGISTRY[framework].task, framework)
 
-    def network(self, framework: str) -> Network:
+    def train_text_model(self, folder: Path) -> Path:
+        """The row `improved` at the `open` corpus's size, trained until its graphs have their real size."""
+        small, schedule = presets("small", "open")
+        bert = schedule.bert if self.bert == small.bert else self.bert  # the row takes 8 of the 12 layers
+        recipe = Recipe.resolve(
+            [
+                small,
+                schedule,
+                Overlay.model_validate(schedule.improved),
+                Overlay(
+                    glove=self.recipe.features.glove,
+                    bert=bert,
+                    all=_MEMORISING | {"epochs": self.text_epochs},
+                ),
+            ]
+        )
+        OwnModel(self.corpus, recipe).train(folder, self.gpu, lambda _: lambda _: None)
+        return folder
+
+    def network(self, framework: str, precision: Precision = "mixed") -> Network:
         """Untrained, with word vectors but without ELMo or BERT, whose features are read from a cache."""
         np.random.seed(0)
-        pretrained = Pretrained(FeatureSources(glove=self.recipe.features.glove))
+        pretrained = Pretrained(FeatureSources(glove=self.recipe.features.glove, precision=precision))
         settings, lexicons = self.settings(framework), Lexicons(self.corpus.semi)
         network = Network.untrained(settings, [framework], self.corpus.train, lexicons, pretrained)
         if framework != "dm":

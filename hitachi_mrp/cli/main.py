@@ -7,7 +7,7 @@ import sys
 import typer
 
 from hitachi_mrp.cli import reproduce
-from hitachi_mrp.cli.benchmark import benchmark
+from hitachi_mrp.cli.benchmark import benchmark, gpu_check
 from hitachi_mrp.cli.convert import convert
 from hitachi_mrp.cli.corpus import corpus
 from hitachi_mrp.cli.draw import draw
@@ -33,6 +33,7 @@ app.command()(validate)
 app.command()(convert)
 app.command()(draw)
 app.command()(benchmark)
+app.command()(gpu_check)
 app.command()(setup)
 
 

@@ -20,18 +20,26 @@ _SERVER_ERROR = re.compile(r"(?:HTTP|HTTP error|too many) (?:429|5\d\d)\b")
 
 def tagger_folder(language: str = "en") -> Path:
     """The model's folder: in the Python environment if it is there, else in the cache, fetched once."""
-    model = TAGGERS[language]
-    release = f"{model}-{TAGGER_VERSION}"
-    for entry in sys.path:
-        if (installed := Path(entry) / model / release).is_dir():
-            return installed.absolute()
-    folder = cache_folder() / "taggers" / release
+    if installed := installed_tagger(language):
+        return installed
+    model, folder = TAGGERS[language], _cached(language)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "install.lock"):
         if not folder.is_dir():
             with replacing(folder) as draft:
-                _install(model, release, draft.parent / "prefix").rename(draft)
+                _install(model, folder.name, draft.parent / "prefix").rename(draft)
     return folder
+
+
+def installed_tagger(language: str = "en") -> Path | None:
+    """As `tagger_folder`, without fetching it."""
+    cached = _cached(language)
+    folders = [Path(entry).absolute() / TAGGERS[language] / cached.name for entry in sys.path]
+    return next((folder for folder in (*folders, cached) if folder.is_dir()), None)
+
+
+def _cached(language: str) -> Path:
+    return cache_folder() / "taggers" / f"{TAGGERS[language]}-{TAGGER_VERSION}"
 
 
 def _install(model: str, release: str, prefix: Path) -> Path:

@@ -14,7 +14,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction import lease as leases
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
-from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
+from hitachi_mrp.reproduction.machine import blas_kernel, hardware, peak_megabytes
 from hitachi_mrp.reproduction.steps import AnyTraining, Step, Train
 from hitachi_mrp.training.loop import LOG
 
@@ -42,6 +42,7 @@ def run(name: str, description: str, gpu: int | None) -> None:
         "cpu_seconds": round(sum(attempt.cpu_seconds for attempt in counted), 1),
         "peak_megabytes": peak_megabytes(),
         "processor": hardware()["processor"],
+        "blas": blas_kernel(),
         "gpu": None if gpu is None else _gpu_model(gpu),
     }
     write_json(layout.record(name), record)

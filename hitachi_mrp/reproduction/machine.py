@@ -1,5 +1,6 @@
 """Facts about the code and the machine that a result was made with."""
 
+import importlib
 import os
 import platform
 import resource
@@ -8,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+from threadpoolctl import threadpool_info
 
 from hitachi_mrp.files import PACKAGE
 
@@ -30,7 +33,18 @@ def hardware() -> dict[str, Any]:
         "processor": names[0] if names else platform.processor(),
         "cores": available_cores(),
         "system": platform.system(),
+        "blas": blas_kernel(),
+        "bfloat16": "avx512_bf16" in " ".join(described).split(),
     }
+
+
+def blas_kernel() -> str:
+    """NumPy's BLAS, with the kernels that it chose, which can change the speed twofold."""
+    importlib.import_module("numpy")  # threadpoolctl sees only the libraries that are loaded
+    pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+    pools.sort(key=lambda pool: "numpy" not in pool["filepath"])  # SciPy has its own
+    keys = ("internal_api", "version", "architecture")
+    return " ".join(filter(None, map(pools[0].get, keys))) if pools else "unknown"
 
 
 def available_cores() -> int:

@@ -19,7 +19,17 @@ from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
 from hitachi_mrp.training.loop import LOG
 
-_PACKAGES = ("hitachi-mrp", "chainer", "numpy", "scipy", "scikit-learn", "spacy", "h5py", "snakemake")
+_PACKAGES = (
+    "hitachi-mrp",
+    "chainer",
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "spacy",
+    "h5py",
+    "snakemake",
+    "ctranslate2",
+)
 
 
 def provenance(

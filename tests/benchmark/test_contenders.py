@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.benchmark import timing
+from hitachi_mrp.benchmark.contests import graph_parser
 from hitachi_mrp.benchmark.padded import FIELDS, Padded
+from hitachi_mrp.benchmark.run import compared
 from hitachi_mrp.benchmark.stock import StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
 from hitachi_mrp.nn.layers import predicting
@@ -20,7 +22,7 @@ def workload(tmp_path, monkeypatch):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path))
     glove = write_tiny_glove(tmp_path / "glove.txt", ["the", "owl"])
     recipe = Recipe.resolve([Overlay(glove=str(glove), all=SIZES | NO_DROPOUT)])
-    return Workload(demo_corpus(), recipe, batch_size=10, rounds=1)
+    return Workload(demo_corpus(), recipe, batch_size=10, rounds=1, text_epochs=1)
 
 
 def test_batches_are_full_and_go_from_short_to_long(workload):
@@ -66,6 +68,22 @@ def test_the_stock_network_computes_the_same_loss_from_the_same_weights(workload
         assert stock(Padded.of(instances, network)).item() == pytest.approx(fused, rel=1e-4)
 
 
+def test_the_untrained_parser_labels_and_builds_the_gold_edges(workload):
+    [batch] = workload.shuffled_batches
+    graphs = graph_parser(workload.network("dm"), "dm", [batch])(batch)
+    assert [len(graph.edges) for graph in graphs] == [len(each.graphs["dm"].edges) for each in batch]
+    assert all(edge.label for graph in graphs for edge in graph.edges)
+
+
+@pytest.mark.parametrize(
+    ("bfloat16", "ratio"), [({}, 3), ({"torch_bert_bfloat16": 5}, 3), ({"torch_bert_bfloat16": 20}, 1.5)]
+)
+def test_we_are_held_against_the_peers_faster_precision(bfloat16, ratio):
+    result = compared({"bert": 30, "torch_bert": 10, "torch_bert_bfloat16_trial": 0.4} | bfloat16)
+    assert (result["bert_vs_best"], result["bert_vs_torch"]) == (ratio, 3)
+    assert result["gain_in_trial"] == {"torch_bert_bfloat16": 0.4}
+
+
 def test_contenders_take_turns_and_the_median_counts(monkeypatch):
     now, calls = [0.0], []
     monkeypatch.setattr(timing.time, "perf_counter", lambda: now[0])
@@ -89,6 +107,7 @@ def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch
     from hitachi_mrp.benchmark.run import grids, run_benchmark
     from tests.pretrained import write_tiny_bert
 
+    monkeypatch.delenv("HITACHI_MRP_CACHE")  # the tagger is there
     monkeypatch.setenv("MKL_NUM_THREADS", "1")  # so that it is restored
     result = run_benchmark(replace(workload, bert=str(write_tiny_bert(tmp_path / "bert"))), 1, print)
     speeds = result["sentences_per_second"]
@@ -97,4 +116,8 @@ def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch
     assert result["train_vs_supar"] == speeds["train"] / speeds["supar_train"]
     assert result["parse_vs_supar"] == speeds["parse"] / speeds["supar_parse"]
     assert result["bert_vs_torch"] == speeds["bert"] / speeds["torch_bert"]
-    assert [row[0] for row in grids(result)[1].sections[0]] == ["DM", "PSD", "EDS", "UCCA", "AMR"]
+    assert result["text_vs_best"] == speeds["text"] / max(
+        speeds["torch_bert"], speeds.get("torch_bert_bfloat16", 0)
+    )
+    assert len(result["gain_in_trial"]) == 3 and result["hardware"]["blas"]
+    assert [row[0] for row in grids(result)[2].sections[0]] == ["DM", "PSD", "EDS", "UCCA", "AMR"]

@@ -1,0 +1,193 @@
+"""A short check of the GPU path, whose result is one JSON file that a user can send us.
+
+It downloads nothing. Each stage runs in a process of its own, so a crash or a hang costs only that stage.
+"""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, wait
+from dataclasses import replace
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from defusedxml import ElementTree
+
+from hitachi_mrp.benchmark import contests
+from hitachi_mrp.benchmark.run import PEERS, compared, limit_threads, missing_peers
+from hitachi_mrp.benchmark.workload import Workload
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.corpora.tagger import installed_tagger
+from hitachi_mrp.encoder.bert_files import find_bert
+from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.files import PACKAGE, read_json, write_json
+from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.reproduction.machine import commit, hardware
+from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.training.loop import LOG, Training
+from hitachi_mrp.training.overlay import Overlay
+from hitachi_mrp.training.recipe import Recipe
+
+SECONDS, SECONDS_A_STAGE = 570, 200
+EPOCH_SENTENCES = 1000  # at most, so that any corpus fits the time
+_VECTOR_SIZE = 300
+_PACKAGES = ("hitachi-mrp", "chainer", "numpy", "cupy", "ctranslate2", *PEERS)
+
+Stage = tuple[str, Callable[..., Any], tuple[Any, ...]]
+
+
+def check_gpu(store: CorpusStore, gpu: int | None, output: Path, announce: Callable[[str], None]) -> bool:
+    """Whether no stage failed. `output` is written after each stage. Without `gpu`, it is a rehearsal."""
+    deadline = time.monotonic() + SECONDS
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    limit_threads(1)
+    stages: dict[str, dict[str, Any]] = {}
+    report = {
+        "gpu": gpu,
+        "commit": commit(),
+        "hardware": hardware(),
+        "versions": {each.name: each.version for each in distributions() if each.name.startswith(_PACKAGES)},
+        "stages": stages,
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, function, arguments in _stages(store, gpu, Path(scratch)):
+            stages[name] = run_stage(function, arguments, min(SECONDS_A_STAGE, deadline - time.monotonic()))
+            write_json(output, report)
+            outcome = stages[name]
+            announce(f"{name}: {outcome['status']}" + (f" ({outcome['why']})" if "why" in outcome else ""))
+            if name == "device" and outcome["status"] != "passed":
+                break
+    return all(outcome["status"] != "failed" for outcome in stages.values())
+
+
+def run_stage(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> dict[str, Any]:
+    """A stage is skipped if something that it needs is not on this machine, or if no time is left."""
+    if seconds <= 0:
+        return {"status": "skipped", "why": "the ten minutes were up"}
+    started, others = time.monotonic(), set(psutil.Process().children())
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        future = process.submit(function, *arguments)
+        if not wait([future], seconds).done:
+            for worker in set(psutil.Process().children()) - others:
+                if "resource_tracker" not in " ".join(worker.cmdline()):
+                    for each in (*worker.children(recursive=True), worker):
+                        each.kill()
+            return {"status": "failed", "why": f"it was stopped after {seconds:.0f} seconds"}
+    try:
+        outcome = {"status": "passed", "result": future.result()}
+    except UnavailableError as error:
+        outcome = {"status": "skipped", "why": str(error)}
+    except Exception as error:
+        why = str(error).strip().partition("\n")[0] or type(error).__name__
+        outcome = {"status": "failed", "why": why, "traceback": traceback.format_exc().splitlines()}
+    return outcome | {"seconds": round(time.monotonic() - started, 1)}
+
+
+def _stages(store: CorpusStore, gpu: int | None, scratch: Path) -> Iterator[Stage]:
+    yield "device", _device, (gpu,)
+    yield "tests", _tests, (gpu, scratch)
+    for name in FRAMEWORKS:
+        yield f"epoch of {name}", _epoch, (store, name, gpu, scratch / name)
+    workload = _workload(store, gpu, scratch)
+    for name in FRAMEWORKS:
+        yield f"benchmark of {name}", contests.framework_alone, (workload, name)
+    yield "benchmark beside SuPar", _beside_supar, (workload,)
+    yield "benchmark beside transformers", _beside_transformers, (workload,)
+
+
+def _device(gpu: int | None) -> dict[str, Any]:
+    select_device(gpu)
+    if gpu is None:
+        return {"name": "none: this is a rehearsal on the CPU"}
+    runtime = chainer.backends.cuda.cupy.cuda.runtime
+    properties = runtime.getDeviceProperties(gpu)
+    return {
+        "name": properties["name"].decode(),
+        "megabytes": properties["totalGlobalMem"] // 2**20,
+        "driver": runtime.driverGetVersion(),
+        "runtime": runtime.runtimeGetVersion(),
+    }
+
+
+def _tests(gpu: int | None, scratch: Path) -> dict[str, int]:
+    if not (PACKAGE.parent / "tests" / "gpu").is_dir():
+        raise UnavailableError("the tests are in the repository, and this is an installed copy")
+    # The tests take the first GPU that they can see.
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    chosen = "" if gpu is None else visible.split(",")[gpu] if visible else str(gpu)
+    results = scratch / "tests.xml"
+    finished = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-rs", "--tb=short", f"--junitxml={results}", "tests/gpu"],
+        cwd=PACKAGE.parent,
+        env=os.environ | {"CUDA_VISIBLE_DEVICES": chosen},
+        capture_output=True,
+        text=True,
+    )
+    if finished.returncode:
+        raise RuntimeError(
+            f"pytest ended with status {finished.returncode}\n{finished.stdout}{finished.stderr}"
+        )
+    suite = ElementTree.parse(results).find("testsuite")
+    total, skipped = int(suite.get("tests")), int(suite.get("skipped"))
+    if skipped == total:
+        raise (UnavailableError if gpu is None else RuntimeError)(f"all {total} tests found no GPU")
+    return {"passed": total - skipped, "skipped": skipped}
+
+
+def _epoch(store: CorpusStore, framework: str, gpu: int | None, folder: Path) -> dict[str, Any]:
+    """With validation, and without pretrained features. A rehearsal takes a few sentences."""
+    corpus = store.for_training(framework, also=foundations_of(framework))
+    count = 16 if gpu is None else EPOCH_SENTENCES
+    corpus = replace(corpus, train=corpus.train[:count], stopping=corpus.stopping[: count // 8])
+    settings = Recipe.resolve([Overlay(all={"epochs": 1})]).untuned(REGISTRY[framework].task, framework)
+    training = Training(settings, seed=1, frameworks=(framework,))
+    training.run(corpus, Pretrained(FeatureSources()), folder, gpu=gpu)
+    log = read_json(folder / LOG)
+    return {"sentences": log["sentences"], "curve": log["curve"]}
+
+
+def _workload(store: CorpusStore, gpu: int | None, scratch: Path) -> Workload:
+    """On the sentences that have all five graphs. Random word vectors cost what real ones do."""
+    examples = [each for each in store.examples("train", *FRAMEWORKS) if len(each.graphs) == len(FRAMEWORKS)]
+    words = sorted(
+        {token.form for each in examples for token in each.sentence.tokens if token.form.isalpha()}
+    )
+    vectors = np.random.default_rng(0).standard_normal((len(words), _VECTOR_SIZE)).round(3).astype(str)
+    glove = scratch / "vectors.txt"
+    glove.write_text("".join(f"{w} {' '.join(v)}\n" for w, v in zip(words, vectors, strict=True)), "utf-8")
+    corpus = Corpus(examples, examples[:8], [], [], **read_json(store.folder / "lexicons.json"))
+    size = min(len(examples), 4 if gpu is None else Workload.batch_size)
+    return Workload(corpus, Recipe.resolve([Overlay(glove=str(glove))]), batch_size=size, rounds=1, gpu=gpu)
+
+
+def _require_peers(workload: Workload) -> None:
+    if missing := missing_peers():
+        raise UnavailableError(f"{', '.join(missing)}: not installed")
+    import torch
+
+    if workload.gpu is not None and not torch.cuda.is_available():
+        raise UnavailableError("this build of PyTorch has no CUDA")
+
+
+def _beside_supar(workload: Workload) -> dict[str, Any]:
+    _require_peers(workload)
+    return compared(contests.dm_beside_peers(workload))
+
+
+def _beside_transformers(workload: Workload) -> dict[str, Any]:
+    _require_peers(workload)
+    find_bert(workload.bert)
+    return compared(contests.beside_transformers(workload, with_text=installed_tagger() is not None))
