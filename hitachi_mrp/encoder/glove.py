@@ -7,7 +7,7 @@ as plain arrays instead, which each job memory-maps.
 import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,5 +119,9 @@ class WordVectors:
 
 def _hashes(words: Iterable[str]) -> np.ndarray:
     """64 bits a word: among GloVe's 2.2 million, a lookup finds the wrong one about once in 10^13."""
-    digests = (hashlib.blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest() for word in words)
-    return np.fromiter((int.from_bytes(digest) for digest in digests), np.uint64)
+    return np.fromiter(map(_hash, words), np.uint64)
+
+
+@lru_cache(maxsize=1 << 16)
+def _hash(word: str) -> int:
+    return int.from_bytes(hashlib.blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest())

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from hitachi_mrp.corpora.sentence import Sentence
@@ -12,6 +12,7 @@ from hitachi_mrp.settings import Strict
 UNK, NUM, ROOT = _SPECIAL = range(3)
 
 
+@lru_cache(maxsize=1 << 16)  # raising an error is slow
 def is_number(word: str) -> bool:
     """Footnote 1: whatever Python's `float` accepts."""
     try:

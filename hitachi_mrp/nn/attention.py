@@ -1,11 +1,41 @@
 """Additive attention (equation 19): vᵀ tanh(W[query; key])."""
 
+import numpy as np
+
 from hitachi_mrp.nn.backend import Array, Variable, chainer
 from hitachi_mrp.nn.layers import Linear, weight
 from hitachi_mrp.nn.packing import Packing
 
 IMPOSSIBLE = -1e9
 """A score whose softmax is exactly zero. Unlike -inf, it leaves a row of nothing else finite."""
+
+
+def tanh_in_place(x: Array) -> Array:
+    xp = chainer.backend.get_array_module(x)
+    if xp is not np:
+        return xp.tanh(x, out=x)
+    # As 1 - 2 / (exp(2x) + 1), since NumPy's exponential is much cheaper than its tanh.
+    x *= 2
+    with np.errstate(over="ignore"):  # 2 / inf is the right limit
+        np.exp(x, out=x)
+    x += 1
+    np.divide(-2, x, out=x)
+    x += 1
+    return x
+
+
+def tanh_slopes(values: Array) -> Array:
+    """The derivative where tanh has these values."""
+    slopes = values * values
+    return chainer.backend.get_array_module(values).subtract(1, slopes, out=slopes)
+
+
+def softmax_in_place(scores: Array, total: Array = 1) -> Array:
+    """Each row then sums to its `total`."""
+    scores -= scores.max(axis=1, keepdims=True)
+    chainer.backend.get_array_module(scores).exp(scores, out=scores)
+    scores *= total / scores.sum(axis=1, keepdims=True)
+    return scores
 
 
 class AdditiveAttention(chainer.Chain):
@@ -22,7 +52,7 @@ class AdditiveAttention(chainer.Chain):
 
     def step(self, queries: Array, projected_keys: Array) -> Array:
         """(B, L) scores for one query a sequence, over (B, L, H) outputs of `key`. No gradients."""
-        return self.xp.tanh(projected_keys + (queries @ self.query.W.array.T)[:, None]) @ self.v.array[:, 0]
+        return tanh_in_place(projected_keys + (queries @ self.query.W.array.T)[:, None]) @ self.v.array[:, 0]
 
 
 class AdditiveScores(chainer.Function):
@@ -35,9 +65,9 @@ class AdditiveScores(chainer.Function):
         xp = chainer.backend.get_array_module(queries)
         scores = xp.full((len(queries), self.width), IMPOSSIBLE, queries.dtype)
         for rows, columns in self.blocks:
-            scores[rows, : columns.stop - columns.start] = (
-                xp.tanh(queries[rows, None] + keys[columns]) @ v[:, 0]
-            )
+            energies = _energies(queries[rows], keys[columns])
+            flat = energies.reshape(-1, len(v)) @ v[:, 0]
+            scores[rows, : columns.stop - columns.start] = flat.reshape(energies.shape[:2])
         return (scores,)
 
     def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array]) -> tuple[Array, ...]:
@@ -46,9 +76,14 @@ class AdditiveScores(chainer.Function):
         d_queries, d_keys, d_v = xp.empty_like(queries), xp.empty_like(keys), xp.zeros_like(v)
         for rows, columns in self.blocks:
             # Computed again rather than kept: it is the largest array in the network.
-            energies = xp.tanh(queries[rows, None] + keys[columns])
+            energies = _energies(queries[rows], keys[columns])
             d_scores = gradients[0][rows, : columns.stop - columns.start]
             d_v[:, 0] += d_scores.ravel() @ energies.reshape(-1, len(v))
-            d_sums = (1 - energies * energies) * d_scores[..., None]
-            d_queries[rows], d_keys[columns] = d_sums.sum(axis=1), d_sums.sum(axis=0)
+            slopes = tanh_slopes(energies)
+            d_queries[rows] = (d_scores[:, None] @ slopes)[:, 0]
+            d_keys[columns] = (d_scores.T.copy()[:, None] @ slopes.swapaxes(0, 1))[:, 0]
         return d_queries * v.T, d_keys * v.T, d_v
+
+
+def _energies(queries: Array, keys: Array) -> Array:
+    return tanh_in_place(queries[:, None] + keys)

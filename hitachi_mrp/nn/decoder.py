@@ -13,43 +13,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hitachi_mrp.nn.attention import IMPOSSIBLE
-from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.attention import IMPOSSIBLE, softmax_in_place, tanh_in_place, tanh_slopes
+from hitachi_mrp.nn.backend import Array, Variable, chainer
 from hitachi_mrp.nn.gates import Gated, gate_gradients, initial_bias, open_gates
 from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, weight
-from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
+from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows
+from hitachi_mrp.nn.products import Multiplier, multiplier
 
 
 class Weights(NamedTuple):
-    lstm: Array  # (K, 2H, 4H), on [the layer below, or o_{t-1}; the layer's own state]
+    lstm: list[Multiplier]  # by layer, (2H, 4H) on [the layer below, or o_{t-1}; the layer's own state]
     lstm_bias: Array
-    query: Array
+    query: Multiplier
     v: Array
-    output: Array
+    output: Multiplier
     output_bias: Array
 
-
-class Memory(NamedTuple):
-    values: Array  # (B, L, D)
-    keys: Array  # (B, L, H)
-    padding: Array  # (B, L): zero, or IMPOSSIBLE where there is no row
-
-    def select(self, rows: slice | np.ndarray) -> "Memory":
-        return Memory(*(part[rows] for part in self))
+    @classmethod
+    def of(cls, *arrays: Array) -> "Weights":
+        lstm, lstm_bias, query, v, output, output_bias = arrays
+        layers = [multiplier(layer) for layer in lstm]
+        return cls(layers, lstm_bias, multiplier(query), v[:, 0], multiplier(output), output_bias)
 
 
 class State(NamedTuple):
-    hidden: Array  # (B, K, H)
-    cell: Array  # (B, K, H)
-    output: Array  # (B, H)
+    hidden: list[Array]  # (B, H) for each layer
+    cell: list[Array]
+    output: Array
 
     @classmethod
     def first(cls, hidden: Array) -> "State":
-        zeros = chainer.backend.get_array_module(hidden).zeros_like(hidden)
-        return cls(hidden, zeros, zeros[:, 0])
+        """From (B, K, H) hidden states."""
+        layers = list(hidden.swapaxes(0, 1))
+        zeros = chainer.backend.get_array_module(hidden).zeros_like(layers[0])
+        return cls(layers, [zeros] * len(layers), zeros)
 
     def select(self, rows: slice | np.ndarray) -> "State":
-        return State(*(part[rows] for part in self))
+        return State([h[rows] for h in self.hidden], [c[rows] for c in self.cell], self.output[rows])
+
+
+class Attended(NamedTuple):
+    attention: Array  # (B, L)
+    context: Array  # (B, D)
+    energies: Array  # (pairs, H), for each query with each row of its memory
+
+
+class Memory:
+    """What attention reads. Query i reads the sequence `sequences[i]`, and several may read the same one.
+
+    The energies are the decoder's largest arrays, so they are computed without padding.
+    """
+
+    def __init__(self, values: Array, keys: Array, packing: Packing, sequences: np.ndarray) -> None:
+        self.xp = chainer.backend.get_array_module(values)
+        self.pairs = Packing(packing.lengths[sequences])
+        self.rows = packing.starts[sequences][self.pairs.owners] + self.pairs.positions
+        self.keys = keys[self.rows]
+        padded = packing.padded[sequences, : self.pairs.longest]
+        self.values = values[padded]  # the padding reads some row, with a weight of zero
+        self.cells = np.flatnonzero(padded != NO_ROW)  # of each pair, in a (B, L) matrix
+
+    def attend(self, queries: Array, v: Array) -> Attended:
+        """For the first queries, as many as are given."""
+        pairs = slice(self.pairs.slices[len(queries) - 1].stop)
+        energies = queries[self.pairs.owners[pairs]]
+        energies += self.keys[pairs]
+        scores = self.xp.full((len(queries), self.pairs.longest), IMPOSSIBLE, queries.dtype)
+        scores.reshape(-1)[self.cells[pairs]] = tanh_in_place(energies) @ v
+        attention = softmax_in_place(scores)
+        return Attended(attention, (attention[:, None] @ self.values[: len(queries)])[:, 0], energies)
 
 
 @dataclass
@@ -57,36 +89,30 @@ class Step:
     """The result of a step, with what its gradient needs."""
 
     state: State
-    attention: Array
+    attended: Attended
     lstm_inputs: list[Array]
     layers: list[Gated]
-    energies: Array
     summary: Array
 
 
 def advance(weights: Weights, projected: Array, state: State, memory: Memory, masks: Array = None) -> Step:
     """One step. `projected` is x_t's share of the first layer's gates; `masks` (B, K, H) is dropout."""
     xp = chainer.backend.get_array_module(projected)
-    hidden, cell = xp.empty_like(state.hidden), xp.empty_like(state.cell)
     below, lstm_inputs, layers = state.output, [], []
-    for k in range(len(weights.lstm)):
+    for k, lstm in enumerate(weights.lstm):
         below = below if masks is None else below * masks[:, k]
-        lstm_inputs.append(xp.concatenate([below, state.hidden[:, k]], axis=1))
-        sums = lstm_inputs[k] @ weights.lstm[k]
+        lstm_inputs.append(xp.concatenate([below, state.hidden[k]], axis=1))
+        sums = lstm.forward(lstm_inputs[k])
         sums += weights.lstm_bias[k]
         if k == 0:
             sums += projected
-        layers.append(open_gates(sums, state.cell[:, k]))
-        hidden[:, k] = below = layers[k].hidden
-        cell[:, k] = layers[k].cell
-    energies = memory.keys + (below @ weights.query)[:, None]
-    xp.tanh(energies, out=energies)
-    scores = energies @ weights.v[:, 0] + memory.padding
-    attention = xp.exp(scores - scores.max(axis=1, keepdims=True))
-    attention /= attention.sum(axis=1, keepdims=True)
-    summary = xp.concatenate([(attention[:, None] @ memory.values)[:, 0], below], axis=1)
-    output = xp.tanh(summary @ weights.output + weights.output_bias)
-    return Step(State(hidden, cell, output), attention, lstm_inputs, layers, energies, summary)
+        layers.append(open_gates(sums, state.cell[k]))
+        below = layers[k].hidden
+    attended = memory.attend(weights.query.forward(below), weights.v)
+    summary = xp.concatenate([attended.context, below], axis=1)
+    output = xp.tanh(weights.output.forward(summary) + weights.output_bias)
+    state = State([layer.hidden for layer in layers], [layer.cell for layer in layers], output)
+    return Step(state, attended, lstm_inputs, layers, summary)
 
 
 class AttentionalDecoder(chainer.Chain):
@@ -104,113 +130,107 @@ class AttentionalDecoder(chainer.Chain):
             self.output_bias = chainer.Parameter(0, (size,))
 
     def forward(
-        self, x: Variable, packing: Packing, hidden: Variable, memory: Memory
+        self, x: Variable, packing: Packing, hidden: Variable, memory: Variable, remembered: Packing
     ) -> tuple[Variable, Variable]:
         """Teacher forcing, from (B, K, H) states: the (N, H) outputs and the (N, L) attention."""
         masks = None
         if chainer.config.train and self.dropout:
             masks = dropout_mask(x.array, (len(x), self.layers, self.size), self.dropout)
-        function = TeacherForcing(packing, memory.padding, masks)
-        return function(
-            self.input(dropout(x, self.dropout)), hidden, memory.values, memory.keys, *self._weights
-        )
+        function = TeacherForcing(packing, remembered, masks)
+        projected = self.input(dropout(x, self.dropout))
+        return function(projected, hidden, memory, self.key(memory), *self._parameters)
 
-    def step(self, x: Array, state: State, memory: Memory) -> Step:
-        """One step on plain arrays, without dropout or gradients."""
-        weights = Weights(*(parameter.array for parameter in self._weights))
-        return advance(weights, F.linear(x, self.input.W).array, state, memory)
-
-    def remember(self, states: Variable, packing: Packing) -> Memory:
-        padding = self.xp.asarray((packing.padded == NO_ROW) * IMPOSSIBLE, states.dtype)
-        return Memory(take_rows(states, packing.padded), take_rows(self.key(states), packing.padded), padding)
+    def weights(self) -> Weights:
+        """For `advance`."""
+        return Weights.of(*(parameter.array for parameter in self._parameters))
 
     @property
-    def _weights(self) -> list[Variable]:
+    def _parameters(self) -> list[Variable]:
         return [getattr(self, name) for name in Weights._fields]
 
 
 class TeacherForcing(chainer.Function):
-    def __init__(self, packing: Packing, padding: Array, masks: Array) -> None:
-        self.packing, self.padding, self.masks = packing, padding, masks
+    def __init__(self, packing: Packing, remembered: Packing, masks: Array) -> None:
+        self.packing, self.remembered, self.masks = packing, remembered, masks
         self.order = packing.visiting_order()
+        self.is_recorded = chainer.config.enable_backprop
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array, Array]:
         projected, hidden, values, keys = inputs[:4]
-        weights = Weights(*inputs[4:])
         xp = chainer.backend.get_array_module(projected)
-        projected = projected[self.order]
-        self.memory = Memory(values, keys, self.padding).select(self.packing.by_length)
+        projected, self.weights = projected[self.order], Weights.of(*inputs[4:])
+        self.memory = Memory(values, keys, self.remembered, self.packing.by_length)
         state = State.first(hidden[self.packing.by_length])
-        self.steps = []
+        self.steps, outputs, attentions = [], [], []
         for rows in self.packing.steps:
-            running = slice(rows.stop - rows.start)
+            running = state.select(slice(rows.stop - rows.start))
             masks = None if self.masks is None else self.masks[rows]
-            self.steps.append(
-                advance(weights, projected[rows], state.select(running), self.memory.select(running), masks)
-            )
-            state = self.steps[-1].state
+            step = advance(self.weights, projected[rows], running, self.memory, masks)
+            if self.is_recorded:
+                self.steps.append(step)
+            state = step.state
+            outputs.append(state.output)
+            attentions.append(step.attended.attention)
         by_row = np.argsort(self.order)
-        return (
-            xp.concatenate([step.state.output for step in self.steps])[by_row],
-            xp.concatenate([step.attention for step in self.steps])[by_row],
-        )
+        return xp.concatenate(outputs)[by_row], xp.concatenate(attentions)[by_row]
 
     def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array, Array]) -> tuple[Array, ...]:
-        weights = Weights(*inputs[4:])
-        xp = chainer.backend.get_array_module(weights.v)
-        values, keys, _ = self.memory
+        weights, memory, values = self.weights, self.memory, self.memory.values
+        xp = chainer.backend.get_array_module(values)
         (batch, layers, size), count, dtype = inputs[1].shape, self.packing.size, values.dtype
         d_outputs, d_attentions = (
             xp.zeros((count, width), dtype) if gradient is None else gradient[self.order]
             for gradient, width in zip(gradients, (size, values.shape[1]), strict=True)
         )
-        d_hidden, d_cell = xp.zeros_like(inputs[1]), xp.zeros_like(inputs[1])
-        d_fed, d_keys, d_v = xp.zeros((batch, size), dtype), xp.zeros_like(keys), xp.zeros_like(weights.v)
-        d_gates, d_queries = xp.empty((layers, count, 4 * size), dtype), xp.empty((count, size), dtype)
+        d_hidden, d_cell = xp.zeros((2, layers, batch, size), dtype)
+        d_fed, d_keys, d_v = xp.zeros((batch, size), dtype), xp.zeros_like(memory.keys), xp.zeros(size, dtype)
+        d_sums, d_queries = xp.empty((layers, count, 4 * size), dtype), xp.empty((count, size), dtype)
         # By sequence and time, so that the memory's gradient is one product after the loop.
-        attentions = xp.zeros((batch, values.shape[1], len(self.steps)), dtype)
+        attentions = xp.zeros((batch, len(self.steps), values.shape[1]), dtype)
         d_contexts = xp.zeros((batch, len(self.steps), values.shape[2]), dtype)
 
         for time in reversed(range(len(self.steps))):
             step, rows = self.steps[time], self.packing.steps[time]
-            n = rows.stop - rows.start
-            d_outputs[rows] = (d_outputs[rows] + d_fed[:n]) * (1 - step.state.output**2)
-            d_summary = d_outputs[rows] @ weights.output.T
+            n, (attention, _, energies) = rows.stop - rows.start, step.attended
+            d_outputs[rows] = (d_outputs[rows] + d_fed[:n]) * tanh_slopes(step.state.output)
+            d_summary = weights.output.backward(d_outputs[rows])
             d_context = d_summary[:, :-size]
-            attentions[:n, :, time], d_contexts[:n, time] = step.attention, d_context
+            attentions[:n, time], d_contexts[:n, time] = attention, d_context
 
-            d_scores = step.attention * (d_attentions[rows] + (values[:n] @ d_context[:, :, None])[:, :, 0])
-            d_scores -= step.attention * d_scores.sum(axis=1, keepdims=True)
-            d_v[:, 0] += d_scores.ravel() @ step.energies.reshape(-1, size)
-            d_sums = (1 - step.energies**2) * d_scores[:, :, None]
-            d_keys[:n] += d_sums
-            d_queries[rows] = d_sums.sum(axis=1) * weights.v.T
+            d_scores = attention * (d_attentions[rows] + (values[:n] @ d_context[:, :, None])[:, :, 0])
+            d_scores -= attention * d_scores.sum(axis=1, keepdims=True)
+            pairs = slice(len(energies))
+            d_scores = d_scores.ravel()[memory.cells[pairs]]
+            d_v += d_scores @ energies
+            d_energies = tanh_slopes(energies)
+            d_energies *= d_scores[:, None]
+            d_keys[pairs] += d_energies
+            d_queries[rows] = sum_rows(d_energies, memory.pairs.owners[pairs], n) * weights.v
 
-            d_below = d_summary[:, -size:] + d_queries[rows] @ weights.query.T
+            d_below = d_summary[:, -size:] + weights.query.backward(d_queries[rows])
             for k in reversed(range(layers)):
-                d_state = d_below + d_hidden[:n, k]
-                d_cell[:n, k] = gate_gradients(step.layers[k], d_state, d_cell[:n, k], d_gates[k, rows])
-                d_input = d_gates[k, rows] @ weights.lstm[k].T
-                d_below, d_hidden[:n, k] = d_input[:, :size], d_input[:, size:]
+                d_state = d_below + d_hidden[k, :n]
+                d_cell[k, :n] = gate_gradients(step.layers[k], d_state, d_cell[k, :n], d_sums[k, rows])
+                d_input = weights.lstm[k].backward(d_sums[k, rows])
+                d_below, d_hidden[k, :n] = d_input[:, :size], d_input[:, size:]
                 d_below = d_below if self.masks is None else d_below * self.masks[rows, k]
             d_fed[:n] = d_below
 
-        lstm_inputs = xp.stack(
-            [xp.concatenate([step.lstm_inputs[k] for step in self.steps]) for k in range(layers)]
-        )
+        d_lstm = [
+            lstm.gradient(xp.concatenate([step.lstm_inputs[k] for step in self.steps]), d_sums[k])
+            for k, lstm in enumerate(weights.lstm)
+        ]
         summaries = xp.concatenate([step.summary for step in self.steps])
-        by_sequence = np.argsort(self.packing.by_length)
+        by_row = np.argsort(memory.rows)
         return (
-            d_gates[0, np.argsort(self.order)],
-            d_hidden[by_sequence],
-            (attentions @ d_contexts)[by_sequence],
-            (d_keys * weights.v.T)[by_sequence],
-            *Weights(
-                lstm=lstm_inputs.swapaxes(1, 2) @ d_gates,
-                lstm_bias=d_gates.sum(axis=1),
-                query=summaries[:, -size:].T @ d_queries,
-                v=d_v,
-                output=summaries.T @ d_outputs,
-                output_bias=d_outputs.sum(axis=0),
-            ),
+            d_sums[0, np.argsort(self.order)],
+            d_hidden.swapaxes(0, 1)[np.argsort(self.packing.by_length)],
+            (attentions.swapaxes(1, 2) @ d_contexts).reshape(-1, values.shape[2])[memory.cells[by_row]],
+            (d_keys * weights.v)[by_row],
+            xp.stack(d_lstm),
+            xp.ones(count, dtype) @ d_sums,
+            weights.query.gradient(summaries[:, -size:], d_queries),
+            d_v[:, None],
+            weights.output.gradient(summaries, d_outputs),
+            d_outputs.sum(axis=0),
         )

@@ -1,5 +1,7 @@
-"""Choosing between the CPU and a GPU, and the number of threads on the CPU."""
+"""Choosing between the CPU and a GPU, and setting up the CPU's threads and memory."""
 
+import ctypes
+import platform
 from typing import Any
 
 import numpy as np
@@ -47,6 +49,15 @@ def _working_gpu(gpu: int) -> Device:
 def cpu_threads() -> int:
     """As many as NumPy's BLAS may use, so that one limit holds for every library."""
     return min((pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"), default=1)
+
+
+def keep_freed_memory() -> None:
+    """glibc returns a batch's arrays to the system, and the next batch then pays for every page again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # the numbers of mallopt's options
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 1 << 29)
+        libc.mallopt(mmap_threshold, 1 << 25)  # the most that it allows
 
 
 def seed_generators(seed: int, device: Device) -> None:

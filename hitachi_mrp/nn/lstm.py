@@ -76,7 +76,10 @@ class Recurrence(chainer.Function):
         xp = chainer.backend.get_array_module(x)
         self.order = np.stack([self.packing.visiting_order(bool(r)) for r in range(len(w_hidden))])
         self.w_input, self.w_hidden = multiplier(w_input), multiplier(w_hidden)
-        from_input = self.w_input.forward(x[self.order])
+        self.places = np.empty_like(self.order)  # of each row in each direction's order
+        np.put_along_axis(self.places, self.order, np.arange(len(x)), axis=1)
+        self.visited = x[self.order]
+        from_input = self.w_input.forward(self.visited)
         from_input += bias
         hidden, cell = self._by_length(first_hidden), self._by_length(first_cell)
         last_hidden, last_cell = xp.empty_like(hidden), xp.empty_like(cell)
@@ -118,7 +121,7 @@ class Recurrence(chainer.Function):
             reduce(operator.iadd, self._by_row(self.w_input.backward(d_sums))),
             self._by_sequence(d_hidden),
             self._by_sequence(d_cell),
-            self.w_input.gradient(x[self.order], d_sums),
+            self.w_input.gradient(self.visited, d_sums),
             self.w_hidden.gradient(xp.concatenate(self.previous_hidden, axis=1), d_sums),
             xp.ones((1, len(x)), x.dtype) @ d_sums,  # BLAS sums columns faster than NumPy does
         )
@@ -132,4 +135,4 @@ class Recurrence(chainer.Function):
 
     def _by_row(self, visited: Array) -> list[Array]:
         """Each direction's values, back from its visiting order."""
-        return [values[np.argsort(rows)] for values, rows in zip(visited, self.order, strict=True)]
+        return [values[places] for values, places in zip(visited, self.places, strict=True)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from hitachi_mrp.nn.adam import ClippedAdam
 from hitachi_mrp.nn.backend import Variable, chainer
-from hitachi_mrp.nn.device import seed_generators
+from hitachi_mrp.nn.device import keep_freed_memory, seed_generators
 from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multiplier
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.batches import within_budget
@@ -76,6 +76,7 @@ class BatchUpdater(chainer.training.StandardUpdater):
         super().__init__(epochs, self.adam.setup(network))
         self.network, self.schedule, self.epochs, self.ranks = network, schedule, epochs, ranks
         self.losses: list[float] = []
+        keep_freed_memory()
 
     def partial_losses(self, batch: Sequence[Any], share: Sequence[Any]) -> Iterator[Variable]:
         """What this rank's `share` adds to the batch's loss, in parts that are small enough for memory."""
@@ -102,10 +103,11 @@ class BatchUpdater(chainer.training.StandardUpdater):
         """One update. The batch is shared out over the ranks, and the gradients of all its parts add up."""
         self.network.cleargrads()
         total = 0.0
-        for loss in self.partial_losses(batch, self.ranks.own_share(batch)):
-            loss.backward()
-            total += float(loss.array)
-            del loss  # frees this part's graph before the next is built
+        with chainer.using_config("type_check", False):
+            for loss in self.partial_losses(batch, self.ranks.own_share(batch)):
+                loss.backward()
+                total += float(loss.array)
+                del loss  # frees this part's graph before the next is built
         total = self.ranks.add_up(self.network, total)
         if not math.isfinite(total):
             raise FloatingPointError(f"the loss is {'NaN' if math.isnan(total) else 'infinite'}")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.nn.backend import F, chainer
-from hitachi_mrp.nn.decoder import AttentionalDecoder, Memory, State
+from hitachi_mrp.nn.decoder import AttentionalDecoder, Memory, State, advance
 from hitachi_mrp.nn.layers import dropout_mask
 from hitachi_mrp.nn.packing import Packing
 from tests.networks import randomised
@@ -26,7 +26,7 @@ def build(layers, dropout=0):
 
 def fused(case):
     np.random.seed(SEED)
-    return list(case.decoder(case.x, STEPS, case.hidden, case.decoder.remember(case.states, SOURCES)))
+    return list(case.decoder(case.x, STEPS, case.hidden, case.states, SOURCES))
 
 
 def stock(case):
@@ -79,11 +79,14 @@ def test_step_by_step_it_equals_teacher_forcing_without_dropout():
     case = build(layers=2, dropout=0.3)
     with chainer.using_config("train", False):
         outputs, attentions = fused(case)
-    memory = Memory(*map(chainer.as_array, case.decoder.remember(case.states, SOURCES)))
+    decoder, keys = case.decoder, case.decoder.key(case.states).array
     for sequence, rows in enumerate(STEPS.slices):
-        state = State.first(case.hidden.array[[sequence]])
+        twice = np.array([sequence, sequence])  # as two hypotheses of a beam
+        state, memory = State.first(case.hidden.array[twice]), Memory(case.states.array, keys, SOURCES, twice)
         for row in range(rows.start, rows.stop):
-            step = case.decoder.step(case.x.array[[row]], state, memory.select(np.array([sequence])))
+            step = advance(decoder.weights(), decoder.input(case.x[[row, row]]).array, state, memory)
             state = step.state
-            np.testing.assert_allclose(state.output[0], outputs.array[row])
-            np.testing.assert_allclose(step.attention[0], attentions.array[row])
+            np.testing.assert_allclose(state.output[1], outputs.array[row])
+            np.testing.assert_allclose(
+                step.attended.attention[1], attentions.array[row, : SOURCES.lengths[sequence]]
+            )
