@@ -13,7 +13,7 @@ import psutil
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import RESOURCES, read_resource, read_yaml
 from hitachi_mrp.nn.device import select_device
-from hitachi_mrp.reproduction.machine import available_cores
+from hitachi_mrp.workers import available_cores
 
 LOCAL = "local"
 _JOBS_ON_ONE_GPU = 2  # one can decode on the CPU while the other computes

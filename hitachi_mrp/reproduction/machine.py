@@ -1,7 +1,6 @@
 """Facts about the code and the machine that a result was made with."""
 
 import importlib
-import os
 import platform
 import resource
 import shutil
@@ -13,6 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_info
 
 from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.workers import available_cores
 
 
 def commit() -> str | None:
@@ -45,10 +45,6 @@ def blas_kernel() -> str:
     pools.sort(key=lambda pool: "numpy" not in pool["filepath"])  # SciPy has its own
     keys = ("internal_api", "version", "architecture")
     return " ".join(filter(None, map(pools[0].get, keys))) if pools else "unknown"
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def peak_megabytes() -> int:

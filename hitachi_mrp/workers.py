@@ -1,0 +1,140 @@
+"""`map` over several processes, with its results and errors in order.
+
+The standard library's pools finish their queued work before they stop, and can hang if a worker is killed
+as it answers. Here each worker has a pipe of its own, so that any process can end at any moment.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from hitachi_mrp.errors import UserError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# A forked worker starts at once, and shares the models that are loaded. macOS cannot fork safely.
+_CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+_AHEAD = 4  # results for each worker that may wait behind a slow item
+_INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
+
+
+def available_cores() -> int:
+    """The cores that this process may use, given its CPU affinity and its container's quota."""
+    from joblib import cpu_count  # slow to import
+
+    return cpu_count()
+
+
+def ordered_map(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
+) -> Generator[_Result, None, None]:
+    """`map(function, items)` in up to `workers` processes, each on one BLAS thread. One means this process.
+
+    Items are read only a little ahead of the results. An error, of the function or of `items`, is raised
+    after the results before it. The workers end with the generator, or with this process. The function, the
+    items and the results must be picklable, and the function reaches each worker once.
+    """
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    remaining, has_more = iter(items), True
+    outcomes: deque[_Outcome] = deque()
+    idle: list[Connection] = []
+    busy: dict[Any, _Outcome] = {}  # by connection
+    with ExitStack() as stack:
+        while has_more or outcomes:
+            is_due = bool(outcomes) and outcomes[0].is_known
+            has_room = has_more and len(busy) < workers and len(outcomes) < workers * _AHEAD
+            for connection in wait(list(busy), timeout=0 if is_due or has_room else None):
+                assert isinstance(connection, Connection)
+                has_more &= busy.pop(connection).receive(connection)
+                idle.append(connection)
+            while has_more and len(busy) < workers and len(outcomes) < workers * _AHEAD:
+                try:
+                    item = next(remaining)
+                except StopIteration:
+                    has_more = False
+                except Exception as error:
+                    has_more = False
+                    outcomes.append(_Outcome(is_known=True, error=error))
+                else:
+                    connection = idle.pop() if idle else _start(function, stack)
+                    outcomes.append(busy.setdefault(connection, _Outcome()))
+                    with suppress(ConnectionError):  # the worker is dead, which reading from it reports
+                        connection.send(item)
+            if outcomes and outcomes[0].is_known:
+                if (outcome := outcomes.popleft()).error:
+                    raise outcome.error
+                yield outcome.result
+
+
+@dataclass
+class _Outcome:
+    is_known: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def receive(self, connection: Connection) -> bool:
+        """Returns whether the item gave a result."""
+        try:
+            self.result, self.error = connection.recv()
+        except (EOFError, OSError):
+            self.error = UserError("a worker process was killed. If memory is short, give a lower --jobs.")
+        self.is_known = True
+        return self.error is None
+
+
+def _start(function: Callable[[Any], Any], stack: ExitStack) -> Connection:
+    ours, theirs = _CONTEXT.Pipe()
+    stack.enter_context(ours)
+    process = _CONTEXT.Process(target=_serve, args=(function, theirs), daemon=True)
+    # An interruption waits until the worker has its own handlers, and until it is sure to be stopped.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+    try:
+        with theirs:
+            process.start()
+        stack.callback(process.join)
+        stack.callback(process.kill)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return ours
+
+
+def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
+    from threadpoolctl import threadpool_limits
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()  # or the collector would copy each page that is shared with the parent
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that load later
+    threadpool_limits(1)
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        while True:
+            item = connection.recv()
+            try:
+                answer = function(item), None
+            except Exception as error:
+                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+                connection.send((None, error))
+            else:
+                connection.send(answer)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,94 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from itertools import count
+
+import psutil
+import pytest
+
+from hitachi_mrp import workers
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.workers import ordered_map
+
+
+def slow_at_first(number):
+    time.sleep(0.1 if number == 0 else 0)
+    return number, os.getpid()
+
+
+def refuse_three(number):
+    if number >= 3:
+        raise UserError(f"no {number}")
+    return slow_at_first(number)[0]
+
+
+def three_and_an_error():
+    yield from range(3)
+    raise UserError("no 3")
+
+
+def die(_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+@pytest.mark.parametrize("processes", [1, 3])
+def test_results_come_in_order_and_no_worker_remains(processes):
+    numbers, ids = zip(*ordered_map(slow_at_first, range(40), processes), strict=True)
+    assert numbers == tuple(range(40))
+    assert len(set(ids)) == processes
+    assert set(filter(psutil.pid_exists, ids)) == ({os.getpid()} if processes == 1 else set())
+
+
+def test_workers_that_cannot_be_forked_give_the_same(monkeypatch):
+    monkeypatch.setattr(workers, "_CONTEXT", workers.multiprocessing.get_context("spawn"))
+    assert list(ordered_map(abs, [-1, 2, -3], 2)) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("items", [count, three_and_an_error])
+def test_the_first_error_comes_after_the_results_before_it(items):
+    results = []
+    with pytest.raises(UserError) as caught:
+        results.extend(ordered_map(refuse_three, items(), 2))
+    assert (results, str(caught.value)) == ([0, 1, 2], "no 3")
+
+
+def test_an_endless_input_is_read_only_a_little_ahead():
+    items = count()
+    results = ordered_map(slow_at_first, items, 2)
+    _, worker = next(results)
+    results.close()
+    assert next(items) <= 8
+    assert not psutil.pid_exists(worker)
+
+
+def test_a_killed_worker_is_reported():
+    with pytest.raises(UserError, match="worker process was killed"):
+        list(ordered_map(die, range(5), 2))
+
+
+PROGRAM = """
+import signal, time
+from hitachi_mrp.workers import ordered_map
+for number in (signal.SIGINT, signal.SIGTERM):
+    signal.signal(number, signal.default_int_handler)
+try:
+    for _ in ordered_map(time.sleep, [0, 600, 600], 2):
+        print("started", flush=True)
+except KeyboardInterrupt:
+    pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)]
+)
+def test_busy_workers_end_silently_with_their_parent(send, number):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = [sys.executable, "-c", PROGRAM]
+    with subprocess.Popen(command, cwd=PACKAGE.parent, start_new_session=True, **pipes) as process:
+        assert process.stdout.readline() == b"started\n"
+        send(process.pid, number)
+        assert process.communicate(timeout=60) == (b"", b"")  # a living worker would keep the pipes open
