@@ -12,11 +12,11 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from hitachi_mrp.errors import UserError
 
@@ -39,44 +39,85 @@ def available_cores() -> int:
 def ordered_map(
     function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Generator[_Result, None, None]:
-    """`map(function, items)` in up to `workers` processes, each on one BLAS thread. One means this process.
+    """`Workers.map`, with workers that end with the generator."""
+    with Workers(workers) as pool:
+        yield from pool.map(function, items)
 
-    Items are read only a little ahead of the results. An error, of the function or of `items`, is raised
-    after the results before it. The workers end with the generator, or with this process. The function, the
-    items and the results must be picklable, and the function reaches each worker once.
+
+class Workers:
+    """Up to `count` processes, each on one BLAS thread. A count of one means this process alone.
+
+    They start when there is work for them, and end with the `with` block or with this process.
     """
-    if workers <= 1:
-        yield from map(function, items)
-        return
-    remaining, has_more = iter(items), True
-    outcomes: deque[_Outcome] = deque()
-    idle: list[Connection] = []
-    busy: dict[Any, _Outcome] = {}  # by connection
-    with ExitStack() as stack:
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._functions: dict[Connection, object] = {}  # the one that each worker has
+        self._idle: list[Connection] = []
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def map(
+        self, function: Callable[[_Item], _Result], items: Iterable[_Item]
+    ) -> Generator[_Result, None, None]:
+        """As the built-in `map`, which reads its items only a little ahead. One can run at a time.
+
+        An error, of the function or of `items`, is raised after the results before it. The function, the
+        items and the results must be picklable, and the function reaches each worker once.
+        """
+        if self.count <= 1:
+            yield from map(function, items)
+            return
+        try:
+            yield from self._spread(function, iter(items))
+        except BaseException:
+            self._stop()  # some may be dead, or still at work
+            raise
+
+    def _spread(self, function: Callable[[_Item], _Result], items: Iterator[_Item]) -> Iterator[_Result]:
+        outcomes: deque[_Outcome] = deque()
+        busy: dict[Any, _Outcome] = {}  # by connection
+        has_more = True
+
+        def can_send() -> bool:
+            return has_more and len(busy) < self.count and len(outcomes) < self.count * _AHEAD
+
         while has_more or outcomes:
-            is_due = bool(outcomes) and outcomes[0].is_known
-            has_room = has_more and len(busy) < workers and len(outcomes) < workers * _AHEAD
-            for connection in wait(list(busy), timeout=0 if is_due or has_room else None):
+            for connection in wait(list(busy), timeout=0 if can_send() or outcomes[0].is_known else None):
                 assert isinstance(connection, Connection)
                 has_more &= busy.pop(connection).receive(connection)
-                idle.append(connection)
-            while has_more and len(busy) < workers and len(outcomes) < workers * _AHEAD:
+                self._idle.append(connection)
+            while can_send():
                 try:
-                    item = next(remaining)
+                    item = next(items)
                 except StopIteration:
                     has_more = False
                 except Exception as error:
                     has_more = False
                     outcomes.append(_Outcome(is_known=True, error=error))
                 else:
-                    connection = idle.pop() if idle else _start(function, stack)
-                    outcomes.append(busy.setdefault(connection, _Outcome()))
-                    with suppress(ConnectionError):  # the worker is dead, which reading from it reports
-                        connection.send(item)
+                    outcomes.append(busy.setdefault(self._send(function, item), _Outcome()))
             if outcomes and outcomes[0].is_known:
                 if (outcome := outcomes.popleft()).error:
                     raise outcome.error
                 yield outcome.result
+
+    def _send(self, function: Callable[[_Item], Any], item: _Item) -> Connection:
+        connection = self._idle.pop() if self._idle else _start(function, self._stack)
+        has_function = self._functions.get(connection, function) is function
+        self._functions[connection] = function
+        with suppress(ConnectionError):  # the worker is dead, which reading from it reports
+            connection.send((None if has_function else function, item))
+        return connection
+
+    def _stop(self) -> None:
+        self._stack.close()
+        self._functions, self._idle = {}, []
 
 
 @dataclass
@@ -123,7 +164,8 @@ def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
     threadpool_limits(1)
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
-            item = connection.recv()
+            new_function, item = connection.recv()
+            function = new_function or function
             try:
                 answer = function(item), None
             except Exception as error:

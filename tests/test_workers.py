@@ -11,7 +11,7 @@ import pytest
 from hitachi_mrp import workers
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE
-from hitachi_mrp.workers import ordered_map
+from hitachi_mrp.workers import Workers, ordered_map
 
 
 def slow_at_first(number):
@@ -40,6 +40,16 @@ def test_results_come_in_order_and_no_worker_remains(processes):
     assert numbers == tuple(range(40))
     assert len(set(ids)) == processes
     assert set(filter(psutil.pid_exists, ids)) == ({os.getpid()} if processes == 1 else set())
+
+
+def test_the_same_workers_serve_one_function_after_another_and_new_ones_follow_an_error():
+    with Workers(2) as pool:
+        first = {worker for _, worker in pool.map(slow_at_first, range(4))}
+        assert list(pool.map(abs, [-1, -2, -3])) == [1, 2, 3]
+        assert {worker for _, worker in pool.map(slow_at_first, range(4))} == first
+        with pytest.raises(UserError):
+            list(pool.map(refuse_three, [3, 0, 1]))
+        assert list(pool.map(abs, [-4, -5])) == [4, 5]
 
 
 def test_workers_that_cannot_be_forked_give_the_same(monkeypatch):
