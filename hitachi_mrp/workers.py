@@ -109,7 +109,7 @@ class Workers:
 
     def _send(self, function: Callable[[_Item], Any], item: _Item) -> Connection:
         connection = self._idle.pop() if self._idle else _start(function, self._stack)
-        has_function = self._functions.get(connection, function) is function
+        has_function = self._functions.get(connection, function) == function
         self._functions[connection] = function
         with suppress(ConnectionError):  # the worker is dead, which reading from it reports
             connection.send((None if has_function else function, item))

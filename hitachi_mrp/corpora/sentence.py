@@ -1,7 +1,7 @@
 """A sentence with its companion data (section 3.1), and with its gold graphs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hitachi_mrp.graphs.graph import Graph, Span
 
@@ -37,12 +37,14 @@ class Sentence:
 
     def tokens_under(self, anchors: Iterable[Span]) -> list[int]:
         """The indices of the tokens that overlap any of `anchors`."""
-        spans = list(anchors)
-        return [
+        tokens = self.tokens
+        under = {
             index
-            for index, token in enumerate(self.tokens)
-            if any(token.start < end and start < token.end for start, end in spans)
-        ]
+            for start, end in anchors
+            for index, token in enumerate(tokens)
+            if token.start < end and start < token.end
+        }
+        return sorted(under)
 
     def negated_auxiliary(self, index: int) -> range | None:
         """The two tokens of "couldn't" or "cannot", if this is one of them."""
@@ -58,3 +60,7 @@ class Sentence:
 class Example:
     sentence: Sentence
     graphs: dict[str, Graph] = field(default_factory=dict)  # by framework
+
+    def renamed(self, new_id: str) -> "Example":
+        graphs = {name: replace(graph, id=new_id) for name, graph in self.graphs.items()}
+        return Example(replace(self.sentence, id=new_id), graphs)

@@ -49,6 +49,7 @@ class Treatment:
 class DmConfig:
     sections: dict[str, list[_Line]]
     _treatments: dict[str, Treatment] = field(default_factory=dict, repr=False, compare=False)
+    _role_labels: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def treatment(self, predicate: str) -> Treatment:
         if predicate not in self._treatments:
@@ -65,8 +66,17 @@ class DmConfig:
             )
         return self._treatments[predicate]
 
+    def rules(self) -> dict[str, list[tuple[str, list[str]]]]:
+        """As plain data."""
+        return {
+            section: [(pattern.pattern, fields) for pattern, fields in lines]
+            for section, lines in self.sections.items()
+        }
+
     def role_label(self, role: str) -> str:
-        return self._renamed("roles", role)
+        if role not in self._role_labels:
+            self._role_labels[role] = self._renamed("roles", role)
+        return self._role_labels[role]
 
     def _renamed(self, section: str, name: str) -> str:
         return next((new_name for (new_name,) in self._about(section, name)), name)

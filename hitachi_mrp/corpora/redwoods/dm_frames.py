@@ -7,6 +7,7 @@ so the synopsis that fits the node's arguments is chosen, and then narrowed to w
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 
 from hitachi_mrp.graphs.graph import Graph, Node
 
@@ -88,6 +89,7 @@ class Frames:
         return {int(match[1]): kind if kind in _INCLUDES else "u" for match, kind in numbered if match}
 
 
+@cache
 def _frame_type(predicate: str) -> str:
     if predicate.startswith("comp_"):
         return "comp"

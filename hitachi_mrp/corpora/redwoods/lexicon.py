@@ -18,6 +18,7 @@ def rules() -> dict[str, Any]:
     return dict(read_resource("redwoods.yaml"))
 
 
+@cache
 def parts(predicate: str) -> tuple[str, str, str]:
     """The stem, part of speech and sense, which are all empty for an abstract predicate."""
     found = _SURFACE.fullmatch(predicate)

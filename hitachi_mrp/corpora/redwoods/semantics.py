@@ -3,11 +3,14 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from delphin import eds, mrs, variable
 
 from hitachi_mrp.corpora.redwoods.markup import PlainText
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span
+
+_type_of = cache(variable.type)
 
 
 @dataclass(eq=False)
@@ -88,7 +91,7 @@ def from_mrs(source: mrs.MRS, plain: PlainText) -> Semantics:
         each.id: Predication(
             each.predicate,
             plain.moved((each.cfrom, each.cto)),
-            {role: variable.type(value) for role, value in each.args.items() if role != mrs.CONSTANT_ROLE},
+            {role: _type_of(value) for role, value in each.args.items() if role != mrs.CONSTANT_ROLE},
             carg=each.carg,
             scope=each.label,
         )
