@@ -28,12 +28,18 @@ def corpus(
     output: Annotated[Path, typer.Option(metavar="FILE", help="A file, or - for standard output.")] = Path(
         "-"
     ),
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Processes for the build. The default is one a core, up to 8."),
+    ] = None,
 ) -> None:
     """Write a part of a corpus as MRP, to train or test another parser on the same data."""
     from hitachi_mrp.corpora import export
     from hitachi_mrp.corpora.catalogue import CORPORA
+    from hitachi_mrp.corpora.converter import MAX_WORKERS
     from hitachi_mrp.errors import UserError
     from hitachi_mrp.graphs.streams import output_writer
+    from hitachi_mrp.workers import available_cores
 
     parts, store, wanted = (
         export.stored_parts(name, part),
@@ -44,7 +50,7 @@ def corpus(
         if not export.is_built(store):
             typer.echo(f"Building the {name} corpus. It is kept in the cache for its other parts.", err=True)
             CORPORA[name].obtain()
-            store.save(CORPORA[name].build())
+            store.save(CORPORA[name].build(processes=jobs or min(available_cores(), MAX_WORKERS)))
         counts = {each: sum(store.contents.graphs[stored][each] for stored in parts) for each in wanted}
         if not any(counts.values()):
             raise UserError(f"the part `{part}` of {name} has no {' or '.join(counts)} graphs")

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hitachi_mrp.corpora import splits
+from hitachi_mrp.corpora.cache import SentenceCache
+from hitachi_mrp.corpora.converter import Converter
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.ingredients import Ingredients
 from hitachi_mrp.corpora.mrp2019_files import Release
@@ -14,6 +16,7 @@ from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
 from hitachi_mrp.files import file_digest
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.workers import Workers
 
 DEFAULT, MRP2019 = "open-mini", "mrp2019"
 _LPPS = "LPPS, the public Little Prince part of the evaluation set"
@@ -37,7 +40,7 @@ class Supplied(Strict):
 
 @dataclass(frozen=True)
 class CorpusSource(Ingredients):
-    builder: Callable[[Supplied], Corpus]
+    builder: Callable[[Supplied, Converter], Corpus]
     training_data: str  # these three are phrases for the notes under a table
     test_data: str
     companion_data: str
@@ -48,33 +51,37 @@ class CorpusSource(Ingredients):
     evaluation_set: tuple[str, ...] = ()  # those of `own_tests` that rebuild the task's
     provenance: Callable[[Graph], str | None] = lambda _: None
 
-    def build(self, supplied: Supplied | None = None) -> Corpus:
-        return self.builder(supplied or Supplied())
+    def build(self, supplied: Supplied | None = None, processes: int = 1) -> Corpus:
+        """The result depends neither on the number of processes nor on what is in the cache."""
+        with Workers(processes) as workers:
+            return self.builder(supplied or Supplied(), Converter(workers, SentenceCache()))
 
 
 # The builders import on demand: spaCy takes seconds to load, and most jobs only read the result.
 
 
-def _sample(_: Supplied) -> Corpus:
+def _sample(_: Supplied, converter: Converter) -> Corpus:
     from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
     from hitachi_mrp.corpora.semi import load_semi
 
-    return Corpus(*splits.split(sample_examples(), splits.SAMPLE), lpps_examples(), load_semi())
+    parts = splits.split(sample_examples(converter), splits.SAMPLE)
+    return Corpus(*parts, lpps_examples(converter), load_semi())
 
 
-def _open(supplied: Supplied) -> Corpus:
+def _open(supplied: Supplied, converter: Converter) -> Corpus:
     from hitachi_mrp.corpora.open.build import build_open
 
-    return build_open(supplied.redwoods)
+    return build_open(supplied.redwoods, converter)
 
 
-def _open_mini(_: Supplied) -> Corpus:
+def _open_mini(_: Supplied, converter: Converter) -> Corpus:
     from hitachi_mrp.corpora.open.build import build_open_mini
 
-    return build_open_mini()
+    return build_open_mini(converter)
 
 
-def _mrp2019(supplied: Supplied) -> Corpus:
+def _mrp2019(supplied: Supplied, _: Converter) -> Corpus:
+    """The release is under a licence, so none of it goes to the sentence cache."""
     from hitachi_mrp.corpora.czengvallex import read_czengvallex
     from hitachi_mrp.corpora.mrp2019 import build_mrp2019
     from hitachi_mrp.corpora.semi import load_semi
@@ -85,7 +92,7 @@ def _mrp2019(supplied: Supplied) -> Corpus:
     return replace(corpus, semi=load_semi(), valency=valency)
 
 
-def _demo(_: Supplied) -> Corpus:
+def _demo(*_: object) -> Corpus:
     from hitachi_mrp.corpora.demo import demo_examples
 
     return Corpus(

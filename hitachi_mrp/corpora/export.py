@@ -2,17 +2,14 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 
+from hitachi_mrp.corpora.cache import code_digest
 from hitachi_mrp.corpora.catalogue import CORPORA, CorpusSource
 from hitachi_mrp.corpora.store import CONTENTS, EXTRA, CorpusStore, own_test
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE, RESOURCES, cache_folder, file_digest
+from hitachi_mrp.files import cache_folder
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import encode
-
-_BUILT_BY = ("corpora", "graphs")  # packages
-_BUILT_WITH = ("spacy", "pydelphin", "penman")
 
 
 def parts_of(source: CorpusSource) -> dict[str, list[str]]:
@@ -34,9 +31,7 @@ def stored_parts(corpus: str, part: str) -> list[str]:
 
 def cached_store(corpus: str) -> CorpusStore:
     """Its place follows from the data, code and rules that build it, so it is never out of date."""
-    code = [path for package in _BUILT_BY for path in (PACKAGE / package).rglob("*.py")]
-    inputs = [*map(file_digest, sorted([*code, *RESOURCES.glob("*.yaml")])), *map(version, _BUILT_WITH)]
-    digest = hashlib.sha256(repr([inputs, CORPORA[corpus].digests()]).encode()).hexdigest()
+    digest = hashlib.sha256(repr([code_digest(), CORPORA[corpus].digests()]).encode()).hexdigest()
     return CorpusStore(cache_folder() / "corpora" / f"{corpus}-{digest[:16]}")
 
 

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterable
 
-from hitachi_mrp.corpora.companion import annotate
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.treebank import sentences_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
 
 
-def sample_examples() -> list[Example]:
-    return _examples(graph for name in FRAMEWORKS for graph in read_mrp(fetch(source(f"sample-{name}"))))
+def sample_examples(converter: Converter = PLAIN) -> list[Example]:
+    graphs = (graph for name in FRAMEWORKS for graph in read_mrp(fetch(source(f"sample-{name}"))))
+    return _examples(graphs, converter)
 
 
-def lpps_examples() -> list[Example]:
-    return _examples(read_mrp(fetch(source("lpps"))))
+def lpps_examples(converter: Converter = PLAIN) -> list[Example]:
+    return _examples(read_mrp(fetch(source("lpps"))), converter)
 
 
-def _examples(graphs: Iterable[Graph]) -> list[Example]:
+def _examples(graphs: Iterable[Graph], converter: Converter) -> list[Example]:
     by_id: dict[str, dict[str, Graph]] = {}
-    texts: dict[str, str] = {}
     for graph in graphs:
         by_id.setdefault(graph.id, {})[graph.framework] = graph
-        texts.setdefault(graph.id, graph.text or "")
-    return [Example(sentence, by_id[sentence.id]) for sentence in annotate(texts)]
+    firsts = [next(iter(each.values())) for each in by_id.values()]
+    return [Example(sentence, by_id[sentence.id]) for sentence in sentences_of(firsts, converter)]

@@ -70,13 +70,13 @@ class CorpusStore:
 
     def sentences(self) -> list[Sentence]:
         """Those of all parts but the extra data, which few runs read."""
-        with _uncollected():
+        with uncollected():
             parts = (part for part in self.contents.sentences if part != EXTRA)
             return [_SENTENCE.validate_json(line) for part in parts for line in self._lines(part)]
 
     def examples(self, part: str, *frameworks: str, also: Sequence[str] = ()) -> list[Example]:
         """The sentences that are in any of `frameworks`, with their graphs in those and in `also`."""
-        with _uncollected():
+        with uncollected():
             graphs = {
                 name: _GRAPHS.validate_json((self.folder / part / f"{name}.json").read_bytes())
                 for name in (*frameworks, *also)
@@ -118,7 +118,7 @@ def _write_part(folder: Path, examples: Sequence[Example]) -> dict[str, int]:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def uncollected() -> Iterator[None]:
     """A corpus is millions of objects without cycles, which the collector would search again and again."""
     gc.disable()
     try:

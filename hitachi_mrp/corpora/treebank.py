@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from hitachi_mrp.corpora.companion import annotate
-from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.companion import tag, tokenise
+from hitachi_mrp.corpora.converter import Converter
+from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.graphs.graph import Graph
 
 
@@ -26,8 +27,17 @@ class Treebank:
         return parts | ({"extra": self.extra} if self.extra else {})
 
 
-def examples_of(graphs: Sequence[Graph]) -> list[Example]:
+def tagged(texts: Sequence[str]) -> list[Sentence]:
+    """Without ids."""
+    return tag([tokenise("", text) for text in texts])
+
+
+def sentences_of(graphs: Sequence[Graph], converter: Converter) -> list[Sentence]:
     """With companion data made from the graphs' texts, as it is for the test set."""
-    sentences = annotate({graph.id: graph.text or "" for graph in graphs})
-    pairs = zip(sentences, graphs, strict=True)
+    sentences = converter.map(tagged, [graph.text or "" for graph in graphs], Sentence)
+    return [replace(sentence, id=graph.id) for sentence, graph in zip(sentences, graphs, strict=True)]
+
+
+def examples_of(graphs: Sequence[Graph], converter: Converter) -> list[Example]:
+    pairs = zip(sentences_of(graphs, converter), graphs, strict=True)
     return [Example(sentence, {graph.framework: graph}) for sentence, graph in pairs]

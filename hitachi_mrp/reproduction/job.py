@@ -1,4 +1,7 @@
-"""The program that Snakemake starts for each job, in the run folder: `python -m ... LEASE NAME STEP GPU`."""
+"""The program that Snakemake starts for each job, in the run folder.
+
+python -m ... LEASE NAME STEP GPU CORES
+"""
 
 import sys
 from datetime import UTC, datetime
@@ -15,11 +18,12 @@ from hitachi_mrp.reproduction import lease as leases
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
 from hitachi_mrp.reproduction.machine import blas_kernel, hardware, peak_megabytes
-from hitachi_mrp.reproduction.steps import AnyTraining, Step, Train
+from hitachi_mrp.reproduction.steps import AnyTraining, BuildCorpus, Step, Train
 from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.workers import available_cores
 
 
-def run(name: str, description: str, gpu: int | None) -> None:
+def run(name: str, description: str, gpu: int | None, cores: int = 1) -> None:
     step: Step = TypeAdapter(Step).validate_json(description)
     attempts = Attempts(name, digest_of([description]))
     gpu = gpu if step.uses_gpu else None
@@ -29,7 +33,10 @@ def run(name: str, description: str, gpu: int | None) -> None:
         write_text(layout.progress(name), str(share))
 
     report(0)
-    step.run(report, gpu)
+    if isinstance(step, BuildCorpus):
+        step.run(report, gpu, min(cores, available_cores()))
+    else:
+        step.run(report, gpu)
     trained_on = read_json(step.folder / LOG)["inputs"] if isinstance(step, AnyTraining) else None
     counted = attempts.finish(trained_on)
     record = {
@@ -52,11 +59,11 @@ def _gpu_model(gpu: int) -> str:
     return chainer.backends.cuda.cupy.cuda.runtime.getDeviceProperties(gpu)["name"].decode()
 
 
-def main(lease: str, name: str, step: str, gpu: str) -> None:
+def main(lease: str, name: str, step: str, gpu: str, cores: str) -> None:
     try:
         with leases.held(Path(lease), name):
             leases.exit_with(Path(lease))
-            run(name, step, None if gpu == "none" else int(gpu))
+            run(name, step, None if gpu == "none" else int(gpu), int(cores))
     except (UserError, OSError) as error:
         sys.exit(ERROR + " ".join(str(error).split()))
 

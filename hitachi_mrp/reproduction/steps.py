@@ -35,8 +35,8 @@ class BuildCorpus(Strict):
     supplied: Supplied = Supplied()
     uses_gpu: ClassVar = False
 
-    def run(self, report: Report, gpu: int | None) -> None:
-        CorpusStore(layout.CORPUS).save(CORPORA[self.corpus].build(self.supplied))
+    def run(self, report: Report, gpu: int | None, processes: int = 1) -> None:
+        CorpusStore(layout.CORPUS).save(CORPORA[self.corpus].build(self.supplied, processes))
 
 
 class ComputeFeatures(Strict):

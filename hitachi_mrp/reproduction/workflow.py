@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from hitachi_mrp.corpora.converter import MAX_WORKERS
 from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, cache_folder, read_json, read_text, write_json
@@ -19,7 +20,7 @@ from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
 from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.steps import describe
+from hitachi_mrp.reproduction.steps import BuildCorpus, describe
 
 _POLL_SECONDS = 0.5
 
@@ -70,7 +71,7 @@ class Workflow:
         self, names: Sequence[str], execution: Execution, watch: Callable[[dict[str, float]], None]
     ) -> None:
         """Run these outdated jobs. `watch` hears, now and then, what share of each started job is done."""
-        with lease.granted(self.folder, self.configuration(execution.gpu)) as file:
+        with lease.granted(self.folder, self.configuration(execution.gpu, execution.is_local)) as file:
             for name in names:
                 for stale in (layout.record(name), layout.progress(name), layout.log(name)):
                     (self.folder / stale).unlink(missing_ok=True)
@@ -124,7 +125,7 @@ class Workflow:
             "--keep-incomplete",
         ]
 
-    def configuration(self, gpu: int | None) -> dict[str, Any]:
+    def configuration(self, gpu: int | None, is_local: bool = False) -> dict[str, Any]:
         """What the Snakefile reads."""
         # The job with the longest chain of work behind it starts first.
         chain = {name: job.cost for name, job in self.plan.jobs.items()}
@@ -142,6 +143,8 @@ class Workflow:
                 "step": describe(job.step),
                 "kind": job.step.kind,
                 "gpus": int(gpu is not None and job.step.uses_gpu),
+                # A cluster would refuse a job that asks for more cores than its nodes have.
+                "threads": MAX_WORKERS if is_local and isinstance(job.step, BuildCorpus) else 1,
                 **by_kind[job.step.kind],
             }
             for job in self.plan.jobs.values()

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora import export
+from hitachi_mrp.corpora import cache
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
@@ -36,7 +36,7 @@ def builds(monkeypatch):
     """Makes `open` a miniature, and counts how often it is built."""
     calls = []
 
-    def build(_):
+    def build(*_):
         calls.append(1)
         train = [renamed("wsj01/", "dm", "psd"), renamed("silver/", "amr"), renamed("2000", "psd", "amr")]
         tests = {name: [renamed(f"{name}/", "dm")] for name in ("wsj21", "bcs")}
@@ -80,8 +80,8 @@ def test_one_build_serves_every_part(builds):
 
 def test_a_change_to_the_code_builds_it_again(builds, monkeypatch):
     lines()
-    digest = export.file_digest
-    monkeypatch.setattr(export, "file_digest", lambda path: "" if path.name == "dm.py" else digest(path))
+    digest = cache.file_digest
+    monkeypatch.setattr(cache, "file_digest", lambda path: "" if path.name == "dm.py" else digest(path))
     lines()
     assert builds == [1, 1]
 

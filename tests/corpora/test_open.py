@@ -1,25 +1,30 @@
 import gzip
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
 from hitachi_mrp.corpora import leakage
+from hitachi_mrp.corpora.cache import SentenceCache
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.open import amr, build, sources, ucca
+from hitachi_mrp.corpora.open import amr, build, redwoods, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods, pinned_folder
 from hitachi_mrp.corpora.open.slices import Sample
-from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
+from hitachi_mrp.corpora.redwoods.dm_config import DmConfig, read_dm_config
 from hitachi_mrp.corpora.redwoods.markup import PlainText
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.sample import lpps_examples
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank
+from hitachi_mrp.corpora.treebank import Treebank, tagged
 from hitachi_mrp.corpora.ucca_archives import wiki_split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.workers import Workers
 from tests.builders import sentence
 
 
@@ -99,9 +104,9 @@ def added(shared, tmp_path):
         shutil.copyfile(path, folder / path.name)
     items = gzip.decompress(pinned["item"].read_bytes()).splitlines(keepends=True)
 
-    def read(*numbers):
+    def read(*numbers, converter=PLAIN):
         (folder / "item.gz").write_bytes(gzip.compress(b"".join(items[number] for number in numbers)))
-        return Redwoods({}, read_dm_config(fetch(source("dm-config")))).added(folder, 2)
+        return Redwoods({}, read_dm_config(fetch(source("dm-config"))), converter).added(folder, 2)
 
     return read
 
@@ -120,6 +125,38 @@ def test_a_users_profile_is_all_for_training_under_ids_of_its_own(added):
 def test_an_unusable_profile_is_refused(added, numbers, cause):
     with pytest.raises(UserError, match=cause):
         added(*numbers)
+
+
+@pytest.fixture
+def cache(tmp_path):
+    cache = SentenceCache()
+    cache.path = tmp_path / "sentences.sqlite"
+    return cache
+
+
+def test_a_users_profile_stays_out_of_the_cache(added, cache):
+    assert len(added(0, 1, 2, converter=Converter(cache=cache)).train) == 3
+    with closing(sqlite3.connect(cache.path)) as database:
+        assert database.execute("SELECT * FROM entries").fetchall() == []
+
+
+def test_a_profile_is_the_same_from_workers_and_from_the_cache(shared, cache, monkeypatch):
+    config = read_dm_config(fetch(source("dm-config")))
+    alone = Redwoods({}, config).test_split("hike")
+    with Workers(2) as workers:
+        assert Redwoods({}, config, Converter(workers, cache)).test_split("hike") == alone
+    monkeypatch.setattr(redwoods, "convert", lambda *_: "converted again")
+    assert Redwoods({}, config, Converter(cache=cache)).test_split("hike") == alone
+    for other in ({"_owl_n_1": ["n:x"]}, config), ({}, DmConfig(config.sections | {"roles": []})):
+        assert list(Redwoods(*other, Converter(cache=cache)).test_split("hike").skipped) == [
+            "converted again"
+        ]
+
+
+def test_tags_do_not_depend_on_the_batch(sample):
+    """Which the cache and the workers rest on."""
+    sentences = [example.sentence for example in sample]
+    assert [tagged([each.text])[0].tokens for each in sentences] == [each.tokens for each in sentences]
 
 
 def test_extra_data_loses_its_leaks_too_and_stays_out_of_the_training_part():
@@ -157,7 +194,7 @@ def test_silver_graphs_are_taken_once_each_with_ids_of_their_own_and_names_as_wr
         ),
     }
     monkeypatch.setattr(amr, "fetch_members", lambda _: files)
-    monkeypatch.setattr(amr, "examples_of", list)
+    monkeypatch.setattr(amr, "examples_of", lambda graphs, _: graphs)
     treebank = amr.silver()
     assert [graph.id for graph in treebank.train] == ["silver/a.src/1", "silver/b.src/1"]
     assert (
@@ -186,7 +223,9 @@ def test_the_default_corpus_needs_at_most_30_requests():
 
 
 def test_no_sentence_of_the_little_prince_trains(shared, monkeypatch):
-    monkeypatch.setattr(amr, "examples_of", lambda graphs: examples("amr", *(graph.id for graph in graphs)))
+    monkeypatch.setattr(
+        amr, "examples_of", lambda graphs, _: examples("amr", *(graph.id for graph in graphs))
+    )
     book = amr.little_prince()
     assert [len(book.train), len(book.stopping + book.tuning), len(book.test)] == [0, 288, 1274]
 
@@ -220,10 +259,8 @@ def test_the_mini_corpus_learns_from_nothing_that_the_whole_holds_out(mini):
     """It does not download all of that, so `open_mini.yaml` lists the sentences to leave out."""
 
     def items(*profiles):
-        found = {}
-        for name in profiles:
-            read_profile(pinned_folder(name), {}, found.__setitem__)  # it wants none, and sees all
-        return {item_id: PlainText(marked).text for item_id, marked in found.items()}
+        found = (item for name in profiles for item in read_profile(pinned_folder(name)))
+        return {item_id: PlainText(analysis.marked).text for item_id, analysis in found}
 
     def of(*splits):
         return [graph.text for graphs in splits for graph in graphs]

@@ -4,7 +4,10 @@ import gzip
 
 import pytest
 from delphin import tsdb
+from delphin.codecs import simplemrs
 
+from hitachi_mrp.corpora.open.redwoods import pinned_folder
+from hitachi_mrp.corpora.redwoods import profiles, simple_mrs
 from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
 from hitachi_mrp.corpora.redwoods.markup import PlainText
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
@@ -65,11 +68,15 @@ def write_profile(folder, *items):
     return folder
 
 
+def outcomes(folder):
+    return [profiles.convert(analysis, Lexicon(SEMI)) for _, analysis in read_profile(folder)]
+
+
 @pytest.fixture
 def convert(tmp_path):
     def converted(text, *predications, qeq=""):
         folder = write_profile(tmp_path / "own", (text, 1, mrs(text, *predications, qeq=qeq)))
-        [item] = read_profile(folder, SEMI).items
+        [item] = outcomes(folder)
         return item
 
     return converted
@@ -92,7 +99,7 @@ FRAGMENT = "h1 ARG0=e2 ARG=x3"
 
 def test_an_item_has_plain_text_and_the_types_of_unfilled_roles(convert):
     item = convert("⌊>Owls>⌋ sing.", OWLS, ("_sing_v_1", "sing", "h1 ARG0=e4 ARG1=x3 ARG2=p5"))
-    assert (item.id, item.text, item.eds.text) == ("own/0", "Owls sing.", "Owls sing.")
+    assert (item.text, item.eds.text) == ("Owls sing.", "Owls sing.")
     assert words(item) == ["Owls", "sing."]
     assert edges(item) == {"top _sing_v_1", "_sing_v_1 ARG1 _owl_n_1"}
     assert item.variables == {0: {"ARG0": "x"}, 1: {"ARG0": "e", "ARG1": "x", "ARG2": "p"}}
@@ -110,7 +117,7 @@ def test_markup_is_stripped(marked, plain):
     assert PlainText(marked).text == plain
 
 
-def test_skipped_items_are_counted_by_reason(tmp_path):
+def test_a_skipped_item_has_a_reason(tmp_path):
     text = "Owls sing."
     good = mrs(text, OWLS, SING)
     folder = write_profile(
@@ -125,10 +132,56 @@ def test_skipped_items_are_counted_by_reason(tmp_path):
         (text, 1, mrs(text, ("quoted", "Owls", 'h1 ARG0=i3 CARG="⌊/Owls/⌋"'))),
         (text, 1, good),
     )
-    profile = read_profile(folder, SEMI)
-    assert [item.id for item in profile.items] == ["own/8"]
-    once = ["ungrammatical", "no result", "unreadable MRS", "ill-formed MRS", "formula or code"]
-    assert profile.skipped == {**dict.fromkeys(once, 1), "analysis rests on markup": 1, "invalid anchors": 2}
+    *reasons, item = outcomes(folder)
+    assert item.text == text
+    assert reasons == [
+        *("ungrammatical", "no result", "unreadable MRS", "ill-formed MRS", "invalid anchors"),
+        *("invalid anchors", "formula or code", "analysis rests on markup"),
+    ]
+
+
+def test_escapes_are_undone(tmp_path):
+    [(_, analysis)] = read_profile(write_profile(tmp_path / "own", ("owl@barn \\s\n", 1, None)))
+    assert analysis == ("owl@barn \\s\n", True, None)
+
+
+def essentials(decoded):
+    tenses = {name: properties.get("TENSE") for name, properties in decoded.variables.items() if properties}
+    rels = [(each.id, each.predicate, each.label, each.lnk, list(each.args.items())) for each in decoded.rels]
+    return decoded.top, decoded.index, rels, decoded.hcons, {name: t for name, t in tenses.items() if t}
+
+
+PLAIN_MRS = (
+    "[ LTOP: h0 INDEX: e2 [ e SF: prop TENSE: past PROG: - ] RELS: < "
+    '[ named<0:3> LBL: h4 CARG: "Ada" ARG0: x3 [ x NUM: sg ] ]  '
+    "[ _sing_v_1<4:8> LBL: h1 ARG0: e2 ARG1: x3 ] > HCONS: < h0 qeq h1 > ICONS: < e2 topic x3 > ]"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_plain"),
+    [
+        ("Ada", "", True),
+        ("Ada", "A ARG1: x9 > HCONS: <", True),
+        ("_sing_v_1", "_Sing/VBD_u_unknown", True),
+        ("Ada", r"A\"da", False),
+        ("Ada", "A e2 [ e TENSE: fut ]", False),
+        ("_sing_v_1", '"_sing_v_1_rel"', False),
+        ("TENSE: past", "tense: PAST", False),
+        ("ARG1: x3", "ARG1: X3", False),
+    ],
+)
+def test_an_mrs_is_decoded_as_pydelphin_does_it(old, new, is_plain):
+    text = PLAIN_MRS.replace(old, new)
+    assert (simple_mrs.decode_plain(text) is not None) == is_plain
+    assert essentials(simple_mrs.decode(text)) == essentials(simplemrs.decode(text))
+
+
+def test_a_real_profile_is_in_the_plain_form(shared):
+    texts = [analysis.mrs for _, analysis in read_profile(pinned_folder("hike")) if analysis.mrs]
+    assert len(texts) > 300
+    for text in texts:
+        assert essentials(simple_mrs.decode_plain(text)) == essentials(simplemrs.decode(text))
 
 
 def test_a_profile_that_was_saved_on_windows_is_the_same(tmp_path):
@@ -136,12 +189,13 @@ def test_a_profile_that_was_saved_on_windows_is_the_same(tmp_path):
     for path in folder.glob("*.gz"):
         text = gzip.decompress(path.read_bytes()).decode()
         path.write_bytes(gzip.compress(text.replace("\n", "\r\n\r\n").encode("utf-8-sig")))
-    assert [item.id for item in read_profile(folder, SEMI).items] == ["own/0", "own/1"]
+    assert [name for name, _ in read_profile(folder)] == ["own/0", "own/1"]
+    assert [item.text for item in outcomes(folder)] == ["Owls sing."] * 2
 
 
 def test_a_folder_that_is_no_profile_is_refused(tmp_path):
     with pytest.raises(UserError, match="no `relations` file"):
-        read_profile(tmp_path, SEMI)
+        read_profile(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +218,7 @@ def test_a_damaged_profile_is_refused(tmp_path, name, content):
     if content is not None:
         (folder / name).write_bytes(content)
     with pytest.raises(UserError, match=r"^cannot read the profile .*own: .+$"):
-        read_profile(folder, SEMI)
+        read_profile(folder)
 
 
 @pytest.mark.parametrize(

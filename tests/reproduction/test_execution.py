@@ -131,7 +131,16 @@ def test_snakemake_gets_each_jobs_needs_with_a_profiles_changes(tmp_path):
     }
     assert needs["corpus"] >= {"mem_mb=8000", "runtime=240", "gpu=0"}
     assert needs["train.sfl.sdp.1"] >= {"mem_mb=32000", "runtime=1440", "gpu=1"}
-    assert "}' 0 >work/logs/train.sfl.sdp.1.log" in log
+    assert "}' 0 1 >work/logs/train.sfl.sdp.1.log" in log
+    assert "}' 0 1 >work/logs/corpus.log" in log
+
+
+def test_only_the_corpus_job_gets_the_cores_of_a_local_run(tmp_path):
+    (tmp_path / "config.yaml").write_text("printshellcmds: true\n")
+    chosen = Execution.choose("paper", jobs=3, profile=str(tmp_path))
+    (run := workflow(tmp_path / "run")).run(["corpus"], chosen, lambda _: None)
+    assert "}' none 3 >work/logs/corpus.log" in (tmp_path / "run" / layout.WORKFLOW_LOG).read_text()
+    assert [job["name"] for job in run.configuration(None, True)["jobs"] if job["threads"] > 1] == ["corpus"]
 
 
 def test_an_unknown_executor_gets_one_line(tmp_path):

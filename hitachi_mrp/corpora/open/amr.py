@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
 from hitachi_mrp.corpora.leakage import wording
 from hitachi_mrp.corpora.open.slices import WHOLE, Slice
@@ -24,39 +25,54 @@ _CLITIC = re.compile(r" (n't|' ?(?:s|m|d|re|ve|ll))\b|(?<=n) (' t)\b", re.IGNORE
 _HYPHEN = re.compile(r"(?<=\w) - (?=\w)")
 
 
-def little_prince(part: Slice = WHOLE) -> Treebank:
+def little_prince(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
     graphs = pinned_graphs("amr-little-prince", "little-prince")
-    development = examples_of(part.development.of(graphs[:DEVELOPMENT_END]))
-    test = examples_of(part.test.of(graphs[DEVELOPMENT_END:]))
+    development = examples_of(part.development.of(graphs[:DEVELOPMENT_END]), converter)
+    test = examples_of(part.test.of(graphs[DEVELOPMENT_END:]), converter)
     return Treebank("amr-little-prince", [], *divide(development, STOPPING_SHARE), test)
 
 
-def wiser(part: Slice = WHOLE) -> Treebank:
-    return Treebank("amr-wiser", examples_of(part.train.of(pinned_graphs("amr-wiser", "wiser"))))
+def wiser(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
+    return Treebank("amr-wiser", examples_of(part.train.of(pinned_graphs("amr-wiser", "wiser")), converter))
 
 
-def qald() -> Treebank:
+def qald(converter: Converter = PLAIN) -> Treebank:
     train, test = (
-        examples_of(pinned_graphs(f"amr-qald-{each}", f"qald-{each}")) for each in ("train", "test")
+        examples_of(pinned_graphs(f"amr-qald-{each}", f"qald-{each}"), converter)
+        for each in ("train", "test")
     )
     return Treebank("amr-qald-9", train, test=test)
 
 
-def silver(part: Slice = WHOLE) -> Treebank:
+def silver(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
     """A parser's graphs, for training only. Of a sentence that the files repeat, the first is taken."""
-    graphs, seen, skipped = [], set(), Counter[str]()
+    seen: set[str] = set()
+    chosen = []  # each graph's id and text, its notation, and any reason to skip it
     for graph_id, text, block in _silver_blocks():
         is_repeat = (words := wording(text)) in seen
         seen.add(words)
-        if not part.train.has(graph_id, text):
-            continue
-        if is_repeat or not words or text in _COLUMN_TITLES:
-            skipped["repeated sentence" if is_repeat else "not a sentence"] += 1
-        elif (graph := next(penman.scan(block)).graph) is None or problems(graph):
-            skipped["ill-formed or empty graph"] += 1
+        if part.train.has(graph_id, text):
+            is_sentence = words and text not in _COLUMN_TITLES
+            reason = "repeated sentence" if is_repeat else None if is_sentence else "not a sentence"
+            chosen.append((graph_id, text, block, reason))
+    blocks = [(text, block) for _, text, block, reason in chosen if not reason]
+    decoded = iter(converter.map(_silver_graphs, blocks, Graph | None))
+    graphs, skipped = [], Counter[str]()
+    for graph_id, _, _, reason in chosen:
+        if not reason and (graph := next(decoded)):
+            graphs.append(replace(graph, id=graph_id))
         else:
-            graphs.append(with_capitals(replace(graph, id=graph_id, text=rejoined(text))))
-    return Treebank("amr-silver", examples_of(graphs), skipped=skipped)
+            skipped[reason or "ill-formed or empty graph"] += 1
+    return Treebank("amr-silver", examples_of(graphs, converter), skipped=skipped)
+
+
+def _silver_graphs(blocks: Sequence[tuple[str, str]]) -> list[Graph | None]:
+    """Of each sentence and notation, the graph if it is well-formed."""
+    graphs = ((text, next(penman.scan(block)).graph) for text, block in blocks)
+    return [
+        with_capitals(replace(graph, text=rejoined(text))) if graph and not problems(graph) else None
+        for text, graph in graphs
+    ]
 
 
 def with_capitals(graph: Graph) -> Graph:

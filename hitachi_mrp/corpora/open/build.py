@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hitachi_mrp.corpora import splits
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
 from hitachi_mrp.corpora.open import amr, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods
-from hitachi_mrp.corpora.open.slices import Slice
+from hitachi_mrp.corpora.open.slices import WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
 from hitachi_mrp.corpora.semi import load_semi
@@ -18,28 +19,29 @@ from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.files import read_resource
 
 
-def build_open(added_profiles: Sequence[Path] = ()) -> Corpus:
-    redwoods, sample = _redwoods(), sample_examples()
+def build_open(added_profiles: Sequence[Path] = (), converter: Converter = PLAIN) -> Corpus:
+    redwoods, sample = _redwoods(converter), sample_examples(converter)
     # The user's profiles come first, so that a bad one is met at once.
     treebanks = [redwoods.added(folder, number) for number, folder in enumerate(added_profiles, 1)]
     treebanks += [redwoods.wsj(sources.WSJ_TRAIN, sample), redwoods.other_domains()]
     treebanks += map(redwoods.test_split, (*sources.EVALUATION_SET, sources.OTHER_DOMAINS_TEST))
-    treebanks += [ucca.wiki(), ucca.web(), amr.little_prince(), amr.wiser(), amr.qald(), amr.silver()]
+    treebanks += [ucca.wiki(converter), ucca.web(WHOLE, converter), amr.little_prince(WHOLE, converter)]
+    treebanks += [amr.wiser(WHOLE, converter), amr.qald(converter), amr.silver(WHOLE, converter)]
     corpus = _with_sample(treebanks, sample, redwoods)
     corpus.evaluation_set = list(sources.EVALUATION_SET)
     return corpus
 
 
-def build_open_mini() -> Corpus:
+def build_open_mini(converter: Converter = PLAIN) -> Corpus:
     """Each of its training and validation sentences is one of `open`'s, with the same graphs."""
-    redwoods, sample = _redwoods(), sample_examples()
+    redwoods, sample = _redwoods(converter), sample_examples(converter)
     parts = {name: Slice(**part) for name, part in read_resource(sources.MINI_SLICES).items()}
     treebanks = [
         redwoods.wsj(sources.MINI_WSJ_TRAIN, sample, parts["wsj"]),
-        ucca.web(parts["ucca-ewt"]),
-        amr.little_prince(parts["amr-little-prince"]),
-        amr.wiser(parts["amr-wiser"]),
-        amr.silver(parts["amr-silver"]),
+        ucca.web(parts["ucca-ewt"], converter),
+        amr.little_prince(parts["amr-little-prince"], converter),
+        amr.wiser(parts["amr-wiser"], converter),
+        amr.silver(parts["amr-silver"], converter),
     ]
     return _with_sample(treebanks, sample, redwoods)
 
@@ -63,12 +65,13 @@ def merge(treebanks: Sequence[Treebank], test: list[Example]) -> Corpus:
     return corpus
 
 
-def _redwoods() -> Redwoods:
-    return Redwoods(load_semi(), read_dm_config(fetch(source("dm-config"))))
+def _redwoods(converter: Converter) -> Redwoods:
+    return Redwoods(load_semi(), read_dm_config(fetch(source("dm-config"))), converter)
 
 
 def _with_sample(treebanks: Sequence[Treebank], sample: Sequence[Example], redwoods: Redwoods) -> Corpus:
-    corpus = merge([Treebank("sample", *splits.split(sample, splits.SAMPLE)), *treebanks], lpps_examples())
+    divided = Treebank("sample", *splits.split(sample, splits.SAMPLE))
+    corpus = merge([divided, *treebanks], lpps_examples(redwoods.converter))
     corpus.semi = dict(redwoods.semi)
     corpus.report["agreement"] = redwoods.agreement(sample)
     return corpus

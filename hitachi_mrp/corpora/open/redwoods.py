@@ -1,12 +1,16 @@
 """EDS from Redwoods, DM derived from that by rule, and PSD derived from the DM."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hitachi_mrp.corpora.companion import annotate
+from pydantic_core import to_json
+
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.derived_psd import derive_psd
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.limits import MAX_TOKENS
@@ -14,10 +18,11 @@ from hitachi_mrp.corpora.open import sources
 from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm import derive_dm
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
-from hitachi_mrp.corpora.redwoods.profiles import Wanted, read_profile
-from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
+from hitachi_mrp.corpora.redwoods.profiles import Analysis, Item, convert, read_profile
+from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank
+from hitachi_mrp.corpora.treebank import Treebank, tagged
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.scoring.metrics import METRICS, own_metric
@@ -26,10 +31,40 @@ from hitachi_mrp.scoring.mrp import score_mrp
 STOPPING_SHARE = 0.25  # as in Appendix A
 
 
+Wanted = Callable[[str, str], bool]
+"""Whether to take an item, given its id and its text."""
+
+_TOO_LONG, _ILL_FORMED = "too long", "ill-formed or empty graph"
+
+
+class Conversion:
+    """From a profile's analyses to tagged sentences with their three graphs."""
+
+    def __init__(self, semi: Mapping[str, list[str]], dm_config: DmConfig) -> None:
+        self.semi, self.dm_config, self.lexicon = semi, dm_config, Lexicon(semi)
+        self.digest = hashlib.sha256(to_json([semi, dm_config.rules()])).hexdigest()
+
+    def examples(self, analyses: Sequence[Analysis]) -> list[Example | str]:
+        """For each an example without an id, or why there is none."""
+        items = [convert(analysis, self.lexicon) for analysis in analyses]
+        sentences = iter(tagged([item.text for item in items if isinstance(item, Item)]))
+        return [self._example(item, next(sentences)) if isinstance(item, Item) else item for item in items]
+
+    def _example(self, item: Item, sentence: Sentence) -> Example | str:
+        if len(sentence.tokens) > MAX_TOKENS:
+            return _TOO_LONG
+        dm = derive_dm(item.eds, sentence, self.dm_config, self.semi, item.variables)
+        if problems(item.eds) or problems(dm):
+            return _ILL_FORMED
+        psd = derive_psd(dm, sentence)
+        return Example(sentence, {"dm": dm, "eds": item.eds} | ({} if problems(psd) else {"psd": psd}))
+
+
 @dataclass(frozen=True)
 class Redwoods:
     semi: Mapping[str, list[str]]
     dm_config: DmConfig
+    converter: Converter = PLAIN
 
     def wsj(self, sections: Iterable[str], sample: Sequence[Example], part: Slice = WHOLE) -> Treebank:
         """Section 00 validates, but for the sentences of `sample`, which has the organisers' own graphs."""
@@ -53,9 +88,12 @@ class Redwoods:
         return treebank
 
     def added(self, folder: Path, number: int) -> Treebank:
-        """A user's own profile, all for training. The number keeps apart folders of one name."""
+        """A user's own profile, all for training. The number keeps apart folders of one name.
+
+        Its text may be under a licence, so it stays out of the cache.
+        """
         treebank = Treebank(f"redwoods-added-{number}-{folder.name}", [])
-        treebank.train = self._examples(folder, treebank.skipped, prefix=f"added-{number}/")
+        treebank.train = self._examples(folder, treebank.skipped, prefix=f"added-{number}/", keep=False)
         if not treebank.train:
             raise UserError(f"the profile {folder} has no usable item; skipped: {dict(treebank.skipped)}")
         return treebank
@@ -82,27 +120,32 @@ class Redwoods:
         return [each for name in profiles for each in self._examples(pinned_folder(name), skipped, wanted)]
 
     def _examples(
-        self, folder: Path, skipped: Counter[str], wanted: Wanted = EVERY.has, prefix: str = ""
+        self,
+        folder: Path,
+        skipped: Counter[str],
+        wanted: Wanted = EVERY.has,
+        prefix: str = "",
+        keep: bool = True,
     ) -> list[Example]:
-        profile = read_profile(folder, self.semi, wanted)
-        skipped.update(profile.skipped)
-        if len({item.id for item in profile.items}) < len(profile.items):
-            raise UserError(f"the profile {folder} gives one i-id to two items")
-        sentences = annotate({prefix + item.id: item.text for item in profile.items})
-        examples = []
-        for item, sentence in zip(profile.items, sentences, strict=True):
-            eds = replace(item.eds, id=sentence.id)
-            dm = derive_dm(eds, sentence, self.dm_config, self.semi, item.variables)
-            if len(sentence.tokens) > MAX_TOKENS:
-                skipped["too long"] += 1
-            elif problems(eds) or problems(dm):
-                skipped["ill-formed or empty graph"] += 1
+        items = [(name, analysis) for name, analysis in read_profile(folder) if wanted(name, analysis.marked)]
+        conversion, analyses = self._conversion, [analysis for _, analysis in items]
+        outcomes = self.converter.map(
+            conversion.examples, analyses, Example | str, given=conversion.digest, keep=keep
+        )
+        by_id: dict[str, Example | str] = {}
+        for (name, _), outcome in zip(items, outcomes, strict=True):
+            if isinstance(outcome, str) and outcome not in (_TOO_LONG, _ILL_FORMED):
+                skipped[outcome] += 1  # it has no EDS, and so needs no id of its own
+            elif prefix + name in by_id:
+                raise UserError(f"the profile {folder} gives one i-id to two items")
             else:
-                psd = derive_psd(dm, sentence)
-                examples.append(
-                    Example(sentence, {"dm": dm, "eds": eds} | ({} if problems(psd) else {"psd": psd}))
-                )
-        return examples
+                by_id[prefix + name] = outcome
+        skipped.update(outcome for outcome in by_id.values() if isinstance(outcome, str))
+        return [each.renamed(name) for name, each in by_id.items() if isinstance(each, Example)]
+
+    @cached_property
+    def _conversion(self) -> Conversion:
+        return Conversion(self.semi, self.dm_config)
 
 
 def pinned_folder(profile: str) -> Path:

@@ -1,10 +1,12 @@
 """UCCA from English Wikipedia and from the English Web Treebank's reviews."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import conllu
 
 from hitachi_mrp.corpora.companion import tag
+from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
 from hitachi_mrp.corpora.open.slices import WHOLE, Slice
 from hitachi_mrp.corpora.sentence import Example
@@ -19,29 +21,32 @@ from hitachi_mrp.graphs.tokens import with_text
 STOPPING_SHARE = 0.3  # as in Appendix A
 
 
-def wiki() -> Treebank:
+def wiki(converter: Converter = PLAIN) -> Treebank:
     """Converted to the guidelines that the task follows. Its raw text is lost, so it keeps its tokens."""
-    train, development, test = map(_wiki_examples, wiki_split())
+    train, development, test = (
+        converter.map(_wiki_examples, part, Example) for part in wiki_split(converter)
+    )
     return Treebank("ucca-wiki", train, *divide(development, STOPPING_SHARE), test)
 
 
-def web(part: Slice = WHOLE) -> Treebank:
-    graphs = web_graphs()
+def web(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
+    graphs = web_graphs(converter)
     train, development, test = (
-        examples_of(sample.of(web_split(graphs, split))) if sample.share else []  # which saves a download
+        # A share of none saves a download.
+        examples_of(sample.of(web_split(graphs, split)), converter) if sample.share else []
         for split, sample in {"train": part.train, "dev": part.development, "test": part.test}.items()
     )
     return Treebank("ucca-ewt", train, *divide(development, STOPPING_SHARE), test)
 
 
-def web_graphs() -> dict[str, Graph]:
+def web_graphs(converter: Converter = PLAIN) -> dict[str, Graph]:
     """Universal Dependencies supplies the raw text."""
     texts = {
         sentence.metadata["sent_id"].removeprefix("reviews-"): sentence.metadata["text"]
         for document in fetch_members(source("ud-ewt-reviews")).values()
         for sentence in conllu.parse(document, fields=["id"])
     }
-    return {graph.id: with_text(graph, texts[graph.id]) for graph in archive_graphs("ucca-ewt")}
+    return {graph.id: with_text(graph, texts[graph.id]) for graph in archive_graphs("ucca-ewt", converter)}
 
 
 def web_split(graphs: dict[str, Graph], split: str) -> list[Graph]:
@@ -49,6 +54,6 @@ def web_split(graphs: dict[str, Graph], split: str) -> list[Graph]:
     return [replace(graphs[name], id=f"ewt/{name}") for name in sorted(names)]
 
 
-def _wiki_examples(graphs: list[Graph]) -> list[Example]:
+def _wiki_examples(graphs: Sequence[Graph]) -> list[Example]:
     pairs = zip(tag([annotators_tokens(graph) for graph in graphs]), graphs, strict=True)
     return [Example(sentence, {"ucca": to_later_guidelines(graph, sentence)}) for sentence, graph in pairs]
