@@ -5,8 +5,9 @@ from collections import Counter
 from contextlib import closing
 
 import pytest
+from spacy.tokens import Doc
 
-from hitachi_mrp.corpora import leakage
+from hitachi_mrp.corpora import companion, leakage
 from hitachi_mrp.corpora.cache import SentenceCache
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, source
@@ -19,7 +20,7 @@ from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.sample import lpps_examples
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank, tagged
+from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.corpora.ucca_archives import wiki_split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import penman
@@ -153,10 +154,15 @@ def test_a_profile_is_the_same_from_workers_and_from_the_cache(shared, cache, mo
         ]
 
 
-def test_tags_do_not_depend_on_the_batch(sample):
-    """Which the cache and the workers rest on."""
-    sentences = [example.sentence for example in sample]
-    assert [tagged([each.text])[0].tokens for each in sentences] == [each.tokens for each in sentences]
+def test_the_taggers_vectors_do_not_depend_on_the_batch(sample):
+    """The cache and the workers regroup the sentences, and a difference in rounding could change a tag."""
+    model = companion._model("en")
+
+    def vectors(batch_size):
+        documents = (Doc(model.vocab, [token.form for token in each.sentence.tokens]) for each in sample)
+        return [each.tensor.tobytes() for each in model.pipe(documents, batch_size=batch_size)]
+
+    assert vectors(1) == vectors(companion.BATCH)
 
 
 def test_extra_data_loses_its_leaks_too_and_stays_out_of_the_training_part():
