@@ -88,7 +88,11 @@ class _Step:
 
     def __call__(self, chunk: list[tuple[bytes, Any]]) -> dict[bytes, bytes]:
         keys, inputs = zip(*chunk, strict=True)
-        contents = map(_adapter(self.output_type).dump_json, self.function(inputs))
+        gc.disable()  # nearly all that a chunk makes is freed as it ends
+        try:
+            contents = list(map(_adapter(self.output_type).dump_json, self.function(inputs)))
+        finally:
+            gc.enable()
         return {key: seal(key, content) for key, content in zip(keys, contents, strict=True)}
 
 
