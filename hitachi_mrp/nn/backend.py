@@ -31,21 +31,12 @@ vars(np).setdefault(
     },
 )
 
-# chainer.testing imports pkg_resources for a decorator that is never used here.
-_stubbed = "pkg_resources" not in sys.modules
-if _stubbed:
-    sys.modules["pkg_resources"] = types.ModuleType("pkg_resources")
-try:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import chainer
-        import chainer.functions as F
-        import chainer.links as L
-        import chainer.testing
-        from chainer import Variable
-finally:
-    if _stubbed:
-        del sys.modules["pkg_resources"]
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    import chainer
+    import chainer.functions as F
+    import chainer.links as L
+    from chainer import Variable
 
 Array = Any
 """A NumPy or a CuPy array."""

@@ -1,13 +1,18 @@
 """Checks on outputs and gradients, in double precision."""
 
+import sys
 from importlib import import_module
+from types import ModuleType
 
 import numpy as np
+import pytest
 
 from hitachi_mrp.nn.backend import F, Variable, chainer
 
-# Chainer can be imported only after the backend.
-numerical_grad = import_module("chainer.gradient_check").numerical_grad
+# Chainer can be imported only after the backend. Its test helpers import pkg_resources, which is gone.
+with pytest.MonkeyPatch.context() as patch:
+    patch.setitem(sys.modules, "pkg_resources", ModuleType("pkg_resources"))
+    numerical_grad = import_module("chainer.gradient_check").numerical_grad
 
 
 def variables(*shapes, seed=1):
