@@ -1,4 +1,4 @@
-"""GCN-Sem on a user's own text."""
+"""GCN-Sem on a user's own text. Its networks are imported only for a folder that may be its own."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,13 +7,16 @@ from pathlib import Path
 from hitachi_mrp.corpora import companion
 from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION, read_description
-from hitachi_mrp.gcn_sem.parser import GcnSemParser
+from hitachi_mrp.training.model_folder import MANIFEST
 from hitachi_mrp.training.text_parser import TextParser
 
 
 def language_of(folder: Path) -> str | None:
     """None unless the folder is GCN-Sem's. It loads no weights."""
+    if (folder / MANIFEST).exists():
+        return None
+    from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION, read_description
+
     if not (folder / DESCRIPTION).exists():
         return None
     if (language := read_description(folder).language) not in TAGGERS:
@@ -23,6 +26,8 @@ def language_of(folder: Path) -> str | None:
 
 def load_text_parser(folder: Path, frameworks: Sequence[str] | None, gpu: int | None) -> TextParser:
     """spaCy gives the tokens, which like the annotators' are not PTB-style, and the tags and the trees."""
+    from hitachi_mrp.gcn_sem.parser import GcnSemParser
+
     if others := [name for name in frameworks or () if name != "ucca"]:
         raise UserError(f"{folder} holds no {others[0]} model: GCN-Sem parses into ucca only")
     parser = GcnSemParser.load(folder, gpu)
