@@ -1,16 +1,17 @@
 """Companion data from spaCy (section 3.1): PTB-style tokens, lemmas, tags, named entities and syntax."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from spacy.util import compile_infix_regex
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, get_lang_class
+from spacy.vocab import Vocab
 
 from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence, Token
 from hitachi_mrp.corpora.tagger import tagger_folder
@@ -30,6 +31,7 @@ _INFIXES = [
 # spaCy reads these words as I'd and we'd.
 _WHOLE_WORDS = ("id", "wed")
 _FINAL_PERIOD = re.compile(r"""(?<=\w)\.["'’”)\]\s]*$""")
+_NO_TOKENIZER = "hitachi_mrp.NoTokenizer.v1"
 BATCH = 64  # sentences
 
 
@@ -54,7 +56,7 @@ class Tokenised:
 def token_spans(text: str, language: str | None = None) -> list[Span]:
     """Where the tokens of `text` lie: PTB-style, or by spaCy's own rules for a `language`."""
     tokens = _tokenizer(language)(text)
-    spans = [(token.idx, token.idx + len(token)) for token in tokens if not token.is_space]
+    spans = [(token.idx, token.idx + len(token)) for token in tokens if not token.text.isspace()]
     # An abbreviation that ends the sentence gives up its period.
     period = _FINAL_PERIOD.search(text)
     for index, (start, end) in enumerate(spans):
@@ -123,14 +125,18 @@ def _token(word: Word, tagged: spacy.tokens.Token, with_head: bool) -> Token:
 
 @cache
 def _tokenizer(language: str | None) -> Tokenizer:
-    tokenizer = spacy.blank(language or "en").tokenizer
-    assert isinstance(tokenizer, Tokenizer)
-    if language is None:
-        tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
-    tokenizer.rules = {
-        word: rule for word, rule in tokenizer.rules.items() if word.lower() not in _WHOLE_WORDS
-    }
-    return tokenizer
+    """Built in one step, because a tokenizer reads all its rules again whenever a part of it is replaced."""
+    defaults = get_lang_class(language or "en").Defaults
+    exceptions = defaults.tokenizer_exceptions
+    return Tokenizer(
+        Vocab(),
+        rules={word: rule for word, rule in exceptions.items() if word.lower() not in _WHOLE_WORDS},
+        prefix_search=compile_prefix_regex(defaults.prefixes or ()).search,
+        suffix_search=compile_suffix_regex(defaults.suffixes or ()).search,
+        infix_finditer=compile_infix_regex(defaults.infixes or () if language else _INFIXES).finditer,
+        token_match=defaults.token_match,
+        url_match=defaults.url_match,
+    )
 
 
 def _tagger_for(language: str | None) -> Language:
@@ -143,4 +149,20 @@ def _tagger() -> Language:
 
 @cache
 def _model(language: str) -> Language:
-    return spacy.load(tagger_folder(language))
+    """Loaded without its tokenizer and, for English, without its strings, which take most of the time.
+
+    Vectors are found by a word's hash, so English needs only its labels. A learnt lemmatizer needs more.
+    """
+    model = spacy.load(
+        tagger_folder(language),
+        exclude=["tokenizer", "strings"] if language == "en" else ["tokenizer"],
+        config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}},
+    )
+    for label in chain.from_iterable(model.pipe_labels.values()):
+        model.vocab.strings.add(label)
+    return model
+
+
+@spacy.registry.tokenizers(_NO_TOKENIZER)
+def _no_tokenizer() -> Callable[[Language], Tokenizer]:
+    return lambda model: Tokenizer(model.vocab)

@@ -1,10 +1,14 @@
 from itertools import pairwise
 
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.training import Example
 
-from hitachi_mrp.corpora.companion import annotate, token_spans
+from hitachi_mrp.corpora import companion
+from hitachi_mrp.corpora.companion import annotate, parse, token_spans, tokenise
+from hitachi_mrp.corpora.tagger import tagger_folder
 
 
 @pytest.mark.parametrize(
@@ -53,6 +57,27 @@ class TestTagging:
 
     def test_a_blank_text_has_no_tokens(self):
         assert [sentence.tokens for sentence in annotate({"a": "", "b": " "})] == [(), ()]
+
+
+def test_the_tagger_gives_what_the_whole_spacy_model_does(sample, monkeypatch):
+    texts = [tokenise(example.sentence.id, example.sentence.text) for example in sample]
+    ours = parse(texts)
+    monkeypatch.setattr("hitachi_mrp.corpora.companion._tagger", lambda: spacy.load(tagger_folder()))
+    assert ours == parse(texts)
+
+
+def test_a_learnt_lemmatizer_is_loaded_with_the_strings_that_it_needs(tmp_path, monkeypatch):
+    model = spacy.blank("de")
+    model.add_pipe("tagger")
+    model.add_pipe("trainable_lemmatizer", config={"min_tree_freq": 1})
+    model.initialize(
+        lambda: [Example.from_dict(model.make_doc("jagt"), {"tags": ["VVFIN"], "lemmas": ["jagen"]})]
+    )
+    model.to_disk(tmp_path)
+    monkeypatch.setattr(companion, "tagger_folder", lambda _: tmp_path)
+    monkeypatch.setattr(companion, "_model", companion._model.__wrapped__)
+    [token] = parse([tokenise("a", "sagt", "de")], "de")[0].tokens
+    assert (token.xpos, token.lemma) == ("VVFIN", "sagen")
 
 
 def test_the_samples_anchors_index_the_text_that_was_tagged(sample):
