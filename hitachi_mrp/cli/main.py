@@ -1,8 +1,10 @@
 """The entry point."""
 
+import gc
 import io
 import signal
 import sys
+from functools import partial
 
 import typer
 
@@ -37,6 +39,15 @@ app.command()(gpu_check)
 app.command()(setup)
 
 
+@app.callback()
+def _collect_rarely(context: typer.Context) -> None:
+    # Modules, models and graphs are millions of lasting objects, which the collector would keep searching.
+    # Training keeps the default, so that no cycle holds a batch's arrays for long.
+    if context.invoked_subcommand in ("parse", "score", "validate", "convert", "draw"):
+        context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(100_000)
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` stops the jobs too, as Ctrl-C does
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -45,3 +56,5 @@ def main() -> None:
         app(prog_name="hitachi-mrp")
     except (UserError, OSError) as error:
         sys.exit(f"error: {error}")
+    finally:
+        gc.freeze()  # or Python searches everything several times as it exits
