@@ -12,6 +12,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, get_lang_class
 from spacy.vocab import Vocab
+from thinc.api import use_ops
 
 from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence, Token
 from hitachi_mrp.corpora.tagger import tagger_folder
@@ -153,11 +154,12 @@ def _model(language: str) -> Language:
 
     Vectors are found by a word's hash, so English needs only its labels. A learnt lemmatizer needs more.
     """
-    model = spacy.load(
-        tagger_folder(language),
-        exclude=["tokenizer", "strings"] if language == "en" else ["tokenizer"],
-        config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}},
-    )
+    with use_ops("numpy", use_blis=False):  # NumPy's BLAS is over twice as fast as the one that spaCy brings
+        model = spacy.load(
+            tagger_folder(language),
+            exclude=["tokenizer", "strings"] if language == "en" else ["tokenizer"],
+            config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}},
+        )
     for label in chain.from_iterable(model.pipe_labels.values()):
         model.vocab.strings.add(label)
     return model
