@@ -53,7 +53,9 @@ def encode(graph: Graph) -> str:
 
 
 def _cell(value: str | None) -> str:
-    return re.sub(r"[\t\n\r]", " ", value or "").strip(" ") or EMPTY
+    if not value:  # as nearly all of a table is
+        return EMPTY
+    return re.sub(r"[\t\n\r]", " ", value).strip(" ") or EMPTY
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,6 @@
 """Quick mappings that are valid but may not be the best, and a quick bound on the best."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from hitachi_mrp.scoring.problem import Problem
 
@@ -11,6 +10,8 @@ MOVES_TRIED = 200
 
 def assignment_bound(problem: Problem) -> tuple[float, np.ndarray]:
     """An upper bound, and a preference among the pairs, from crediting each pair with half its edges."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and most metrics search nothing
+
     hopes = []  # the most that a pair's links can earn, counted by gold edges and by system edges
     for nodes in (problem.gold, problem.system):
         groups, owners = problem.rival_links(nodes)

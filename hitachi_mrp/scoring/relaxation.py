@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
 
 from hitachi_mrp.scoring.problem import Problem
 
@@ -48,6 +46,9 @@ class Relaxation:
 
     def solve(self, offered: np.ndarray) -> Solution | None:
         """The optimum over the pairs of the mask `offered`, or None once the work limit is met."""
+        from scipy.optimize import linprog  # slow to import
+        from scipy.sparse import coo_array
+
         live = np.concatenate([offered, offered[self.problem.links].all(axis=0)])
         kept = live[self.columns]
         needed = np.zeros(len(self.limits), dtype=bool)  # a row with no positive entry cannot be broken

@@ -1,5 +1,6 @@
 """The six kinds of tuple that the MRP metric counts."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
@@ -48,7 +49,5 @@ def count_matches(gold: list[Fact], system: list[Fact], mapping: Mapping[int, in
         for fact in gold
         if (mapping.get(fact.source), mapping.get(fact.target), fact.kind, fact.content) in offered
     ]
-    return {
-        kind: Counts(*(sum(fact.kind == kind for fact in group) for group in (gold, system, matched)))
-        for kind in KINDS
-    }
+    tallies = [Counter(fact.kind for fact in group) for group in (gold, system, matched)]
+    return {kind: Counts(*(tally[kind] for tally in tallies)) for kind in KINDS}
