@@ -1,18 +1,20 @@
 """`hitachi-mrp parse`."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from hitachi_mrp.cli.choices import Framework
 
 if TYPE_CHECKING:
-    from hitachi_mrp.training.text_parser import Result
+    from hitachi_mrp.corpora.requests import Request
 
 
 class InputFormat(StrEnum):
@@ -46,45 +48,111 @@ def parse(
         "-"
     ),
     gpu: Annotated[int | None, typer.Option(metavar="ID", help="Run the networks on this GPU.")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Parse in N processes of one thread each. The output is the same for any N.",
+        ),
+    ] = None,
 ) -> None:
     """Parse plain text, CoNLL-U or the task's input.mrp, and write MRP."""
-    from hitachi_mrp import load
-    from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.errors import UserError
+
+    if gpu is not None and jobs not in (None, 1):
+        raise UserError("--jobs is for the CPU, and one process drives a GPU. Leave out --jobs or --gpu.")
+
+    from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.gcn_sem.text import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
+    from hitachi_mrp.training.text_parser import chunks
+    from hitachi_mrp.workers import ordered_map
 
     protect_inputs(output, path, companion)
+    if jobs == 1:
+        _use_one_thread()
     with output_writer(output) as write:
         requests = read_requests(path, source, companion, language_of(model.expanduser()))
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
         if not first:
             raise UserError(f"{input_name(path)} has no sentences")
-        parser = load(model, [name.value for name in framework or []], gpu)
-        failed = _write_all(parser.results(chain(first, requests)), input_name(path), write)
+        parser = _ChunkParser(model, [name.value for name in framework or []], gpu)
+        # The chunks are cut here, so that each sentence has the same batch for any number of jobs.
+        with closing(ordered_map(parser, chunks(chain(first, requests)), jobs or 1)) as parsed:
+            failed = _write_all(chain.from_iterable(parsed), input_name(path), write)
     if failed:
         raise typer.Exit(1)
 
 
-def _write_all(results: Iterable["Result"], name: str, write: Callable[[str], object]) -> int:
+class _Encoded(NamedTuple):
+    """A sentence's result with its graphs as MRP, which is also quicker to send between processes."""
+
+    line: int
+    mrp: str
+    id: str
+    frameworks: list[str]
+    problems: list[str]
+    notes: list[str]
+
+
+class _ChunkParser:
+    """It parses nothing as it loads, because the threads of BERT's library would not survive a fork."""
+
+    def __init__(self, model: Path, frameworks: list[str], gpu: int | None) -> None:
+        from hitachi_mrp import load
+
+        self._arguments = model, frameworks, gpu
+        self._parser = load(*self._arguments)
+        self._parser.load_tagger()
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A forked worker shares the loaded model. Where there is no fork, each loads its own."""
+        return type(self), self._arguments
+
+    def __call__(self, chunk: Sequence["Request"]) -> list[_Encoded]:
+        from hitachi_mrp.graphs.mrp import encode
+
+        return [
+            _Encoded(
+                result.line,
+                "".join(encode(graph) + "\n" for graph in result.graphs.values()),
+                request.sentence.id if request.sentence else "",
+                list(result.graphs),
+                result.problems,
+                result.notes,
+            )
+            for request, result in zip(chunk, self._parser.parse_chunk(chunk), strict=True)
+        ]
+
+
+def _use_one_thread() -> None:
+    """As a worker does. A sum that is shared among threads may be rounded differently."""
+    from threadpoolctl import threadpool_limits
+
+    os.environ["OMP_NUM_THREADS"] = "1"  # for libraries that load later
+    threadpool_limits(1)
+
+
+def _write_all(results: Iterable[_Encoded], name: str, write: Callable[[str], object]) -> int:
     """Write the graphs, report the rest, and count the sentences that failed."""
     from hitachi_mrp.errors import UserError
-    from hitachi_mrp.graphs.mrp import encode
 
     notes, first_lines = Counter[str](), dict[str, int]()
-    seen: set[tuple[str, str]] = set()
+    seen = defaultdict[str, set[str]](set)  # the ids, by framework
     parsed = failed = 0
     for result in results:
-        write("".join(encode(graph) + "\n" for graph in result.graphs.values()))
+        write(result.mrp)
         for problem in result.problems:
             typer.echo(f"error: {name}, line {result.line}: {problem}", err=True)
-        keys = {(graph.framework, graph.id) for graph in result.graphs.values()}
-        repeated = [] if seen.isdisjoint(keys) else ["an earlier sentence has the same id, which MRP forbids"]
-        seen |= keys
+        is_new = all(result.id not in seen[framework] for framework in result.frameworks)
+        repeated = [] if is_new else ["an earlier sentence has the same id, which MRP forbids"]
+        for framework in result.frameworks:
+            seen[framework].add(result.id)
         for note in (*result.notes, *repeated):
             notes[note] += 1
             first_lines.setdefault(note, result.line)
-        parsed, failed = parsed + bool(result.graphs), failed + bool(result.problems)
+        parsed, failed = parsed + bool(result.mrp), failed + bool(result.problems)
     for note, count in notes.items():
         more = f" and {count - 1:,} more" if count > 1 else ""
         typer.echo(f"note: {name}, line {first_lines[note]}{more}: {note}", err=True)

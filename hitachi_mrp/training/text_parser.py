@@ -86,11 +86,18 @@ class TextParser:
         return self.results(read_requests(Path(path), format, tokens, self._language))
 
     def results(self, requests: Iterable[Request]) -> Iterator[Result]:
-        for chunk in _chunks(requests):
-            results = [Result(each.line, notes=list(each.notes)) for each in chunk]
-            jobs = [_Job(*pair, self._wanted(*pair)) for pair in zip(chunk, results, strict=True)]
-            self._run([job for job in jobs if job.frameworks])
-            yield from results
+        for chunk in chunks(requests):
+            yield from self.parse_chunk(chunk)
+
+    def parse_chunk(self, chunk: Sequence[Request]) -> list[Result]:
+        results = [Result(each.line, notes=list(each.notes)) for each in chunk]
+        jobs = [_Job(*pair, self._wanted(*pair)) for pair in zip(chunk, results, strict=True)]
+        self._run([job for job in jobs if job.frameworks])
+        return results
+
+    def load_tagger(self) -> None:
+        """Load it now and not on first use, so that forked processes share it."""
+        self._analyse([])
 
     def _wanted(self, request: Request, result: Result) -> list[str]:
         if request.sentence is None:
@@ -133,7 +140,8 @@ class _Job(NamedTuple):
     frameworks: list[str]
 
 
-def _chunks(requests: Iterable[Request]) -> Iterator[list[Request]]:
+def chunks(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    """The requests, in the batches that are parsed together."""
     chunk: list[Request] = []
     tokens = pairs = 0
     for request in requests:

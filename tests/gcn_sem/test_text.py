@@ -16,9 +16,12 @@ from hitachi_mrp.graphs.validation import problems
 from tests.taggers import parsed, tagger_settings, tiny_corpus
 
 
-def test_the_parse_command_takes_a_gcn_sem_folder(model, tmp_path):
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_the_parse_command_takes_a_gcn_sem_folder(model, tmp_path, jobs):
     (tmp_path / "text.txt").write_text("Owls hunt mice.\n\nGo\n", encoding="utf-8")
-    result = CliRunner().invoke(app, ["parse", "--model", str(model), str(tmp_path / "text.txt")])
+    result = CliRunner().invoke(
+        app, ["parse", "--model", str(model), str(tmp_path / "text.txt"), "--jobs", jobs]
+    )
     first, second = map(json.loads, result.stdout.splitlines())
     graph = hitachi_mrp.load(model).parse("Owls hunt mice.")["ucca"]
     assert result.exit_code == 0 and problems(graph) == []

@@ -1,7 +1,9 @@
 """`hitachi_mrp.load` and `hitachi-mrp parse`, with tiny random networks."""
 
 import json
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 from itertools import islice, repeat
@@ -152,6 +154,48 @@ def test_pipes_work_in_any_locale_and_a_closed_one_is_quiet(model):
 def test_importing_the_package_loads_nothing_heavy():
     program = "import sys, hitachi_mrp; print(sorted({'numpy', 'chainer', 'spacy'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_parsing_imports_nothing_heavy_that_it_does_not_use(model):
+    command = [sys.executable, "-X", "importtime", "-m", "hitachi_mrp", "parse", "--model", model, "-"]
+    log = subprocess.run(command, input="Owls hunt.", capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    libraries = {"pytest", "gensim", "sklearn", "matplotlib", "snakemake", "scipy.optimize", "pygraphviz"}
+    own = {f"hitachi_mrp.{name}" for name in ("gcn_sem.network", "training.run", "reproduction")}
+    assert "chainer" in imported and imported & (libraries | own) == set()
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_any_number_of_jobs_gives_the_same_graphs_and_messages(model, tmp_path, monkeypatch, start):
+    monkeypatch.setattr("hitachi_mrp.training.text_parser.TOKEN_BUDGET", 7)
+    monkeypatch.setattr("hitachi_mrp.workers._CONTEXT", multiprocessing.get_context(start))
+    lines = [json.dumps({"id": number % 6, "input": "Ann hunts " * (number % 3 + 1)}) for number in range(8)]
+    lines[3:3] = ["{", '{"id": "a", "input": "Go", "targets": ["drg", "dm"]}']
+    (tmp_path / "in.mrp").write_text("\n".join(lines))
+    one, two = (run(model, tmp_path / "in.mrp", "--jobs", jobs) for jobs in (1, 2))
+    assert len(headings(one.stdout)) == 8 * 5 + 1 and "line 9 and 1 more: an earlier sentence" in one.stderr
+    assert (two.stdout_bytes, two.stderr, two.exit_code) == (one.stdout_bytes, one.stderr, 1)
+
+
+def test_only_the_workers_run_bert(model, tmp_path, monkeypatch):
+    calls, embed = [], Bert.embed
+    monkeypatch.setattr(Bert, "embed", lambda self, words: calls.append(words) or embed(self, words))
+    (tmp_path / "in.txt").write_text("Owls hunt")
+    result = run(model, tmp_path / "in.txt", "--jobs", 2, "--framework", "dm")
+    assert headings(result.stdout) == [("1", "dm")] and calls == []
+
+
+def test_a_killed_worker_is_an_error_and_leaves_no_output_file(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(Parser, "parse_each", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+    monkeypatch.setattr("hitachi_mrp.workers._CONTEXT", multiprocessing.get_context("fork"))
+    (tmp_path / "in.txt").write_text("Owls hunt")
+    result = run(model, tmp_path / "in.txt", "--jobs", 2, "--output", tmp_path / "out.mrp")
+    assert "a worker process was killed" in str(result.exception)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+
+
+def test_several_jobs_cannot_share_a_gpu(model):
+    assert "Leave out --jobs or --gpu" in str(run(model, "-", "--jobs", 2, "--gpu", 0).exception)
 
 
 def test_a_repeated_id_is_noted(model, tmp_path):
