@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, repeat
+from typing import Any
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, get_lang_class
 from spacy.vocab import Vocab
-from thinc.api import use_ops
+from thinc.api import Model
 
 from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence, Token
 from hitachi_mrp.corpora.tagger import tagger_folder
@@ -154,15 +156,38 @@ def _model(language: str) -> Language:
 
     Vectors are found by a word's hash, so English needs only its labels. A learnt lemmatizer needs more.
     """
-    with use_ops("numpy", use_blis=False):  # NumPy's BLAS is over twice as fast as the one that spaCy brings
-        model = spacy.load(
-            tagger_folder(language),
-            exclude=["tokenizer", "strings"] if language == "en" else ["tokenizer"],
-            config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}},
-        )
+    # It stays on spaCy's BLIS. OpenBLAS is faster, but rounds a sentence differently in each batch.
+    model = spacy.load(
+        tagger_folder(language),
+        exclude=["tokenizer", "strings"] if language == "en" else ["tokenizer"],
+        config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}},
+    )
     for label in chain.from_iterable(model.pipe_labels.values()):
         model.vocab.strings.add(label)
+    if language == "en":
+        _shorten(model)
     return model
+
+
+def _shorten(model: Any) -> None:
+    """Two savings that change no bit of the result."""
+    lemmas = model.get_pipe("lemmatizer").lookups.get_table("lemma_index")
+    for pos, known in list(lemmas.items()):
+        lemmas[pos] = frozenset(known)  # they come as lists, which each new word would search
+    for name in ("tok2vec", "ner"):
+        network = model.get_pipe(name).model
+        [embed] = {node.get_ref("embed") for node in network.walk() if node.has_ref("embed")}
+        network.replace_node(embed, Model("embed_types", _embed_types, attrs={"embed": embed}))
+
+
+def _embed_types(layer: Model, documents: list[Doc], is_train: bool) -> tuple[list[Any], None]:
+    """A token's embedding depends only on its form and on a space after it, so a batch needs each once."""
+    tokens = np.concatenate([each.to_array(["ORTH", "SPACY"]) for each in documents])
+    types, rows = np.unique(tokens, axis=0, return_inverse=True)
+    vocab = documents[0].vocab
+    words, spaces = [vocab.strings[form] for form in types[:, 0].tolist()], types[:, 1].astype(bool).tolist()
+    [vectors] = layer.attrs["embed"].predict([Doc(vocab, words, spaces)])
+    return np.split(vectors[rows], np.cumsum([len(each) for each in documents])[:-1]), None
 
 
 @spacy.registry.tokenizers(_NO_TOKENIZER)
