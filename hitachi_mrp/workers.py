@@ -36,6 +36,13 @@ def available_cores() -> int:
     return cpu_count()
 
 
+def use_one_thread() -> None:
+    from threadpoolctl import threadpool_limits
+
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that load later
+    threadpool_limits(1)
+
+
 def ordered_map(
     function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Generator[_Result, None, None]:
@@ -153,15 +160,12 @@ def _start(function: Callable[[Any], Any], stack: ExitStack) -> Connection:
 
 
 def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
-    from threadpoolctl import threadpool_limits
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()  # or the collector would copy each page that is shared with the parent
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that load later
-    threadpool_limits(1)
+    use_one_thread()
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
             new_function, item = connection.recv()

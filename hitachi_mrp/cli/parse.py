@@ -1,6 +1,5 @@
 """`hitachi-mrp parse`."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
@@ -67,11 +66,11 @@ def parse(
     from hitachi_mrp.gcn_sem.text import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
     from hitachi_mrp.training.text_parser import chunks
-    from hitachi_mrp.workers import ordered_map
+    from hitachi_mrp.workers import ordered_map, use_one_thread
 
     protect_inputs(output, path, companion)
     if jobs == 1:
-        _use_one_thread()
+        use_one_thread()  # as a worker does, since a sum that is shared among threads may round differently
     with output_writer(output) as write:
         requests = read_requests(path, source, companion, language_of(model.expanduser()))
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
@@ -124,14 +123,6 @@ class _ChunkParser:
             )
             for request, result in zip(chunk, self._parser.parse_chunk(chunk), strict=True)
         ]
-
-
-def _use_one_thread() -> None:
-    """As a worker does. A sum that is shared among threads may be rounded differently."""
-    from threadpoolctl import threadpool_limits
-
-    os.environ["OMP_NUM_THREADS"] = "1"  # for libraries that load later
-    threadpool_limits(1)
 
 
 def _write_all(results: Iterable[_Encoded], name: str, write: Callable[[str], object]) -> int:

@@ -15,7 +15,7 @@ class EdgeBiaffine(chainer.Chain):
         super().__init__()
         with self.init_scope():
             # The form equals (Ax + a)·[y; 1], where A stacks Uᵀ on W's x half, and a stacks W's y half on b.
-            self.affine = Linear(size, size + 1, initialW=0)
+            self.affine = Linear(size, size + 1, zeros=True)
 
     def forward(self, x: Variable, y: Variable, packing: Packing) -> Variable:
         """Each sequence's (n, n) scores, flattened and end to end."""

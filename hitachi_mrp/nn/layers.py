@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 
@@ -18,9 +18,18 @@ def predicting() -> Iterator[None]:
         yield
 
 
+def without_random_weights() -> AbstractContextManager[None]:
+    """For layers whose weights are about to be loaded. Drawing them takes a second at the paper's size."""
+    return chainer.using_config("draws_weights", False)
+
+
+def _normal(scale: float) -> chainer.Initializer | int:
+    return chainer.initializers.Normal(scale) if getattr(chainer.config, "draws_weights", True) else 0
+
+
 def weight(*shape: int) -> chainer.Parameter:
     """Matrices that multiply from the right, scaled to keep their input's variance."""
-    return chainer.Parameter(chainer.initializers.Normal(shape[-2] ** -0.5), shape)
+    return chainer.Parameter(_normal(shape[-2] ** -0.5), shape)
 
 
 def dropout_mask(like: Array, shape: tuple[int, ...], rate: float) -> Array:
@@ -68,7 +77,7 @@ class Embedding(chainer.Link):
     def __init__(self, count: int, size: int) -> None:
         super().__init__()
         with self.init_scope():
-            self.W = chainer.Parameter(chainer.initializers.Normal(1.0), (count, size))
+            self.W = chainer.Parameter(_normal(1.0), (count, size))
 
     def forward(self, ids: np.ndarray) -> Variable:
         return take_rows(self.W, ids)
@@ -76,6 +85,9 @@ class Embedding(chainer.Link):
 
 class Linear(L.Linear):
     """Chainer's, with its products made by `multiplier`."""
+
+    def __init__(self, in_size: int, size: int, nobias: bool = False, zeros: bool = False) -> None:
+        super().__init__(in_size, size, nobias, initialW=0 if zeros else _normal(in_size**-0.5))
 
     def forward(self, x: Variable | Array, rectified: bool = False, dropout: float = 0) -> Variable:
         function = _Affine(rectified, dropout, needs_d_x=isinstance(x, Variable) and x.requires_grad)

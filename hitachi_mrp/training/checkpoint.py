@@ -16,6 +16,7 @@ from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import Device
+from hitachi_mrp.nn.layers import without_random_weights
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.network import Network, TrainingArithmetic
 
@@ -87,9 +88,9 @@ def load_network(
         raise _unreadable(folder, f"unknown framework {error}") from None
     except ValidationError as error:
         raise _unreadable(folder, first_problem(error)) from None
-    network = Network(
-        settings or description.settings, description.vocabularies, codecs, pretrained, description.recogniser
-    )
+    settings = settings or description.settings
+    with without_random_weights():
+        network = Network(settings, description.vocabularies, codecs, pretrained, description.recogniser)
     try:
         with h5py.File(folder / "weights.h5", "r") as file:
             for name in ("encoder", *codecs):
