@@ -16,7 +16,7 @@ ORDER = [
     *["frameworks", "training", "load", "gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
 ]
 # The modules of `frameworks` that are, or that hold, networks. All others are pre- and post-processing.
-NETWORKS = {"head", "biaffine", "registry", "model", "pointer", "counter", "generator", "beam"}
+NETWORKS = {"head", "biaffine", "registry", "model", "pointer", "counter", "generator", "beam", "anchors"}
 
 
 def module_name(path):

@@ -3,13 +3,18 @@ from math import log
 import numpy as np
 import pytest
 
+from hitachi_mrp.frameworks.eds import anchors
+from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsTargets
 from hitachi_mrp.frameworks.eds.model import OUTSIDE, UNSEEN_LABEL
+from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import F
 from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing
 from tests.builders import sentence
-from tests.networks import demo_example, loss_sums, only, tiny_network, zeroed
+from tests.networks import demo_example, loss_sums, only, randomised, tiny_network, zeroed
+from tests.nn.comparison import assert_same_function, variables
 
 # Seven tokens, and three abstract nodes: a quantifier for each of the two names and for the bread.
 BREAD = demo_example("Mira sells fresh bread in Oslo.")
@@ -54,6 +59,59 @@ def test_each_abstract_node_gets_the_likeliest_ends():
         for query, span in zip(draft.queries, spans, strict=True):
             ends = equation_15(head, states, head.label_ids[query.label], query.tokens)
             assert span == tuple(end.argmax() for end in ends)
+
+
+class Passes:
+    """A small biLSTM, and a pass for each (sentence, label, marked tokens)."""
+
+    def __init__(self, lengths, marks):
+        self.tokens, self.owners = Packing(lengths), np.array([owner for owner, _, _ in marks])
+        self.ids = np.full((max(lengths), len(marks)), OUTSIDE)
+        for column, (_, label, marked) in enumerate(marks):
+            self.ids[marked, column] = label
+        self.lstm = randomised(Lstm(1, 3, 4, 0, directions=2), dtype=np.float64)
+        embeddings, keys = variables((4, 3), (self.tokens.size, 2, 8))
+        self.inputs = [embeddings, self.lstm[0].W_input, self.lstm[0].W_hidden, self.lstm[0].b, keys]
+
+    def shared(self):
+        return AnchorScores(self.ids, self.owners, self.tokens)(*self.inputs)
+
+    def one_by_one(self):
+        embeddings, *_, keys = self.inputs
+        ends = [], []
+        for ids, owner in zip(self.ids.T, self.owners, strict=True):
+            length = self.tokens.lengths[owner]
+            states, _ = self.lstm(embeddings[ids[:length]], Packing([length]))
+            for end, rows in enumerate(ends):
+                scores = F.sum(states * keys[self.tokens.slices[owner], end], axis=1)
+                rows.append(F.concat([scores, np.full(len(ids) - length, IMPOSSIBLE)], axis=0))
+        return [F.stack(rows) for rows in ends]
+
+
+def test_passes_that_share_states_give_the_scores_and_gradients_of_separate_passes():
+    marks = [
+        (0, 2, [1]),
+        (0, 2, [1]),
+        (0, 3, [0, 2]),
+        (1, 2, [1]),
+        (1, 2, [1, 2, 5]),
+        (1, 1, [4]),
+        (2, 2, [0]),
+    ]
+    passes = Passes([3, 6, 1], marks)
+    assert_same_function(passes.shared(), passes.one_by_one(), passes.inputs)
+
+
+def test_in_a_long_sentence_converged_states_are_merged_and_the_scores_stay(monkeypatch):
+    passes, widths = Passes([400], [(0, 2, [start]) for start in range(0, 400, 10)]), []
+    open_gates = anchors.open_gates
+    monkeypatch.setattr(
+        anchors, "open_gates", lambda sums, cell: widths.append(len(cell)) or open_gates(sums, cell)
+    )
+    with predicting():
+        for shared, separate in zip(passes.shared(), passes.one_by_one(), strict=True):
+            np.testing.assert_allclose(shared.array, separate.array, atol=1e-5)
+    assert max(widths) < len(passes.owners)  # of twice as many passes, with the two directions
 
 
 def test_a_graph_with_no_abstract_node_or_no_dm_graph_teaches_nothing():

@@ -1,20 +1,20 @@
 """Section 5 (iii): the network that anchors abstract nodes (equation 15)."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
+from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
 from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm
-from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
+from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import EdsSettings
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
@@ -63,20 +63,18 @@ class EdsHead(Head):
         [(draft, spans)] = members
         return self.codec.decode(sentence, draft, spans)
 
-    def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> list[Variable]:
+    def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> Sequence[Variable]:
         """Each abstract node's scores for its first and its last token, from a pass over its sentence."""
-        inputs, token_rows = [], []
-        for rows, sentence_queries in zip(encoded.packing.slices, queries, strict=True):
-            for query in sentence_queries:
-                token_rows.append(np.arange(rows.start + 1, rows.stop))
-                inputs.append(np.full(len(token_rows[-1]), OUTSIDE))
-                inputs[-1][list(query.tokens)] = self.label_ids.get(query.label, UNSEEN_LABEL)
-        packing = Packing(map(len, inputs))
-        marked, _ = self.lstm(self.embedding(np.concatenate(inputs)), packing)
-        states = dropout(encoded.states, self.settings.anchor_dropout)
-        padding = self.xp.asarray((packing.padded == NO_ROW) * IMPOSSIBLE, states.dtype)
-        products = [
-            F.sum(marked * take_rows(mlp(states), np.concatenate(token_rows)), axis=1, keepdims=True)
-            for mlp in (self.first, self.last)
-        ]
-        return [F.squeeze(take_rows(product, packing.padded), 2) + padding for product in products]
+        asking = [index for index, own in enumerate(queries) if own]
+        tokens = Packing(encoded.packing.lengths[asking] - 1)
+        owners = np.repeat(np.arange(len(asking)), [len(queries[index]) for index in asking])
+        ids = np.full((tokens.longest, len(owners)), OUTSIDE, np.int32)
+        for column, query in enumerate(chain.from_iterable(queries)):
+            ids[query.tokens, column] = self.label_ids.get(query.label, UNSEEN_LABEL)
+        token_rows = encoded.packing.starts[asking][tokens.owners] + 1 + tokens.positions
+        states = take_rows(dropout(encoded.states, self.settings.anchor_dropout), token_rows)
+        keys = F.stack([self.first(states), self.last(states)], axis=1)
+        [layer] = self.lstm
+        return AnchorScores(ids, owners, tokens)(
+            self.embedding.W, layer.W_input, layer.W_hidden, layer.b, keys
+        )
