@@ -66,9 +66,10 @@ class Expansion:
 
     def _add_degree(self, word: Word) -> None:
         """The `comp` of "taller" and the `superl` of "tallest"."""
-        own, site, features = self._readings[word].own, ("degree", word.position), word_features(word)
+        own = self._readings[word].own
         if not own or own.is_instance or is_degree(own.label):
             return
+        site, features = ("degree", word.position), word_features(word)
         inflected = word.tag in ("JJR", "JJS", "RBR", "RBS") and not is_quantifier(own)
         if word.dependents("than") or self._judge.exists(site, features, inflected):
             label = self._judge.label(site, features, "superl" if word.tag.endswith("S") else "comp")
@@ -132,6 +133,9 @@ class Expansion:
 
     def _reach(self, source: Site, label: str, other: Word | None, word: Word) -> Part:
         """The node at which an edge ends, given that in DM it ends at `word`."""
+        head, stand_in = self._readings[word].head, ("stand-in", word.position)
+        if head.is_instance and not self._phrases[word]:
+            return head
         features = edge_features(label, other, word)
         # A phrase's own edge to its word can end only at a phrase inside it.
         phrases = list(takewhile(lambda phrase: phrase[0].site != source, self._phrases[word]))
@@ -139,7 +143,6 @@ class Expansion:
             guess = takes_whole_phrase(label, other, word, partner)
             if self._judge.ends_at(source, node.site, features, guess):
                 return node
-        head, stand_in = self._readings[word].head, ("stand-in", word.position)
         guess = needs_thing(label, other, word)
         if head.is_instance or not self._judge.ends_at(source, stand_in, features, guess):
             return head

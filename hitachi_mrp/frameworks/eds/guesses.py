@@ -31,7 +31,6 @@ def is_imperative(sentence: Sentence, word: Word) -> bool:
     """Whether this is a bare verb that opens its clause and lacks the subject that its frame calls for."""
     if word.tag != "VB" or not word.signature.startswith(("e-i", "e-p")) or word.dependents("ARG1"):
         return False
-    before = [token.form.lower() for token in sentence.tokens[: word.tokens[0]]]
-    while before and before[-1] in _BEFORE_IMPERATIVE:
-        before.pop()
-    return not before or not before[-1][-1:].isalnum()
+    earlier = (sentence.tokens[index].form.lower() for index in reversed(range(word.tokens[0])))
+    before = next((form for form in earlier if form not in _BEFORE_IMPERATIVE), "")
+    return not before[-1:].isalnum()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -60,7 +60,7 @@ class Lexicon(BaseModel):
         """The predicate of the SEM-I that best fits a frame."""
         part_of_speech, _, wanted = frame_type.partition("_")
         found = []
-        for rank, stem in enumerate(stems):
+        for rank, stem in enumerate(dict.fromkeys(stems)):
             start = f"_{stem}_{part_of_speech}"
             for ending, signatures in self.senses.get(start, {}).items():
                 sense = ending.lstrip("_0123456789")  # frames leave numbered senses out
@@ -75,17 +75,9 @@ class Lexicon(BaseModel):
         part_of_speech, _, sense = frame_type.partition("_")
         irregular = rules().stems.get(f"{word.form} {part_of_speech}")
         stems = [irregular] if irregular else [word.label, word.lemma, word.form, word.form.rstrip(".")]
-        # The grammar splits words at hyphens, and DM keeps the last piece.
-        last = word.form.rpartition("-")[2]
-        attempts = [
-            stems,
-            _uninflected(word.form),
-            [word.form.replace("-", "+")],
-            [last, *_uninflected(last)],
-        ]
         sought = "p_temp" if frame_type == "p" and _introduces_time(word) else frame_type
         for candidate_type in (sought, type_by_tag(word.tag)):
-            for attempt in attempts:
+            for attempt in _attempts(stems, word.form):
                 if predicate := self.look_up(attempt, candidate_type, word.signature):
                     return predicate
         if not sense and part_of_speech in OPEN_CLASSES:
@@ -99,8 +91,8 @@ def is_surface_type(frame_type: str) -> bool:
 
 
 def label_key(word: Word) -> str:
-    contexts = {"contracted": word.contraction is not None, "time": _introduces_time(word)}
-    return " ".join([word.lemma, word.frame, *(name for name, holds in contexts.items() if holds)])
+    contracted = " contracted" if word.contraction is not None else ""
+    return f"{word.lemma} {word.frame}{contracted}{' time' if _introduces_time(word) else ''}"
 
 
 def context_key(sentence: Sentence, word: Word) -> str:
@@ -133,6 +125,15 @@ def corrections(observations: Iterable[tuple[str, str | None, str]]) -> dict[str
 
 def _introduces_time(word: Word) -> bool:
     return word.type == "p" and any(other.type in rules().time_types for other in word.dependents("ARG2"))
+
+
+def _attempts(stems: list[str], form: str) -> Iterator[list[str]]:
+    """The stems to look up, likeliest first."""
+    yield stems
+    yield _uninflected(form)
+    yield [form.replace("-", "+")]
+    last = form.rpartition("-")[2]  # the grammar splits words at hyphens, and DM keeps the last piece
+    yield [last, *_uninflected(last)]
 
 
 def _uninflected(form: str) -> list[str]:

@@ -40,8 +40,9 @@ class Part:
         """The paper's T_i: the tokens of the surface nodes below this one, or else those of its word."""
         below, waiting = {self}, [self]
         while waiting:
-            new = set(waiting.pop().arguments.values()) - below
-            below |= new
-            waiting.extend(new)
+            for part in waiting.pop().arguments.values():
+                if part not in below:
+                    below.add(part)
+                    waiting.append(part)
         tokens = {index for part in below if part.anchor for index in part.word.tokens}
         return tuple(sorted(tokens or self.word.tokens))

@@ -1,6 +1,8 @@
-"""The logistic regressions of section 5. scikit-learn fits them; applying one needs only NumPy."""
+"""The logistic regressions of section 5. scikit-learn fits them; applying one is a sum of its weights."""
 
 from collections import Counter
+from functools import reduce
+from operator import add
 from typing import Self
 
 import numpy as np
@@ -48,5 +50,6 @@ class Regression(BaseModel):
         )
 
     def predict(self, features: Features) -> str:
-        rows = [self.weights[name] for name in features if name in self.weights]
-        return self.classes[int(np.sum([self.bias, *rows], axis=0).argmax())]
+        rows = filter(None, map(self.weights.get, features))
+        scores = [reduce(add, column) for column in zip(self.bias, *rows, strict=True)]
+        return self.classes[scores.index(max(scores))]

@@ -17,11 +17,11 @@ def repair(sentence: Sentence, words: list[Word]) -> list[Word]:
     """The words that remain. Their edges and tops change in place."""
     for word in words:
         _fold_selected_preposition(word)
-    for word in words:
-        _attach_forwards(word, words)
+    for index, word in enumerate(words):
+        _attach_forwards(word, (words[later] for later in range(index + 1, len(words))))
     words = _without_empty_words(words)
-    for word in words:
-        _attach_backwards(word, words)
+    for index, word in enumerate(words):
+        _attach_backwards(word, (words[earlier] for earlier in reversed(range(index))))
     _restore_coordinations(sentence, words)
     _raise_tops(words)
     return words
@@ -37,9 +37,9 @@ def _fold_selected_preposition(word: Word) -> None:
                     head.link("ARG1", edge.target)
 
 
-def _attach_forwards(word: Word, words: list[Word]) -> None:
+def _attach_forwards(word: Word, after: Iterable[Word]) -> None:
     """Give a determiner or an adjective its noun, and a preposition or a verb its object."""
-    noun = _noun_after(word, words)
+    noun = _noun_after(word, after)
     if noun is None:
         return
     if not word.outgoing and not word.incoming:
@@ -78,11 +78,11 @@ def _is_empty(word: Word) -> bool:
     return word.frame == "x:e-h-h" and word.form in ("to", "that")
 
 
-def _attach_backwards(word: Word, words: list[Word]) -> None:
-    """Give a verb its subject, and a preposition what it modifies."""
+def _attach_backwards(word: Word, earlier: Iterable[Word]) -> None:
+    """Give a verb its subject, and a preposition what it modifies. The `earlier` words come nearest first."""
     if word.dependents("ARG1"):
         return
-    before = [other for other in reversed(words) if other.position < word.position]
+    before = (other for other in earlier if other.position < word.position)
     if word.tag in _FINITE and word.type[:1] == "v" and word.signature.startswith(("e-i", "e-p")):
         word.link("ARG1", _first(other for other in before if other.is_noun and not _governor(other)))
     elif _is_preposition(word):
@@ -143,10 +143,10 @@ def _is_preposition(word: Word) -> bool:
     return word.type[:1] == "p" and word.signature in _TRANSITIVE_PREPOSITION
 
 
-def _noun_after(word: Word, words: list[Word]) -> Word | None:
+def _noun_after(word: Word, after: Iterable[Word]) -> Word | None:
     """The head of the noun phrase that starts right after a word."""
     end = word.position
-    for other in words[words.index(word) + 1 :]:
+    for other in after:
         if other.tokens[0] != end + 1 or other.type[:1] == "v" or _is_preposition(other):
             break
         if other.is_noun and not other.dependents("compound", "poss"):

@@ -1,6 +1,6 @@
 """The conversion rules of section 5, as `resources/eds_rules.yaml` states them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from pydantic import BaseModel, ConfigDict
 
@@ -53,7 +53,7 @@ class Rules(_Rule):
 
     def relation(self, dm_label: str) -> Relation | None:
         if dm_label.endswith("_c"):
-            return self.relations["conj"].model_copy(update={"predicate": dm_label})
+            return _renamed(self.relations["conj"], dm_label)
         return self.relations.get(dm_label)
 
     def relation_named(self, predicate: str) -> Relation | None:
@@ -61,6 +61,11 @@ class Rules(_Rule):
         if predicate.endswith("_c"):
             return self.relation(predicate)
         return next((rule for rule in self.relations.values() if rule.predicate == predicate), None)
+
+
+@lru_cache
+def _renamed(rule: Relation, predicate: str) -> Relation:
+    return rule.model_copy(update={"predicate": predicate})
 
 
 @cache

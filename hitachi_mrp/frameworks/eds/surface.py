@@ -73,7 +73,12 @@ def _entries(form: str, tag: str, frame: str) -> list[Entry]:
 def _plain_entry(word: Word) -> Entry:
     """One node. An edge such as `comp_so` spells out the predicate of its source."""
     degrees = (edge.label for edge in word.outgoing if is_degree(edge.label))
-    return Entry(nodes={next(degrees, OWN_PREDICATE): {}})
+    return _one_node(next(degrees, OWN_PREDICATE))
+
+
+@lru_cache
+def _one_node(label: str) -> Entry:
+    return Entry(nodes={label: {}})
 
 
 def is_degree(label: str) -> bool:

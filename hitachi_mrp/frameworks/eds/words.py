@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.rules import rules
@@ -25,19 +26,17 @@ class Word:
     contraction: range | None = None  # the tokens of "can't", for both of its words
     outgoing: list["Dependency"] = field(default_factory=list, repr=False)
     incoming: list["Dependency"] = field(default_factory=list, repr=False)
+    position: int = field(init=False)  # its last token
+    type: str = field(init=False)  # the first half of the frame: `v_to` of `v_to:e-i-h`
+    signature: str = field(init=False)  # the second
 
-    @property
-    def position(self) -> int:
-        return self.tokens[-1]
+    def __post_init__(self) -> None:
+        self.position = self.tokens[-1]
+        self.set_frame(self.frame)
 
-    @property
-    def type(self) -> str:
-        """The first half of the frame: `v_to` of `v_to:e-i-h`."""
-        return self.frame.partition(":")[0]
-
-    @property
-    def signature(self) -> str:
-        return self.frame.partition(":")[2]
+    def set_frame(self, frame: str) -> None:
+        self.frame = frame
+        self.type, _, self.signature = frame.partition(":")
 
     @property
     def is_noun(self) -> bool:
@@ -47,8 +46,7 @@ class Word:
         """The letter that the frame gives this argument: x for a thing, h for a clause, and so on."""
         if label in ("BV", "appos", "compound", "poss", "part"):
             return "x"
-        variables = {f"ARG{number}": letter for number, letter in enumerate(self.signature.split("-"))}
-        return variables.get(label, "u")
+        return _variables(self.signature).get(label, "u")
 
     def link(self, label: str, target: "Word | None") -> None:
         """Add an edge, unless it would be a loop or the second to its target."""
@@ -118,8 +116,14 @@ def token_runs(sentence: Sentence) -> Iterator[tuple[range, str]]:
             yield range(start, start + length), "+".join(forms[start : start + length])
 
 
+@lru_cache
 def type_by_tag(tag: str) -> str:
     return next((kind for start, kind in rules().types_by_tag.items() if tag.startswith(start)), "n")
+
+
+@lru_cache(maxsize=2**10)
+def _variables(signature: str) -> dict[str, str]:
+    return {f"ARG{number}": letter for number, letter in enumerate(signature.split("-"))}
 
 
 def _word(sentence: Sentence, node: Node, tokens: range) -> Word:
@@ -157,4 +161,4 @@ def _merge_expressions(sentence: Sentence, at_token: dict[int, Word], frames: Ma
 def _find_contraction(sentence: Sentence, word: Word) -> None:
     word.contraction = sentence.negated_auxiliary(word.position)
     if word.contraction and word.contraction.start == word.position and word.type == "neg":
-        word.frame = rules().contracted_frames.get(word.lemma, "v_modal:e-h")
+        word.set_frame(rules().contracted_frames.get(word.lemma, "v_modal:e-h"))
