@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.frameworks.amr import beam
-from hitachi_mrp.frameworks.amr.beam import Choices, Hypothesis, beam_search
+from hitachi_mrp.frameworks.amr.beam import Choices, beam_search, finished_hypotheses
 from hitachi_mrp.frameworks.amr.generator import (
     COPY_NODE,
     COPY_TOKEN,
@@ -58,29 +58,35 @@ def all_sequences(copies, most):
     return found
 
 
-def test_every_hypothesis_has_the_probability_that_teacher_forcing_gives(network, monkeypatch):
-    made = []
-    monkeypatch.setattr(beam, "Hypothesis", lambda *fields: made.append(Hypothesis(*fields)) or made[-1])
+def test_every_hypothesis_has_the_probability_that_teacher_forcing_gives(network):
     generator = generator_on(network)
     generator.vocabulary.b.array[END] -= 2  # for longer hypotheses
-    beam_search(generator, network.encoder(SENTENCES), COPIES, width=8)
-    assert any(first is not None for h in made for first in h.nodes.antecedents)
-    for index in (0, 1):  # the empty sentence has no nodes
-        own, seen = [h for h in made if h.sentence == index and h.nodes.labels], set()
+    generator.switch.b.array[COPY_NODE] += 2
+    choices = Choices(generator.label_ids, COPIES)
+    finished = finished_hypotheses(generator, network.encoder(SENTENCES), choices, width=8)
+    assert any(first is not None for h in finished[0] for first in h.nodes.antecedents)
+    for index, own in enumerate(finished[:2]):  # the empty sentence has no nodes
+        assert len({h.nodes for h in own}) == len(own) == 8
         forced = teacher_forced(generator, network, index, [h.nodes for h in own])
-        for hypothesis, steps in zip(own, forced, strict=True):
-            has_ended = hypothesis.nodes in seen  # the same nodes come once more, with the end
-            seen.add(hypothesis.nodes)
-            expected = (steps if has_ended else steps[:-1]).sum()
-            assert hypothesis.log_probability == pytest.approx(expected, abs=1e-3)
-        assert len(own) - len(seen) == 8
+        assert [h.log_probability for h in own] == pytest.approx([steps.sum() for steps in forced], abs=1e-3)
+
+
+@pytest.mark.parametrize("penalty", [0, 3])
+def test_a_sentence_gets_the_same_nodes_alone_as_in_a_batch(network, penalty):
+    generator = generator_on(network)
+    generator.vocabulary.b.array[END] -= 2
+    alone = [
+        beam_search(generator, network.encoder([each]), [copies], 5, penalty)[0]
+        for each, copies in zip(SENTENCES, COPIES, strict=True)
+    ]
+    assert beam_search(generator, network.encoder(SENTENCES[::-1]), COPIES[::-1], 5, penalty) == alone[::-1]
 
 
 def test_a_wide_beam_finds_the_best_of_all_sequences_where_greedy_search_does_not(network, monkeypatch):
     class UpToThreeNodes(Choices):
         def __init__(self, *arguments):
             super().__init__(*arguments)
-            self.most_nodes = 3
+            self.most_nodes[:] = 3
 
     monkeypatch.setattr(beam, "Choices", UpToThreeNodes)
     encoded, greedy_missed = network.encoder(SENTENCES), False
@@ -117,7 +123,7 @@ def test_decoder_copy_gives_replicas_of_the_first_occurrence(network):
 
 
 def test_a_decoder_that_generates_without_end_is_stopped(network):
-    assert search_by(GENERATE, network).labels == ("possible",) * Choices({}, COPIES[0]).most_nodes
+    assert search_by(GENERATE, network).labels == ("possible",) * Choices({}, COPIES).most_nodes[0]
 
 
 def test_a_decoder_that_would_end_at_once_still_gives_a_top(network):

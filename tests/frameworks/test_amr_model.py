@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.frameworks.amr import model
-from hitachi_mrp.frameworks.amr.generator import NodeSequence, PointerGenerator, coverage_loss
-from hitachi_mrp.nn.backend import Variable
+from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
+from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.training.recipe import Recipe
 from tests.builders import sentence
@@ -15,9 +15,11 @@ from tests.networks import (
     edge_cross_entropy,
     label_cross_entropy,
     loss_sums,
+    randomised,
     tiny_network,
     zeroed,
 )
+from tests.nn.comparison import assert_numerical_gradients, variables
 
 BAKER = demo_example("The baker opened a small shop.")
 OWLS, COPIES = sentence("owls want owls ."), ("owl", "want", "owl", None)
@@ -54,7 +56,7 @@ def test_the_probability_of_a_node_by_each_strategy():
 def test_the_decoder_starts_from_the_encoders_last_states_as_in_equation_23():
     network = tiny_network("amr")
     generator, encoded = network.amr.generator, network.encoder([OWLS])
-    first_input, hidden, _ = generator.start(encoded)
+    first_input, hidden = generator.start(encoded)
     half, states = network.settings.encoder_size, encoded.states.array
     last = np.hstack([states[-1, :half], states[0, half:], encoded.final.cell[-1].array[0]])
     expected = np.tanh(generator.bridge.W.array @ last + generator.bridge.b.array)
@@ -84,6 +86,24 @@ def test_the_coverage_loss():
         [0.25, 0.75, 0.0],
     ]
     assert coverage_loss(Variable(np.array(attention)), Packing([3, 2])).item() == pytest.approx(1.65)
+
+
+def test_the_gradients_of_the_node_loss_and_the_coverage_loss():
+    network = tiny_network("amr")
+    generator = PointerGenerator(network.settings, ["possible", "want"], network.encoder)
+    randomised(generator, dtype=np.float64)
+    sequences = [
+        NodeSequence(("want",), ("heron", "want"), (None, None)),
+        NodeSequence(COPIES, ("want", "owl", "possible", "owl", "owl"), (None, None, None, 1, 1)),
+    ]
+    steps = Packing([3, 6])
+    states, scores = variables((steps.size, generator.size), (steps.size, 5))
+
+    def losses():
+        decoded = Decoded(steps, states, F.softmax(scores))
+        return [F.stack([generator.node_loss(decoded, sequences), coverage_loss(decoded.attention, steps)])]
+
+    assert_numerical_gradients(losses, [states, scores, generator.vocabulary.b, generator.node_attention.v])
 
 
 def test_an_undecided_network_loses_log_2_a_pair_and_log_c_a_choice():

@@ -3,9 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from hitachi_mrp.frameworks.amr.beam import Choices
+from hitachi_mrp.frameworks.amr.beam import Beam, Choices
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon
-from hitachi_mrp.frameworks.amr.generator import NodeSequence
 from hitachi_mrp.frameworks.amr.senses import restore_senses, usual_senses
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs import penman
@@ -79,25 +78,29 @@ def test_numbered_arguments_choose_between_a_frame_and_a_noun(written, top):
     assert graph.nodes[0].label == top
 
 
+def pooled_after(choices, columns, origins):
+    """With even probabilities, for one hypothesis whose nodes have the labels of these columns."""
+    beam = Beam(np.array([0]), np.array([columns]), np.array([origins]), np.zeros(1))
+    widths = len(choices.vocabulary), choices.token_columns.shape[1], len(columns)
+    return choices.probabilities(beam, *(np.full((1, width), 1 / width) for width in widths))[0]
+
+
 @pytest.mark.parametrize(
     ("labels", "excesses"),
     [(("owl",), [0, 0, 0]), (("owl", "owl"), [0, 1, 0]), (("and", "and", "see"), [2, 0, 1])],
 )
 def test_the_penalty_falls_on_a_label_once_its_tokens_are_used_up(labels, excesses):
     tokens = ["owl", "see", "owl"]
-    nodes = NodeSequence(tokens, labels, (None,) * len(labels))
+    columns = [["", "and", "owl", "see"].index(label) for label in labels]
     plain, penalised = (
-        Choices({"and": 1}, tokens, penalty).probabilities(
-            nodes, np.ones(2), np.ones(4), np.ones(len(labels))
-        )
+        pooled_after(Choices({"and": 1}, [tokens], penalty), columns, range(len(labels)))
         for penalty in (0, 2)
     )
     assert (penalised / plain)[1:4] == pytest.approx([math.exp(-2 * excess) for excess in excesses])
 
 
 def test_a_node_has_one_more_free_replica_than_it_has_tokens():
-    choices = Choices({}, ["owl"], repetition_penalty=2)
+    choices = Choices({}, [["owl"]], repetition_penalty=2)
     for count, share in [(1, 1), (2, 1), (3, math.exp(-2))]:
-        nodes = NodeSequence(["owl"], ("owl",) * count, (None, *[0] * (count - 1)))
-        pooled = choices.probabilities(nodes, np.ones(1), np.ones(2), np.full(count, 1 / count))
-        assert pooled[len(choices.labels)] == pytest.approx(share)
+        pooled = pooled_after(choices, [1] * count, [0] * count)
+        assert pooled[choices.first_node] == pytest.approx(share)

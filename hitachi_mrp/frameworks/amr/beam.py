@@ -1,10 +1,8 @@
 """Section 7.3: beam search for the nodes, over all hypotheses of all sentences at once."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,65 +16,187 @@ from hitachi_mrp.frameworks.amr.generator import (
     PointerGenerator,
 )
 from hitachi_mrp.frameworks.head import on_host
-from hitachi_mrp.nn.backend import Array, F, chainer
-from hitachi_mrp.nn.decoder import Memory, State, Step
+from hitachi_mrp.nn.attention import IMPOSSIBLE, softmax_in_place, tanh_in_place
+from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.decoder import Attended, Memory, State, advance
+from hitachi_mrp.nn.packing import Packing
 
 FREE_REPLICAS = 1  # beyond one for each token that offers the node
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    sentence: int
+    """A finished hypothesis. Its log-probability includes that of the end."""
+
     nodes: NodeSequence
-    log_probability: float = 0.0
+    log_probability: float
+
+
+class Beam(NamedTuple):
+    """The R unfinished hypotheses, by sentence and then best first. Each has the same number T of nodes."""
+
+    sentences: np.ndarray  # (R,)
+    labels: np.ndarray  # (R, T): the column of each node's label
+    origins: np.ndarray  # (R, T): each node's first occurrence
+    log_probabilities: np.ndarray  # (R,)
 
 
 class Choices:
-    """What can come next in one sentence, as columns: the end, each label, then each earlier node."""
+    """What can come next, as columns: the end, the vocabulary, the sentence's other labels, earlier nodes."""
 
     def __init__(
-        self, label_ids: dict[str, int], copy_labels: Sequence[str | None], repetition_penalty: float = 0
+        self,
+        label_ids: dict[str, int],
+        copy_labels: Sequence[Sequence[str | None]],
+        repetition_penalty: float = 0,
     ) -> None:
-        offered = {
-            position: label for position, label in enumerate(copy_labels, start=1) if label is not None
-        }
-        self.labels = ["", *(label_ids | dict.fromkeys(offered.values()))]
-        columns = {label: column for column, label in enumerate(self.labels)}
-        self.label_columns, self.offers, self.penalty = columns, Counter(offered.values()), repetition_penalty
-        self.positions = list(offered)
-        self.columns = [columns[label] for label in offered.values()]
-        self.most_nodes = 2 * len(copy_labels) + 10 if copy_labels else 0  # ends a decoder that never would
+        self.copy_labels, self.penalty = copy_labels, repetition_penalty
+        self.vocabulary = ["", *label_ids]
+        self.others: list[list[str]] = []
+        lengths = np.array([len(labels) for labels in copy_labels])
+        # By the encoder's position. END stands for a position that offers nothing.
+        self.token_columns = np.full((len(lengths), lengths.max() + 1), END)
+        for row, labels in zip(self.token_columns, copy_labels, strict=True):
+            others = dict.fromkeys(label for label in labels if label is not None and label not in label_ids)
+            columns = {label: column for column, label in enumerate(others, len(self.vocabulary))}
+            self.others.append(list(others))
+            row[1 : len(labels) + 1] = [
+                END if label is None else label_ids.get(label) or columns[label] for label in labels
+            ]
+        self.first_node = len(self.vocabulary) + max(map(len, self.others))
+        self.offers = np.zeros((len(lengths), self.first_node), np.int32)  # the tokens for each label
+        np.add.at(self.offers, (np.arange(len(lengths))[:, None], self.token_columns), 1)
+        self.most_nodes = np.where(lengths, 2 * lengths + 10, 0)  # ends a decoder that never would
+
+    def label(self, sentence: int, column: int) -> str:
+        other = column - len(self.vocabulary)
+        return self.vocabulary[column] if other < 0 else self.others[sentence][other]
 
     def probabilities(
-        self, nodes: NodeSequence, generated: np.ndarray, tokens: np.ndarray, earlier: np.ndarray
+        self, beam: Beam, generated: np.ndarray, tokens: np.ndarray, earlier: np.ndarray
     ) -> np.ndarray:
         """Pool the three strategies, where several give the same node."""
-        pooled = np.zeros(len(self.labels) + len(earlier))
-        pooled[: len(generated)] = generated
-        np.add.at(pooled, self.columns, tokens[self.positions])
-        np.add.at(pooled[len(self.labels) :], nodes.origins(), earlier)
+        count, length = beam.labels.shape
+        pooled = np.zeros((count, self.first_node + length), generated.dtype)
+        pooled[:, : generated.shape[1]] = generated
+        token_columns = self.token_columns[beam.sentences, : tokens.shape[1]]
+        columns = np.hstack([token_columns, self.first_node + beam.origins])
+        copied = np.hstack([tokens * (token_columns != END), earlier])
+        np.add.at(pooled.ravel(), _cells(pooled, columns).ravel(), copied.ravel())
         if self.penalty:
-            self._discourage_repeats(nodes, pooled)
-        if len(nodes.labels) >= self.most_nodes:
-            pooled[END + 1 :] = 0
-        elif not nodes.labels:
-            pooled[END] = 0  # a graph has a top
+            self._discourage_repeats(beam, pooled)
+        is_full = length >= self.most_nodes[beam.sentences]
+        pooled[is_full, END + 1 :] = 0
+        if not length:
+            pooled[~is_full, END] = 0  # a graph has a top
         return pooled
 
-    def _discourage_repeats(self, nodes: NodeSequence, pooled: np.ndarray) -> None:
+    def _discourage_repeats(self, beam: Beam, pooled: np.ndarray) -> None:
         """A decoder that was trained on little data falls into loops, in which each step is likely."""
-        origins = Counter(nodes.origins())
-        for label, count in Counter(nodes.labels[origin] for origin in origins).items():
-            excess = count + 1 - max(self.offers[label], 1)
-            pooled[self.label_columns[label]] *= math.exp(-self.penalty * max(excess, 0))
-        for origin, count in origins.items():
-            excess = count - self.offers[nodes.labels[origin]] - FREE_REPLICAS
-            pooled[len(self.labels) + origin] *= math.exp(-self.penalty * max(excess, 0))
+        offers = self.offers[beam.sentences[:, None], beam.labels]
+        is_first = beam.origins == np.arange(beam.origins.shape[1])
+        for cells, free in (
+            (_cells(pooled, beam.labels)[is_first], np.maximum(offers[is_first], 1) - 1),
+            (_cells(pooled, self.first_node + beam.origins).ravel(), offers.ravel() + FREE_REPLICAS),
+        ):
+            distinct, first, counts = np.unique(cells, return_index=True, return_counts=True)
+            pooled.ravel()[distinct] *= np.exp(-self.penalty * np.maximum(counts - free[first], 0))
 
-    def extend(self, nodes: NodeSequence, column: int) -> NodeSequence:
-        antecedent = column - len(self.labels) if column >= len(self.labels) else None
-        label = self.labels[column] if antecedent is None else nodes.labels[antecedent]
-        return NodeSequence(nodes.copy_labels, (*nodes.labels, label), (*nodes.antecedents, antecedent))
+    def extend(self, beam: Beam, rows: np.ndarray, columns: np.ndarray, totals: np.ndarray) -> Beam:
+        """The hypotheses `rows`, each with the node of its column."""
+        labels = np.column_stack([beam.labels[rows], columns])
+        origins = np.where(columns >= self.first_node, columns - self.first_node, beam.labels.shape[1])
+        labels[:, -1] = labels[np.arange(len(rows)), origins]
+        return Beam(beam.sentences[rows], labels, np.column_stack([beam.origins[rows], origins]), totals)
+
+    def nodes(self, beam: Beam, row: int) -> NodeSequence:
+        sentence, origins = int(beam.sentences[row]), beam.origins[row].tolist()
+        return NodeSequence(
+            self.copy_labels[sentence],
+            tuple(self.label(sentence, column) for column in beam.labels[row].tolist()),
+            tuple(None if origin == index else origin for index, origin in enumerate(origins)),
+        )
+
+
+def _cells(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The flat indices of some columns of each row."""
+    return np.arange(0, matrix.size, matrix.shape[1])[:, None] + columns
+
+
+class _SharedMemory(Memory):
+    """The hypotheses of a sentence, which are neighbours, read its rows where they lie, with no copy."""
+
+    def __init__(self, values: Array, keys: Array, packing: Packing, sequences: np.ndarray) -> None:
+        self.xp, self.values, self.keys = chainer.backend.get_array_module(values), values, keys
+        present, counts = np.unique(sequences, return_counts=True)
+        tokens = [packing.slices[index] for index in present.tolist()]
+        self.blocks = list(
+            zip(Packing(counts).slices, tokens, packing.lengths[present].tolist(), strict=True)
+        )
+        self.longest = int(packing.lengths[present].max())
+
+    def attend(self, queries: Array, v: Array) -> Attended:
+        """Without the energies, which only gradients need."""
+        xp = self.xp
+        scores = xp.full((len(queries), self.longest), IMPOSSIBLE, queries.dtype)
+        for rows, tokens, length in self.blocks:
+            scores[rows, :length] = tanh_in_place(queries[rows, None] + self.keys[tokens]) @ v
+        attention = softmax_in_place(scores)
+        context = [attention[rows, :length] @ self.values[tokens] for rows, tokens, length in self.blocks]
+        return Attended(attention, xp.concatenate(context), None)
+
+
+class _Decoder:
+    """Equation 23 for each hypothesis of a beam. A node is embedded once, when it is first chosen."""
+
+    def __init__(self, generator: PointerGenerator, encoded: Encoded, choices: Choices) -> None:
+        self.generator, self.encoded, self.choices = generator, encoded, choices
+        self.xp = xp = generator.xp
+        first_input, hidden = generator.start(encoded)
+        self.weights, self.keys = generator.decoder.weights(), generator.decoder.key(encoded.states).array
+        self.projected, self.state = generator.decoder.input(first_input).array, State.first(hidden.array)
+        self.node_keys = xp.zeros((len(hidden), 0, generator.size), hidden.dtype)
+        # A label that no token offers is embedded alike in all sentences. The others take a token's tags.
+        is_offered = choices.offers > 0
+        self.node_ids = np.tile(np.arange(choices.first_node), (len(is_offered), 1))
+        self.node_ids[is_offered] = choices.first_node + np.arange(is_offered.sum())
+        self.is_embedded = np.zeros(choices.first_node + is_offered.sum(), bool)
+        self.embedded = xp.empty((len(self.is_embedded), self.projected.shape[1]), self.projected.dtype)
+
+    def step(self, beam: Beam) -> list[np.ndarray]:
+        """The probabilities of generating each label, copying each token and copying each earlier node."""
+        generator, encoded = self.generator, self.encoded
+        memory = _SharedMemory(encoded.states.array, self.keys, encoded.packing, beam.sentences)
+        step = advance(self.weights, self.projected, self.state, memory)
+        self.state, output = step.state, step.state.output
+        shares = generator.shares(output).array
+        earlier = generator.node_attention.step(output, self.node_keys)
+        return [
+            on_host(softmax_in_place(generator.vocabulary(output).array, shares[:, GENERATE, None])),
+            on_host(step.attended.attention * shares[:, COPY_TOKEN, None]),
+            on_host(softmax_in_place(earlier, shares[:, COPY_NODE, None]) if earlier.size else earlier),
+        ]
+
+    def follow(self, parents: np.ndarray, beam: Beam) -> None:
+        """Go on to `beam`, whose hypotheses extend the rows `parents` of the last step."""
+        self.state = self.state.select(parents)
+        new_keys = self.generator.node_attention.key(self.state.output).array
+        self.node_keys = self.xp.concatenate([self.node_keys[parents], new_keys[:, None]], axis=1)
+        ids = self.node_ids[beam.sentences, beam.labels[:, -1]]
+        if len(rows := np.flatnonzero(~self.is_embedded[ids])):
+            new, first = np.unique(ids[rows], return_index=True)
+            self.embedded[new] = self._embed(beam.sentences[rows[first]], beam.labels[rows[first], -1])
+            self.is_embedded[new] = True
+        self.projected = self.embedded[ids]
+
+    def _embed(self, sentences: np.ndarray, columns: np.ndarray) -> Array:
+        """Each node's share of the first layer's gates."""
+        labels, tokens = [], []
+        for index, column in zip(sentences.tolist(), columns.tolist(), strict=True):
+            labels.append(self.choices.label(index, column))
+            nodes = NodeSequence(self.choices.copy_labels[index])
+            tokens.append(nodes.source_token(labels[-1], self.encoded.sentences[index]))
+        return self.generator.decoder.input(self.encoded.features.embed_nodes(labels, tokens)).array
 
 
 def beam_search(
@@ -87,63 +207,54 @@ def beam_search(
     repetition_penalty: float = 0,
 ) -> list[NodeSequence]:
     """For each sentence, the finished hypothesis with the best log-probability a step."""
-    xp = generator.xp
-    inputs, hidden, remembered = generator.start(encoded)
-    state, memory = State.first(hidden.array), Memory(*map(chainer.as_array, remembered))
-    choices = [Choices(generator.label_ids, labels, repetition_penalty) for labels in copy_labels]
-    alive = [Hypothesis(index, NodeSequence(labels)) for index, labels in enumerate(copy_labels)]
-    finished: list[list[Hypothesis]] = [[] for _ in alive]
-    node_keys = xp.zeros((len(alive), 0, generator.size), inputs.dtype)
-    while alive:
-        step = generator.decoder.step(
-            inputs.array, state, memory.select(np.array([h.sentence for h in alive]))
-        )
-        strategies = _strategies(generator, step, node_keys)
-        survivors, parents = [], []
-        for sentence, group in groupby(enumerate(alive), key=lambda pair: pair[1].sentence):
-            rows = [row for row, _ in group]
-            pooled = [
-                choices[sentence].probabilities(alive[r].nodes, *(s[r] for s in strategies)) for r in rows
-            ]
-            with np.errstate(divide="ignore"):
-                totals = np.log(pooled) + [[alive[row].log_probability] for row in rows]
-            # A finished hypothesis keeps its place in the beam.
-            for rank, column in _best(totals, width - len(finished[sentence])):
-                nodes, total = alive[rows[rank]].nodes, float(totals[rank, column])
-                if column == END:
-                    finished[sentence].append(Hypothesis(sentence, nodes, total))
-                else:
-                    survivors.append(Hypothesis(sentence, choices[sentence].extend(nodes, column), total))
-                    parents.append(rows[rank])
-        if alive := survivors:
-            new_keys = generator.node_attention.key(step.state.output).array[:, None]
-            node_keys = xp.concatenate([node_keys, new_keys], axis=1)[np.array(parents)]
-            state = step.state.select(np.array(parents))
-            tokens = [h.nodes.source_token(h.nodes.labels[-1], encoded.sentences[h.sentence]) for h in alive]
-            inputs = encoded.features.embed_nodes([h.nodes.labels[-1] for h in alive], tokens)
+    choices = Choices(generator.label_ids, copy_labels, repetition_penalty)
     return [
         max(found, key=lambda h: h.log_probability / (len(h.nodes.labels) + 1)).nodes
         if found
         else NodeSequence(labels)
-        for found, labels in zip(finished, copy_labels, strict=True)
+        for found, labels in zip(
+            finished_hypotheses(generator, encoded, choices, width), copy_labels, strict=True
+        )
     ]
 
 
-def _strategies(generator: PointerGenerator, step: Step, node_keys: Array) -> list[np.ndarray]:
-    """The probabilities of generating each label, copying each token and copying each earlier node."""
-    output = step.state.output
-    switch = on_host(generator.shares(output))
-    earlier = generator.node_attention.step(output, node_keys)
-    return [
-        switch[:, [GENERATE]] * on_host(F.softmax(generator.vocabulary(output))),
-        switch[:, [COPY_TOKEN]] * on_host(step.attention),
-        switch[:, [COPY_NODE]] * on_host(F.softmax(earlier) if earlier.size else earlier),
-    ]
+def finished_hypotheses(
+    generator: PointerGenerator, encoded: Encoded, choices: Choices, width: int
+) -> list[list[Hypothesis]]:
+    """Up to `width` for each sentence, in the order in which they end."""
+    count = len(encoded.sentences)
+    decoder, no_nodes = _Decoder(generator, encoded, choices), np.zeros((count, 0), np.intp)
+    beam = Beam(np.arange(count), no_nodes, no_nodes, np.zeros(count))
+    finished: list[list[Hypothesis]] = [[] for _ in range(count)]
+    places = np.full(count, width)
+    while True:
+        rows, columns, totals = _best(beam, choices.probabilities(beam, *decoder.step(beam)), places)
+        ends = columns == END
+        for row, total in zip(rows[ends].tolist(), totals[ends].tolist(), strict=True):
+            finished[beam.sentences[row]].append(Hypothesis(choices.nodes(beam, row), total))
+            places[beam.sentences[row]] -= 1  # a finished hypothesis keeps its place in the beam
+        if ends.all():
+            return finished
+        beam = choices.extend(beam, rows[~ends], columns[~ends], totals[~ends])
+        decoder.follow(rows[~ends], beam)
 
 
-def _best(totals: np.ndarray, count: int) -> list[tuple[int, int]]:
-    """The rows and columns of the `count` highest finite totals, best first."""
-    flat = -totals.ravel()
-    top = np.argpartition(flat, min(count, len(flat) - 1))[:count]
-    ranked = sorted((flat[index], int(index)) for index in top if np.isfinite(flat[index]))
-    return [divmod(index, totals.shape[1]) for _, index in ranked]
+def _best(beam: Beam, pooled: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, columns and log-probabilities of each sentence's best extensions, as many as its `places`.
+
+    They are among the best of their own rows, so only those are ranked. `pooled` is overwritten.
+    """
+    each = np.arange(len(pooled))
+    columns = np.empty((min(places[beam.sentences].max(), pooled.shape[1]), len(pooled)), np.intp)
+    probabilities = np.empty(columns.shape)
+    for rank in range(len(columns)):
+        columns[rank] = pooled.argmax(axis=1)
+        probabilities[rank] = pooled[each, columns[rank]]
+        pooled[each, columns[rank]] = 0
+    is_possible = probabilities > 0
+    rows, columns = is_possible.nonzero()[1], columns[is_possible]
+    totals = np.log(probabilities[is_possible]) + beam.log_probabilities[rows]
+    order = np.lexsort((columns, rows, -totals, beam.sentences[rows]))
+    sentences = beam.sentences[rows[order]]
+    chosen = order[np.arange(len(order)) - np.searchsorted(sentences, sentences) < places[sentences]]
+    return rows[chosen], columns[chosen], totals[chosen]

@@ -11,10 +11,11 @@ import numpy as np
 
 from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.encoder.model import Encoded, Encoder
-from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention
-from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
-from hitachi_mrp.nn.decoder import AttentionalDecoder, Memory
-from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention, softmax_in_place
+from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.decoder import AttentionalDecoder
+from hitachi_mrp.nn.layers import Linear
+from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 from hitachi_mrp.settings import AmrHeadSettings
 
 GENERATE, COPY_TOKEN, COPY_NODE = range(3)
@@ -58,23 +59,22 @@ class PointerGenerator(chainer.Chain):
         self.allowed = np.array([True, settings.source_copy, settings.target_copy])  # by strategy
         node_size = encoder.features.node_size
         with self.init_scope():
-            self.bridge = L.Linear(2 * encoder.size, node_size + layers * self.size)
+            self.bridge = Linear(2 * encoder.size, node_size + layers * self.size)
             self.decoder = AttentionalDecoder(
                 layers, node_size, encoder.size, self.size, settings.decoder_dropout
             )
-            self.switch = L.Linear(self.size, 3)
-            self.vocabulary = L.Linear(self.size, len(vocabulary) + 1)
+            self.switch = Linear(self.size, 3)
+            self.vocabulary = Linear(self.size, len(vocabulary) + 1)
             self.node_attention = AdditiveAttention(self.size, self.size, self.size)
 
-    def start(self, encoded: Encoded) -> tuple[Variable, Variable, Memory]:
-        """The first input and hidden state (MLP_amr of equation 23), and what attention reads."""
+    def start(self, encoded: Encoded) -> tuple[Variable, Variable]:
+        """The first input and hidden state (MLP_amr of equation 23)."""
         bridged = F.tanh(self.bridge(F.concat([encoded.final.hidden[-1], encoded.final.cell[-1]])))
         first_input, hidden = F.split_axis(bridged, [encoded.features.node_size], axis=1)
-        memory = self.decoder.remember(encoded.states, encoded.packing)
-        return first_input, hidden.reshape(len(bridged), -1, self.size), memory
+        return first_input, hidden.reshape(len(bridged), -1, self.size)
 
     def forward(self, encoded: Encoded, sequences: Sequence[NodeSequence]) -> Decoded:
-        first_input, hidden, memory = self.start(encoded)
+        first_input, hidden = self.start(encoded)
         labels = [label for sequence in sequences for label in sequence.labels]
         tokens = [
             sequence.source_token(label, sentence)
@@ -86,7 +86,8 @@ class PointerGenerator(chainer.Chain):
         rows = np.empty(steps.size, np.intp)
         rows[steps.positions == 0] = np.arange(len(sequences))
         rows[steps.positions > 0] = np.arange(len(sequences), steps.size)
-        return Decoded(steps, *self.decoder(take_rows(inputs, rows), steps, hidden, memory))
+        decoded = self.decoder(take_rows(inputs, rows), steps, hidden, encoded.states, encoded.packing)
+        return Decoded(steps, *decoded)
 
     def shares(self, states: Variable | Array) -> Variable:
         """The switch: each strategy's share of a step's probability."""
@@ -97,43 +98,104 @@ class PointerGenerator(chainer.Chain):
 
     def probabilities(self, decoded: Decoded, sequences: Sequence[NodeSequence]) -> Variable:
         """p_i of each given node, and of the end. It is zero for a label that nothing can produce."""
-        steps, states = decoded.steps, decoded.states
-        not_earlier = np.arange(steps.longest) >= steps.positions[:, None]
-        node_scores = self.node_attention(states, steps, states, steps)
-        node_scores += self.xp.asarray(not_earlier * IMPOSSIBLE, states.dtype)
-        strategies = F.softmax(self.vocabulary(states)), decoded.attention, F.softmax(node_scores)
-
-        correct = [np.zeros(strategy.shape, states.dtype) for strategy in strategies]
-        for rows, sequence in zip(steps.slices, sequences, strict=True):
-            origins = sequence.origins()
-            for index, label in enumerate(sequence.labels):
-                row = rows.start + index
-                if origins[index] != index:
-                    correct[COPY_NODE][row, :index] = [origin == origins[index] for origin in origins[:index]]
-                    continue
-                if label in self.label_ids:
-                    correct[GENERATE][row, self.label_ids[label]] = 1
-                offered = [copy == label for copy in sequence.copy_labels]
-                correct[COPY_TOKEN][row, 1 : len(offered) + 1] = offered
-            correct[GENERATE][rows.stop - 1, END] = 1
-
-        masses = [
-            F.sum(p * self.xp.asarray(mask), axis=1) for p, mask in zip(strategies, correct, strict=True)
-        ]
-        return F.sum(self.shares(states) * F.stack(masses, axis=1), axis=1)
+        return self._probabilities(decoded, _Gold(decoded, sequences, self.label_ids))
 
     def node_loss(self, decoded: Decoded, sequences: Sequence[NodeSequence]) -> Variable:
-        probabilities = self.probabilities(decoded, sequences)
+        gold = _Gold(decoded, sequences, self.label_ids)
         # Only held-out graphs have labels that cannot be produced. They add log 1.
-        unreachable = np.zeros(probabilities.shape, probabilities.dtype)
-        for start, sequence in zip(decoded.steps.starts, sequences, strict=True):
-            for index, label in enumerate(sequence.labels):
-                offered = label in self.label_ids or label in sequence.copy_labels
-                unreachable[start + index] = not offered and sequence.antecedents[index] is None
-        return -F.sum(F.log(probabilities + self.xp.asarray(unreachable + 1e-20)))
+        floor = self.xp.asarray(gold.is_unreachable + 1e-20, decoded.states.dtype)
+        return -F.sum(F.log(self._probabilities(decoded, gold) + floor))
+
+    def _probabilities(self, decoded: Decoded, gold: "_Gold") -> Variable:
+        """The vocabulary and the earlier nodes are scored only at the steps whose node they can give."""
+        steps, states = decoded.steps, decoded.states
+        asking = Packing(np.bincount(steps.owners[gold.replicas], minlength=len(steps)))
+        return _Mixture(gold)(
+            self.shares(states),
+            self.vocabulary(take_rows(states, gold.generated)),
+            decoded.attention,
+            self.node_attention(take_rows(states, gold.replicas), asking, states, steps),
+        )
+
+
+class _Gold:
+    """For each of the decoder's N steps, the ways to produce the given node, or the end."""
+
+    def __init__(
+        self, decoded: Decoded, sequences: Sequence[NodeSequence], label_ids: dict[str, int]
+    ) -> None:
+        steps = decoded.steps
+        origins = np.array([i for each in sequences for i in (*each.origins(), len(each.labels))])
+        is_replica = origins != steps.positions
+        self.replicas = np.flatnonzero(is_replica)
+        # By replica, over the nodes of its sentence.
+        self.is_earlier = np.arange(steps.longest) < steps.positions[self.replicas, None]
+        self.is_same = origins[steps.padded[steps.owners[self.replicas]]] == origins[self.replicas, None]
+
+        ids = np.array(
+            [i for each in sequences for i in (*(label_ids.get(label, NO_ROW) for label in each.labels), END)]
+        )
+        self.generated = np.flatnonzero((ids != NO_ROW) & ~is_replica)
+        self.label_ids = ids[self.generated]
+
+        self.tokens = np.zeros(decoded.attention.shape, bool)  # (N, L): the positions that offer it
+        for start, sequence in zip(steps.starts, sequences, strict=True):
+            offered = np.array(sequence.labels, object)[:, None] == np.array(sequence.copy_labels, object)
+            self.tokens[start : start + len(offered), 1 : offered.shape[1] + 1] = offered
+        self.tokens[is_replica] = False
+        self.is_unreachable = (ids == NO_ROW) & ~self.tokens.any(axis=1) & ~is_replica
+
+
+class _Mixture(chainer.Function):
+    """Each step's p_i, from the switch, the labels' scores, the attention and the earlier nodes' scores."""
+
+    def __init__(self, gold: _Gold) -> None:
+        self.gold = gold
+
+    def forward(self, inputs: tuple[Array, ...]) -> tuple[Array]:
+        shares, label_scores, attention, node_scores = inputs
+        xp, gold = chainer.backend.get_array_module(shares), self.gold
+        self.tokens, self.is_same = xp.asarray(gold.tokens), xp.asarray(gold.is_same & gold.is_earlier)
+        self.gold_labels = np.arange(len(gold.generated)), gold.label_ids
+        self.labels = softmax_in_place(label_scores.copy())
+        self.nodes = softmax_in_place(node_scores + xp.asarray(~gold.is_earlier * IMPOSSIBLE, shares.dtype))
+        self.masses = xp.zeros_like(shares)
+        self.masses[gold.generated, GENERATE] = self.labels[self.gold_labels]
+        self.masses[:, COPY_TOKEN] = (attention * self.tokens).sum(axis=1)
+        self.masses[gold.replicas, COPY_NODE] = (self.nodes * self.is_same).sum(axis=1)
+        return ((shares * self.masses).sum(axis=1),)
+
+    def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array]) -> tuple[Array, ...]:
+        gold, d_masses = self.gold, gradients[0][:, None] * inputs[0]
+        # The mass m of a softmax q on a set has the slope q (1 - m) within the set, and -q m outside it.
+        d_generated = (d_masses * self.masses)[gold.generated, GENERATE]
+        d_labels = self.labels * -d_generated[:, None]
+        d_labels[self.gold_labels] += d_generated
+        d_nodes = self.nodes * (self.is_same - self.masses[gold.replicas, COPY_NODE][:, None])
+        d_nodes *= d_masses[gold.replicas, COPY_NODE][:, None]
+        return (
+            gradients[0][:, None] * self.masses,
+            d_labels,
+            self.tokens * d_masses[:, COPY_TOKEN, None],
+            d_nodes,
+        )
 
 
 def coverage_loss(attention: Variable, steps: Packing) -> Variable:
     """Σ_t Σ_j min(a_tj, c_tj), where c_t sums the attention of the steps before t."""
-    by_sentence = take_rows(attention, steps.padded)
-    return F.sum(F.minimum(by_sentence, F.cumsum(by_sentence, axis=1) - by_sentence))
+    return _Coverage()(take_rows(attention, steps.padded))
+
+
+class _Coverage(chainer.Function):
+    def forward(self, inputs: tuple[Array]) -> tuple[Array]:
+        (attention,) = inputs
+        xp = chainer.backend.get_array_module(attention)
+        covered = attention.cumsum(axis=1) - attention
+        self.exceeds = attention > covered
+        return (xp.asarray(xp.minimum(attention, covered).sum()),)
+
+    def backward(self, inputs: tuple[Array], gradients: tuple[Array]) -> tuple[Array]:
+        # a_t counts once if it is the lesser at t, and once for each later step at which c is.
+        exceeds = self.exceeds.astype(gradients[0].dtype)
+        later = exceeds.sum(axis=1, keepdims=True) - exceeds.cumsum(axis=1)
+        return ((1 - exceeds + later) * gradients[0],)
