@@ -1,18 +1,19 @@
 """The node label that a source-side copy of each token yields (sections 7.1 and 7.2)."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon
 from hitachi_mrp.frameworks.amr.entities import Mention, label_mentions
-from hitachi_mrp.frameworks.amr.numerals import read_number, readable_spans
+from hitachi_mrp.frameworks.amr.numerals import read_number, readable_spans, starts_number
 
 
 def token_labels(
     sentence: Sentence, mentions: Iterable[Mention], lexicon: ConceptLexicon | None = None
 ) -> tuple[str | None, ...]:
     """Every token of an entity or a number yields the whole. Punctuation yields nothing."""
-    labels = [_word_label(token) for token in sentence.tokens]
+    labels = [_word_label(token.form, token.lemma) for token in sentence.tokens]
     if lexicon:
         pairs = zip(labels, sentence.tokens, strict=True)
         labels = [label and lexicon.concept(label, token.xpos) for label, token in pairs]
@@ -20,7 +21,7 @@ def token_labels(
     for mention, label in label_mentions(mentions).items():
         for index in mention.tokens:
             labels[index], words[index] = label, ""  # no number reaches into an entity
-    for start, end in readable_spans(words, read_number):
+    for start, end in readable_spans(words, read_number, starts_number):
         is_pronoun = (
             end == start + 1 and words[start].lower() == "one" and sentence.tokens[start].xpos != "CD"
         )
@@ -29,9 +30,10 @@ def token_labels(
     return tuple(labels)
 
 
-def _word_label(token: Token) -> str | None:
-    lemma = token.lemma.lower().strip('"')  # capitals and quotes mark the other kinds of label
+@lru_cache(maxsize=2**16)
+def _word_label(form: str, lemma: str) -> str | None:
+    lemma = lemma.lower().strip('"')  # capitals and quotes mark the other kinds of label
     if not any(map(str.isalnum, lemma)):
         return None
-    amount, _, unit = token.form.rpartition("-")  # "ten-day"
+    amount, _, unit = form.rpartition("-")  # "ten-day"
     return (read_number([amount]) if unit.isalpha() else None) or lemma

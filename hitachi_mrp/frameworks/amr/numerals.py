@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from hitachi_mrp.files import read_resource
 
@@ -10,12 +11,13 @@ WORDS = read_resource("amr_words.yaml")
 LONGEST_PHRASE = 8  # tokens in a number or a date
 
 _DIGITS = re.compile(r"-?(\d{1,3}(,\d{3}){1,7}|\d{1,24})(\.\d+)?|\.\d+", re.ASCII)
+_HYPHEN = re.compile(r"(?<=[a-z])-")
 _DIGIT_ORDINAL = re.compile(r"(\d{1,9})(st|nd|rd|th)", re.ASCII)
 
 
 def read_number(words: Sequence[str]) -> str | None:
     """The number that all of `words` spell together, such as 2500000 for "2.5 million"."""
-    parts = [part for word in words for part in re.split(r"(?<=[a-z])-", word.lower())]
+    parts = [part for word in words for part in _parts(word)]
     if not parts or "and" in (parts[0], parts[-1]):
         return None
     terms: list[Decimal] = []  # in falling order of size; the number is their sum
@@ -46,16 +48,28 @@ def read_ordinal(word: str) -> int | None:
 
 
 def readable_spans(
-    words: Sequence[str], read: Callable[[Sequence[str]], object]
+    words: Sequence[str],
+    read: Callable[[Sequence[str]], object],
+    may_start: Callable[[str], bool] = lambda _: True,
 ) -> Iterator[tuple[int, int]]:
     """From left to right, the longest spans of `words` in which `read` finds something."""
-    start = 0
-    while start < len(words):
-        ends = range(min(start + LONGEST_PHRASE, len(words)), start, -1)
-        end = next((end for end in ends if read(words[start:end])), None)
-        if end is not None:
-            yield start, end
-        start = end or start + 1
+    reached = 0
+    for start, word in enumerate(words):
+        if start >= reached and may_start(word):
+            ends = range(min(start + LONGEST_PHRASE, len(words)), start, -1)
+            if end := next((end for end in ends if read(words[start:end])), None):
+                yield start, end
+                reached = end
+
+
+@lru_cache(maxsize=2**16)
+def starts_number(word: str) -> bool:
+    """Whether `read_number` can read words that start with this one."""
+    return read_number(_parts(word)[:1]) is not None
+
+
+def _parts(word: str) -> list[str]:
+    return _HYPHEN.split(word.lower())
 
 
 def _continues(previous: str, word: str) -> bool:

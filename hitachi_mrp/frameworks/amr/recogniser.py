@@ -5,8 +5,8 @@ training is mapped by its words instead, whether or not the tagger marks it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -46,8 +46,9 @@ class Recogniser(BaseModel):
                 by_phrase[mention.phrase] = Counter()
                 if mention.name:
                     names[mention.words][mention.name] += 1
+        beginnings = _beginnings(by_phrase)
         for sentence, mentions in aligned if known_phrases else ():
-            _count_phrases(sentence, mentions, by_phrase)
+            _count_phrases(_phrases(sentence, beginnings), mentions, by_phrase)
         usual = {words: list(counts.most_common(1)[0][0]) for words, counts in names.items()}
         return cls(
             concept_by_phrase={phrase: _usual(counts) for phrase, counts in by_phrase.items() if counts},
@@ -58,7 +59,7 @@ class Recogniser(BaseModel):
     def mentions(self, sentence: Sentence) -> list[Mention]:
         """The sentence's entities. Where two overlap, the longer wins."""
         concepts = {span: self.concept_by_tag.get(tag) for span, tag in _tagged_spans(sentence).items()}
-        for span, phrase in _phrases(sentence) if self.concept_by_phrase else ():
+        for span, phrase in _phrases(sentence, self._beginnings):
             if phrase in self.concept_by_phrase:
                 concepts[span] = self.concept_by_phrase[phrase]
         found = []
@@ -70,12 +71,16 @@ class Recogniser(BaseModel):
                 taken.update(span)
         return sorted(found)
 
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        return _beginnings(self.concept_by_phrase)
+
 
 def _count_phrases(
-    sentence: Sentence, mentions: Sequence[Mention], counts: dict[str, Counter[str | None]]
+    phrases: Iterable[tuple[range, str]], mentions: Sequence[Mention], counts: dict[str, Counter[str | None]]
 ) -> None:
     concepts = {mention.tokens: mention.concept for mention in mentions}
-    for span, phrase in _phrases(sentence):
+    for span, phrase in phrases:
         # "York" within "New York" says nothing about "York" alone.
         is_part = any(span[0] in whole and span[-1] in whole and span != whole for whole in concepts)
         if phrase in counts and not is_part:
@@ -91,33 +96,47 @@ def _usual(counts: Counter[str | None]) -> str | None:
 
 def _tagged_spans(sentence: Sentence) -> dict[range, str]:
     """The tagger's spans, cut down to the words that AMR keeps in an entity."""
-    spans: dict[range, str] = {}
-    for span, tag in _bio_spans(sentence):
-        words = _words(sentence, span)
-        if concept := _LOOSE_TAGS.get(tag):
-            parts = list(readable_spans(words, partial(read_value, concept)))
-        else:
-            parts = [(int(words[0] in _NOT_FIRST), len(words) - (words[-1] in _NOT_LAST))]
-        spans |= {span[start:end]: tag for start, end in parts if start < end}
-    return spans
+    return {
+        span[start:end]: tag
+        for span, tag in _bio_spans(sentence)
+        for start, end in _kept_parts(_words(sentence, span), tag)
+        if start < end
+    }
+
+
+@lru_cache(maxsize=2**12)  # each network of a model asks about the same spans
+def _kept_parts(words: tuple[str, ...], tag: str) -> tuple[tuple[int, int], ...]:
+    if concept := _LOOSE_TAGS.get(tag):
+        return tuple(readable_spans(words, partial(read_value, concept)))
+    return ((int(words[0] in _NOT_FIRST), len(words) - (words[-1] in _NOT_LAST)),)
 
 
 def _bio_spans(sentence: Sentence) -> list[tuple[range, str]]:
     spans: list[tuple[range, str]] = []
     for index, token in enumerate(sentence.tokens):
+        if token.entity == OUTSIDE:
+            continue
         position, _, tag = token.entity.partition("-")
         if position == "I" and spans and (spans[-1][0].stop, spans[-1][1]) == (index, tag):
             spans[-1] = range(spans[-1][0].start, index + 1), tag
-        elif token.entity != OUTSIDE:
+        else:
             spans.append((range(index, index + 1), tag))
     return spans
 
 
-def _phrases(sentence: Sentence) -> Iterator[tuple[range, str]]:
+def _beginnings(phrases: Iterable[str]) -> set[str]:
+    """Each phrase up to each of its spaces, and whole."""
+    return {phrase[:end] for phrase in phrases for end, letter in enumerate(f"{phrase} ") if letter == " "}
+
+
+def _phrases(sentence: Sentence, beginnings: Container[str]) -> Iterator[tuple[range, str]]:
+    """The runs of tokens that are among `beginnings`."""
     words = [token.form for token in sentence.tokens]
-    for start in range(len(words)):
+    for start in (index for index, word in enumerate(words) if word in beginnings):
         for end in range(start + 1, min(start + LONGEST_KNOWN_PHRASE, len(words)) + 1):
-            yield range(start, end), " ".join(words[start:end])
+            if (phrase := " ".join(words[start:end])) not in beginnings:
+                break
+            yield range(start, end), phrase
 
 
 def _words(sentence: Sentence, span: range) -> tuple[str, ...]:
