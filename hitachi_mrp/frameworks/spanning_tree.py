@@ -11,38 +11,46 @@ def maximum_spanning_tree(weights: np.ndarray) -> list[int]:
 
     `weights[parent, child]` is -inf for a forbidden edge. Those from the root must be finite.
     """
-    weights = weights.astype(np.float64)
-    contractions = []
-    while True:
-        np.fill_diagonal(weights, -np.inf)
-        parents = weights.argmax(axis=0)
-        parents[0] = -1
-        cycle = _find_cycle(parents.tolist())
-        if cycle is None:
-            break
-        # The cycle becomes one node, the last. Entering it at a node gives up that node's edge in the cycle.
-        rest = np.delete(np.arange(len(weights)), cycle)
-        entering = weights[np.ix_(rest, cycle)] - weights[parents[cycle], cycle]
-        leaving = weights[np.ix_(cycle, rest)]
-        contractions.append((parents, rest, cycle[entering.argmax(axis=1)], cycle[leaving.argmax(axis=0)]))
-        weights = np.pad(weights[np.ix_(rest, rest)], (0, 1))
-        weights[:-1, -1], weights[-1, :-1] = entering.max(axis=1), leaving.max(axis=0)
-    for expanded, rest, entries, exits in reversed(contractions):
-        for child, parent in enumerate(parents[1:-1], start=1):
-            expanded[rest[child]] = exits[child] if parent == len(rest) else rest[parent]
-        expanded[entries[parents[-1]]] = rest[parents[-1]]
-        parents = expanded
-    return parents.tolist()
+    # Each cycle becomes one new node, after the others. There are fewer cycles than nodes.
+    size = len(weights)
+    table = np.full((2 * size, 2 * size), -np.inf)
+    table[:size, :size] = weights
+    np.fill_diagonal(table, -np.inf)
+    parents = np.full(len(table), -1)
+    parents[1:size] = table[:size, 1:size].argmax(axis=0)
+    settled, contractions = {0}, []  # a settled node is under the root, or within a contracted cycle
+    start, new = 1, size
+    while start < new:
+        if (cycle := _cycle_above(start, parents, settled)) is None:
+            start += 1
+            continue
+        # Entering the cycle at a node gives up that node's edge in the cycle.
+        entering = table[:new, cycle] - table[parents[cycle], cycle]
+        leaving = table[cycle, :new]
+        contractions.append((cycle[entering.argmax(axis=1)], cycle[leaving.argmax(axis=0)]))
+        table[:new, new], table[new, :new] = entering.max(axis=1), leaving.max(axis=0)
+        table[cycle] = -np.inf
+        members = set(cycle.tolist())
+        settled |= members
+        orphans = [n for n, parent in enumerate(parents.tolist()) if parent in members and n not in settled]
+        orphans.append(new)
+        new += 1
+        parents[orphans] = table[:new, orphans].argmax(axis=0)
+    for entries, exits in reversed(contractions):
+        new -= 1
+        children = np.flatnonzero(parents[:new] == new)
+        parents[children] = exits[children]
+        parents[entries[parents[new]]] = parents[new]
+    return parents[:size].tolist()
 
 
-def _find_cycle(parents: list[int]) -> np.ndarray | None:
-    rooted = {0}
-    for node in range(len(parents)):
-        path: list[int] = []
-        while node not in rooted:
-            if node in path:
-                return np.array(path[path.index(node) :])
-            path.append(node)
-            node = parents[node]
-        rooted.update(path)
+def _cycle_above(node: int, parents: np.ndarray, settled: set[int]) -> np.ndarray | None:
+    """The cycle that the node's ancestors run into. If they reach the root instead, they are settled."""
+    path: dict[int, int] = {}
+    while node not in settled:
+        if node in path:
+            return np.array(list(path)[path[node] :])
+        path[node] = len(path)
+        node = int(parents[node])
+    settled.update(path)
     return None
