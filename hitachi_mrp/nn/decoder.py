@@ -9,7 +9,7 @@ Beam search calls the same `advance` a step at a time.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -58,8 +58,14 @@ class Attended(NamedTuple):
     energies: Array  # (pairs, H), for each query with each row of its memory
 
 
-class Memory:
-    """What attention reads. Query i reads the sequence `sequences[i]`, and several may read the same one.
+class Memory(Protocol):
+    """What attention reads. It knows which sequence belongs to each query."""
+
+    def attend(self, queries: Array, v: Array) -> Attended: ...
+
+
+class _BatchMemory:
+    """For teacher forcing: query i reads the sequence `sequences[i]`, and each sequence has one query.
 
     The energies are the decoder's largest arrays, so they are computed without padding.
     """
@@ -82,6 +88,29 @@ class Memory:
         scores.reshape(-1)[self.cells[pairs]] = tanh_in_place(energies) @ v
         attention = softmax_in_place(scores)
         return Attended(attention, (attention[:, None] @ self.values[: len(queries)])[:, 0], energies)
+
+
+class BeamMemory:
+    """For search: the queries of one sequence are neighbours, and read its rows where they lie."""
+
+    def __init__(self, values: Array, keys: Array, packing: Packing, sequences: np.ndarray) -> None:
+        self.xp, self.values, self.keys = chainer.backend.get_array_module(values), values, keys
+        present, counts = np.unique(sequences, return_counts=True)
+        tokens = [packing.slices[index] for index in present.tolist()]
+        self.blocks = list(
+            zip(Packing(counts).slices, tokens, packing.lengths[present].tolist(), strict=True)
+        )
+        self.longest = int(packing.lengths[present].max())
+
+    def attend(self, queries: Array, v: Array) -> Attended:
+        """Without the energies, which only gradients need."""
+        xp = self.xp
+        scores = xp.full((len(queries), self.longest), IMPOSSIBLE, queries.dtype)
+        for rows, tokens, length in self.blocks:
+            scores[rows, :length] = tanh_in_place(queries[rows, None] + self.keys[tokens]) @ v
+        attention = softmax_in_place(scores)
+        context = [attention[rows, :length] @ self.values[tokens] for rows, tokens, length in self.blocks]
+        return Attended(attention, xp.concatenate(context), None)
 
 
 @dataclass
@@ -159,7 +188,7 @@ class TeacherForcing(chainer.Function):
         projected, hidden, values, keys = inputs[:4]
         xp = chainer.backend.get_array_module(projected)
         projected, self.weights = projected[self.order], Weights.of(*inputs[4:])
-        self.memory = Memory(values, keys, self.remembered, self.packing.by_length)
+        self.memory = _BatchMemory(values, keys, self.remembered, self.packing.by_length)
         state = State.first(hidden[self.packing.by_length])
         self.steps, outputs, attentions = [], [], []
         for rows in self.packing.steps:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.nn.backend import F, chainer
-from hitachi_mrp.nn.decoder import AttentionalDecoder, Memory, State, advance
+from hitachi_mrp.nn.decoder import AttentionalDecoder, BeamMemory, State, advance
 from hitachi_mrp.nn.layers import dropout_mask
 from hitachi_mrp.nn.packing import Packing
 from tests.networks import randomised
@@ -82,7 +82,10 @@ def test_step_by_step_it_equals_teacher_forcing_without_dropout():
     decoder, keys = case.decoder, case.decoder.key(case.states).array
     for sequence, rows in enumerate(STEPS.slices):
         twice = np.array([sequence, sequence])  # as two hypotheses of a beam
-        state, memory = State.first(case.hidden.array[twice]), Memory(case.states.array, keys, SOURCES, twice)
+        state, memory = (
+            State.first(case.hidden.array[twice]),
+            BeamMemory(case.states.array, keys, SOURCES, twice),
+        )
         for row in range(rows.start, rows.stop):
             step = advance(decoder.weights(), decoder.input(case.x[[row, row]]).array, state, memory)
             state = step.state

@@ -16,10 +16,9 @@ from hitachi_mrp.frameworks.amr.generator import (
     PointerGenerator,
 )
 from hitachi_mrp.frameworks.head import on_host
-from hitachi_mrp.nn.attention import IMPOSSIBLE, softmax_in_place, tanh_in_place
-from hitachi_mrp.nn.backend import Array, chainer
-from hitachi_mrp.nn.decoder import Attended, Memory, State, advance
-from hitachi_mrp.nn.packing import Packing
+from hitachi_mrp.nn.attention import softmax_in_place
+from hitachi_mrp.nn.backend import Array
+from hitachi_mrp.nn.decoder import BeamMemory, State, advance
 
 FREE_REPLICAS = 1  # beyond one for each token that offers the node
 
@@ -123,29 +122,6 @@ def _cells(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return np.arange(0, matrix.size, matrix.shape[1])[:, None] + columns
 
 
-class _SharedMemory(Memory):
-    """The hypotheses of a sentence, which are neighbours, read its rows where they lie, with no copy."""
-
-    def __init__(self, values: Array, keys: Array, packing: Packing, sequences: np.ndarray) -> None:
-        self.xp, self.values, self.keys = chainer.backend.get_array_module(values), values, keys
-        present, counts = np.unique(sequences, return_counts=True)
-        tokens = [packing.slices[index] for index in present.tolist()]
-        self.blocks = list(
-            zip(Packing(counts).slices, tokens, packing.lengths[present].tolist(), strict=True)
-        )
-        self.longest = int(packing.lengths[present].max())
-
-    def attend(self, queries: Array, v: Array) -> Attended:
-        """Without the energies, which only gradients need."""
-        xp = self.xp
-        scores = xp.full((len(queries), self.longest), IMPOSSIBLE, queries.dtype)
-        for rows, tokens, length in self.blocks:
-            scores[rows, :length] = tanh_in_place(queries[rows, None] + self.keys[tokens]) @ v
-        attention = softmax_in_place(scores)
-        context = [attention[rows, :length] @ self.values[tokens] for rows, tokens, length in self.blocks]
-        return Attended(attention, xp.concatenate(context), None)
-
-
 class _Decoder:
     """Equation 23 for each hypothesis of a beam. A node is embedded once, when it is first chosen."""
 
@@ -166,7 +142,7 @@ class _Decoder:
     def step(self, beam: Beam) -> list[np.ndarray]:
         """The probabilities of generating each label, copying each token and copying each earlier node."""
         generator, encoded = self.generator, self.encoded
-        memory = _SharedMemory(encoded.states.array, self.keys, encoded.packing, beam.sentences)
+        memory = BeamMemory(encoded.states.array, self.keys, encoded.packing, beam.sentences)
         step = advance(self.weights, self.projected, self.state, memory)
         self.state, output = step.state, step.state.output
         shares = generator.shares(output).array
