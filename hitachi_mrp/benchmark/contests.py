@@ -20,14 +20,13 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.nn.packing import Packing
-from hitachi_mrp.reproduction.machine import peak_megabytes
+from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
 from hitachi_mrp.settings import Precision
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.updater import Updater
 
 _TRIAL_SENTENCES = 2
-_HOPELESS = 2  # times as slow as float32. Without the instructions, bfloat16 is 3 to 40 times as slow.
 
 
 def dm_beside_peers(workload: Workload) -> dict[str, float]:
@@ -45,7 +44,7 @@ def dm_beside_peers(workload: Workload) -> dict[str, float]:
         "parse": (supar.parse, supar_bfloat16.parse),
     }.items():
         speeds[f"supar_{task}_bfloat16_trial"] = gain = _bfloat16_gain(*pair, trial, workload)
-        hopeless |= {f"supar_{task}_bfloat16_by_length"} if gain < 1 / _HOPELESS else set()
+        hopeless |= {f"supar_{task}_bfloat16_by_length"} if _is_hopeless(gain, workload) else set()
     for suffix, batches in (("", workload.shuffled_batches), ("_by_length", workload.batches_by_length)):
         instances = [network.instances(batch)[0] for batch in batches]
         padded = [Padded.of(batch, network) for batch in instances]
@@ -82,7 +81,7 @@ def beside_transformers(workload: Workload, with_text: bool = True) -> dict[str,
         "bert_float32": (Bert(workload.bert, device).embed, [words]),
         "torch_bert": (peer, [words]),
     }
-    if gain >= 1 / _HOPELESS:
+    if not _is_hopeless(gain, workload):
         contenders["torch_bert_bfloat16"] = peer_bfloat16, [words]
     with tempfile.TemporaryDirectory() as scratch:
         if with_text:
@@ -148,9 +147,14 @@ def _network(workload: Workload, framework: str, precision: Precision = "mixed")
 
 
 def _bfloat16_gain(plain: Callable, half: Callable, batch: object, workload: Workload) -> float:
-    """A peer's speed in bfloat16 over that in float32, on a small batch. A hopeless mode could take hours."""
+    """A peer's speed in bfloat16 over that in float32, on a small batch."""
     seconds = median_seconds({"plain": (plain, [batch]), "half": (half, [batch])}, 1, _waiter(workload))
     return seconds["plain"] / seconds["half"]
+
+
+def _is_hopeless(gain: float, workload: Workload) -> bool:
+    """Whether bfloat16 is only emulated, and far slower. Timing it in full could then take hours."""
+    return workload.gpu is None and not hardware()["bfloat16"] and gain < 0.5
 
 
 def _speeds(contenders: Mapping[str, Contender], sentences: int, workload: Workload) -> dict[str, float]:

@@ -35,9 +35,11 @@ from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.loop import LOG, Training
+from hitachi_mrp.training.model_folder import held_frameworks
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 
@@ -49,7 +51,7 @@ _PACKAGES = ("hitachi-mrp", "chainer", "numpy", "cupy", "ctranslate2", *PEERS)
 Stage = tuple[str, Callable[..., Any], tuple[Any, ...]]
 
 
-def check_gpu(store: CorpusStore, gpu: int | None, output: Path, announce: Callable[[str], None]) -> bool:
+def check_gpu(run: Path, gpu: int | None, output: Path, announce: Callable[[str], None]) -> bool:
     """Whether no stage failed. `output` is written after each stage. Without `gpu`, it is a rehearsal."""
     deadline = time.monotonic() + SECONDS
     os.environ["HF_HUB_OFFLINE"] = "1"
@@ -63,7 +65,7 @@ def check_gpu(store: CorpusStore, gpu: int | None, output: Path, announce: Calla
         "stages": stages,
     }
     with tempfile.TemporaryDirectory() as scratch:
-        for name, function, arguments in _stages(store, gpu, Path(scratch)):
+        for name, function, arguments in _stages(run, gpu, Path(scratch)):
             stages[name] = run_stage(function, arguments, min(SECONDS_A_STAGE, deadline - time.monotonic()))
             write_json(output, report)
             outcome = stages[name]
@@ -74,9 +76,9 @@ def check_gpu(store: CorpusStore, gpu: int | None, output: Path, announce: Calla
 
 
 def run_stage(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> dict[str, Any]:
-    """A stage is skipped if something that it needs is not on this machine, or if no time is left."""
+    """A stage is skipped if something that it needs is not on this machine."""
     if seconds <= 0:
-        return {"status": "skipped", "why": "the ten minutes were up"}
+        return {"status": "failed", "why": "the ten minutes were up"}
     started, others = time.monotonic(), set(psutil.Process().children())
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         future = process.submit(function, *arguments)
@@ -96,16 +98,17 @@ def run_stage(function: Callable[..., Any], arguments: tuple[Any, ...], seconds:
     return outcome | {"seconds": round(time.monotonic() - started, 1)}
 
 
-def _stages(store: CorpusStore, gpu: int | None, scratch: Path) -> Iterator[Stage]:
+def _stages(run: Path, gpu: int | None, scratch: Path) -> Iterator[Stage]:
+    store = CorpusStore(run / layout.CORPUS)
     yield "device", _device, (gpu,)
     yield "tests", _tests, (gpu, scratch)
     for name in FRAMEWORKS:
         yield f"epoch of {name}", _epoch, (store, name, gpu, scratch / name)
-    workload = _workload(store, gpu, scratch)
+    given = store, gpu, scratch
     for name in FRAMEWORKS:
-        yield f"benchmark of {name}", contests.framework_alone, (workload, name)
-    yield "benchmark beside SuPar", _beside_supar, (workload,)
-    yield "benchmark beside transformers", _beside_transformers, (workload,)
+        yield f"benchmark of {name}", _alone, (name, *given)
+    yield "benchmark beside SuPar", _beside_supar, given
+    yield "benchmark beside transformers", _beside_transformers, (run / layout.model("bert-sfl"), *given)
 
 
 def _device(gpu: int | None) -> dict[str, Any]:
@@ -161,7 +164,8 @@ def _epoch(store: CorpusStore, framework: str, gpu: int | None, folder: Path) ->
 
 def _workload(store: CorpusStore, gpu: int | None, scratch: Path) -> Workload:
     """On the sentences that have all five graphs. Random word vectors cost what real ones do."""
-    examples = [each for each in store.examples("train", *FRAMEWORKS) if len(each.graphs) == len(FRAMEWORKS)]
+    with_ucca = store.examples("train", "ucca", also=[name for name in FRAMEWORKS if name != "ucca"])
+    examples = [each for each in with_ucca if len(each.graphs) == len(FRAMEWORKS)]
     words = sorted(
         {token.form for each in examples for token in each.sentence.tokens if token.form.isalpha()}
     )
@@ -173,21 +177,28 @@ def _workload(store: CorpusStore, gpu: int | None, scratch: Path) -> Workload:
     return Workload(corpus, Recipe.resolve([Overlay(glove=str(glove))]), batch_size=size, rounds=1, gpu=gpu)
 
 
-def _require_peers(workload: Workload) -> None:
+def _alone(framework: str, store: CorpusStore, gpu: int | None, scratch: Path) -> dict[str, float]:
+    return contests.framework_alone(_workload(store, gpu, scratch), framework)
+
+
+def _require_peers(gpu: int | None) -> None:
     if missing := missing_peers():
         raise UnavailableError(f"{', '.join(missing)}: not installed")
     import torch
 
-    if workload.gpu is not None and not torch.cuda.is_available():
+    if gpu is not None and not torch.cuda.is_available():
         raise UnavailableError("this build of PyTorch has no CUDA")
 
 
-def _beside_supar(workload: Workload) -> dict[str, Any]:
-    _require_peers(workload)
-    return compared(contests.dm_beside_peers(workload))
+def _beside_supar(store: CorpusStore, gpu: int | None, scratch: Path) -> dict[str, Any]:
+    _require_peers(gpu)
+    return compared(contests.dm_beside_peers(_workload(store, gpu, scratch)))
 
 
-def _beside_transformers(workload: Workload) -> dict[str, Any]:
-    _require_peers(workload)
-    find_bert(workload.bert)
-    return compared(contests.beside_transformers(workload, with_text=installed_tagger() is not None))
+def _beside_transformers(model: Path, store: CorpusStore, gpu: int | None, scratch: Path) -> dict[str, Any]:
+    """There is no time to train a model for the text, so it takes the run's own, if that is whole."""
+    _require_peers(gpu)
+    find_bert(Workload.bert)
+    with_text = installed_tagger() is not None and set(held_frameworks(model)) == set(FRAMEWORKS)
+    workload = replace(_workload(store, gpu, scratch), model=model)
+    return compared(contests.beside_transformers(workload, with_text))

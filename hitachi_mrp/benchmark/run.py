@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from hitachi_mrp.benchmark import contests
-from hitachi_mrp.benchmark.workload import Workload
+from hitachi_mrp.benchmark.workload import TEXT_MODEL, Workload
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.machine import commit, hardware
@@ -83,7 +83,7 @@ def run_benchmark(workload: Workload, threads: int, announce: Callable[[str], No
     return compared(speeds) | {
         "frameworks": {name: apart(name.upper(), contests.framework_alone, name) for name in FRAMEWORKS},
         "mean_tokens": fmean(len(example.sentence.tokens) for example in workload.shuffled_batches[0]),
-        "text_model": workload.model.name if workload.model else "trained on the timed sentences",
+        "text_model": workload.model.name if workload.model else TEXT_MODEL,
         "batch_size": workload.batch_size,
         "rounds": workload.rounds,
         "threads": threads,
@@ -147,11 +147,18 @@ def grids(result: dict[str, Any]) -> list[Grid]:
         f"batches of {result['batch_size']} sentences, with {result['mean_tokens']:.0f} tokens on average. "
         "The networks are untrained, so the UCCA and AMR decoders often run on to their limits."
     )
+    fairness = (
+        "Each peer has the faster of float32 and bfloat16, and we parse and run BERT in int8. "
+        f"The model on text is {result['text_model']}; transformers runs all 12 layers."
+    )
     ratio_header = ["Task", "Ours", "Theirs", "Their precision", "Ratio"]
     header = ["Framework", "Parameters (M)", "Training", "Parsing", "Peak memory (MB)"]
     return [
         Grid(
-            "Sentences a second, beside the peers at their best", ratio_header, [rows(AGAINST_THE_BEST)], []
+            "Sentences a second, beside the peers at their best",
+            ratio_header,
+            [rows(AGAINST_THE_BEST)],
+            [fairness],
         ),
         Grid("Sentences a second, beside the peers in float32", ratio_header, [rows(AGAINST_FLOAT32)], []),
         Grid("Sentences a second, for each framework", header, [frameworks], [method]),

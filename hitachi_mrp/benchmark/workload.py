@@ -19,6 +19,7 @@ from hitachi_mrp.training.own_model import OwnModel
 from hitachi_mrp.training.recipe import Recipe, presets
 
 DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cost grows with them
+TEXT_MODEL = "`improved` with 8 layers of BERT-base, trained on the timed sentences"
 _LENGTH_QUANTILES = (1 / 6, 1 / 2, 5 / 6)
 _DISTINCT_IN_BATCH = 8
 _MEMORISING = {"min_count": 1, "batch_size": 8, "patience": None}

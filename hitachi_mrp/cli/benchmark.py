@@ -56,14 +56,15 @@ def gpu_check(
 ) -> None:
     """Run the GPU tests, an epoch of each framework and the benchmark, offline, and write a report."""
     from hitachi_mrp.benchmark.gpu_check import check_gpu
-    from hitachi_mrp.corpora.store import CONTENTS, CorpusStore
+    from hitachi_mrp.corpora.store import CONTENTS
     from hitachi_mrp.errors import UserError
     from hitachi_mrp.reproduction.layout import CORPUS
 
     if not (run / CORPUS / CONTENTS).is_file():
         raise UserError(f"{run} has no built corpus. Run bash reproduce/table3.sh, or name a run with --run.")
-    store = CorpusStore((run / CORPUS).absolute())
-    passed = check_gpu(store, None if rehearse else gpu, output, lambda line: typer.echo(line, err=True))
+    passed = check_gpu(
+        run.absolute(), None if rehearse else gpu, output, lambda line: typer.echo(line, err=True)
+    )
     typer.echo(f"The report is in {output}", err=True)
     if not passed:
         raise typer.Exit(1)

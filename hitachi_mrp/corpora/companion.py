@@ -164,13 +164,13 @@ def _model(language: str) -> Language:
     )
     for label in chain.from_iterable(model.pipe_labels.values()):
         model.vocab.strings.add(label)
-    if language == "en":
+    if model.meta.get("name") == "core_web_md":
         _shorten(model)
     return model
 
 
 def _shorten(model: Any) -> None:
-    """Two savings that change no bit of the result."""
+    """Two savings that change no bit of the English model's result. They rest on how it is built."""
     lemmas = model.get_pipe("lemmatizer").lookups.get_table("lemma_index")
     for pos, known in list(lemmas.items()):
         lemmas[pos] = frozenset(known)  # they come as lists, which each new word would search

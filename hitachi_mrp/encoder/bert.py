@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.encoder.storage import digest_of, fingerprint_of
-from hitachi_mrp.encoder.transformer import Arithmetic, BertConfig, Transformer
+from hitachi_mrp.encoder.transformer import Arithmetic, BertConfig, Transformer, has_int8_on_cpu
 from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import cache_folder, read_text
@@ -66,7 +66,6 @@ class Bert:
         self._spelling = SPELLINGS[self._config.model_type]
         self._device, self._arithmetic = chainer.get_device(device), arithmetic
         self.shape: tuple[int, ...] = (self._config.hidden_size,)
-        self.is_batch_invariant = arithmetic == "int8"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -74,12 +73,25 @@ class Bert:
 
     @cached_property
     def cache_key(self) -> str:
-        return digest_of([self.fingerprint, self._arithmetic, "CTranslate2", version("ctranslate2")])
+        """Each kind of processor and GPU has its own errors in int8, so the key holds a trial's result."""
+        if self._arithmetic == "float32":
+            return self._conversion_key
+        pieces = [piece % self._config.vocab_size for piece in range(min(self._config.longest_input, 24))]
+        return digest_of([self._conversion_key, self.network([pieces])[0].tolist()])
+
+    @property
+    def is_batch_invariant(self) -> bool:
+        """It loads no network, whose threads would not survive the fork of `parse --jobs`."""
+        return self._arithmetic == "int8" and self._device.xp is np and has_int8_on_cpu()
 
     @cached_property
     def network(self) -> Transformer:
-        folder = cache_folder() / "bert" / self.cache_key
+        folder = cache_folder() / "bert" / self._conversion_key
         return Transformer(self._files.weights, self._config, self._arithmetic, folder, self._device)
+
+    @property
+    def _conversion_key(self) -> str:
+        return digest_of([self.fingerprint, self._arithmetic, "CTranslate2", version("ctranslate2")])
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

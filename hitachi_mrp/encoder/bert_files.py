@@ -1,17 +1,19 @@
 """Finds the files of the BERT model of section 3.1, in a folder or on the Hugging Face hub."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
-
-import huggingface_hub
 
 from hitachi_mrp.encoder.storage import digest_of, made_once
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import cache_folder, read_json
 
 HUB_TIMEOUT = 10  # seconds
+
+# Or its requests would describe the user's software. The library reads this when it is imported.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 class BertFiles(NamedTuple):
@@ -53,6 +55,8 @@ def _first_layers(files: BertFiles, count: int) -> BertFiles:
 
 
 def _from_hub(model: str, name: str) -> Path:
+    import huggingface_hub
+
     cached = huggingface_hub.try_to_load_from_cache(model, name)
     if isinstance(cached, str):
         return Path(cached)

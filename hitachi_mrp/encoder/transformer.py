@@ -105,6 +105,12 @@ class Transformer:
         return [rows[:length] for rows, length in zip(padded, lengths, strict=True)]
 
 
+def has_int8_on_cpu() -> bool:
+    import ctranslate2
+
+    return "int8" in ctranslate2.get_supported_compute_types("cpu")
+
+
 def _has_cuda_12(device: Device) -> bool:
     """CTranslate2 uses the cuBLAS that CuPy has loaded, and is built for that version alone."""
     return device.xp is not np and chainer.backends.cuda.cupy.cuda.runtime.runtimeGetVersion() // 1000 == 12

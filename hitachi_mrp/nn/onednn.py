@@ -58,6 +58,8 @@ def to_bfloat16(values: np.ndarray) -> np.ndarray:
 
 def bfloat16_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right`, summed in float32. Each is a result of `to_bfloat16`, or the transpose of one."""
+    if not (left.size and right.size):  # oneDNN refuses a leading dimension of zero
+        return np.zeros((len(left), right.shape[1]), np.float32)
     result = np.empty((len(left), right.shape[1]), np.float32)
     orders, sizes = (_order(left), _order(right)), map(c_int64, (*result.shape, len(right)))
     operands = *_operand(left), *_operand(right)

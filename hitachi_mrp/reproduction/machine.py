@@ -34,7 +34,7 @@ def hardware() -> dict[str, Any]:
         "cores": available_cores(),
         "system": platform.system(),
         "blas": blas_kernel(),
-        "bfloat16": "avx512_bf16" in " ".join(described).split(),
+        "bfloat16": not {"avx512_bf16", "bf16"}.isdisjoint(" ".join(described).split()),
     }
 
 

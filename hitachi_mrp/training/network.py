@@ -106,9 +106,9 @@ class Network(chainer.Chain):
 
     def freeze(self) -> None:
         """Promise that the weights will not change, which lets a wide network predict in int8."""
-        is_exact = all(extractor.is_batch_invariant for extractor in self.pretrained.extractors.values())
+        is_exact = (extractor.is_batch_invariant for extractor in self.pretrained.extractors.values())
         is_wide = self.settings.encoder_size >= LEAST_INT8_ENCODER and self.xp is np
-        if self.pretrained.sources.precision == "mixed" and is_exact and is_wide and onednn.has_int8():
+        if self.pretrained.sources.precision == "mixed" and is_wide and all(is_exact) and onednn.has_int8():
             self._int8 = Int8Weights()
 
     def instances(self, examples: Sequence[Example]) -> tuple[list[Instance], Counter[str]]:

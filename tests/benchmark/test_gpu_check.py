@@ -33,7 +33,7 @@ def check(tmp_path):
         (math.sqrt, -1, 60, "failed", "domain error"),
         (os._exit, 9, 60, "failed", "terminated abruptly"),
         (time.sleep, 3600, 0.5, "failed", "it was stopped"),
-        (math.sqrt, 4, 0, "skipped", "the ten minutes were up"),
+        (math.sqrt, 4, 0, "failed", "the ten minutes were up"),
         (find_bert, "./absent", 60, "skipped", "there is no BERT folder"),
     ],
 )

@@ -15,6 +15,13 @@ from tests.pretrained import BYTE_PIECES, PIECES, write_tiny_bert
 SENTENCES = [["<ROOT>", "The", "cat", "sleeps"], [], ["dog"], ["cat"], ["a", "b"] * 50, ["dog"]]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HITACHI_MRP_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def folder(tmp_path):
     return write_tiny_bert(tmp_path / "bert")
@@ -72,6 +79,15 @@ def test_int8_features_are_near_the_exact_ones_and_cached_apart(bert, folder):
     exact, near = (np.concatenate(each.embed(SENTENCES)) for each in (bert, quantised))
     assert 1e-4 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.2
     assert quantised.fingerprint == bert.fingerprint and quantised.cache_key != bert.cache_key
+
+
+def test_int8_features_of_other_hardware_are_cached_apart(folder, monkeypatch):
+    keys = [Bert(str(folder), arithmetic="int8").cache_key for _ in range(2)]
+    encode = transformer.Transformer._encode
+    monkeypatch.setattr(
+        transformer.Transformer, "_encode", lambda *given: [1.001 * x for x in encode(*given)]
+    )
+    assert keys[0] == keys[1] != Bert(str(folder), arithmetic="int8").cache_key
 
 
 def test_a_damaged_conversion_is_named(folder, tmp_path, monkeypatch):

@@ -26,6 +26,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         self.server.requests.append(self.path)
+        self.server.agents.add(self.headers["User-Agent"])
         self.send_response(self.server.status if self.path.startswith("/lab/tiny/") else 404)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
@@ -40,7 +41,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests, server.status = [], 200
+        server.requests, server.agents, server.status = [], set(), 200
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -51,7 +52,6 @@ def find(hub, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")} | {
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "HF_HOME": str(tmp_path),
-        "HF_HUB_DISABLE_TELEMETRY": "1",
         "no_proxy": "127.0.0.1",
     }
     return lambda name: subprocess.check_output(
@@ -65,6 +65,13 @@ def test_a_model_is_downloaded_once_and_then_needs_no_network(hub, find):
     hub.requests.clear()
     assert find("lab/tiny") == [weights]
     assert hub.requests == []
+
+
+def test_a_download_reports_nothing_about_the_user(hub, find):
+    find("lab/tiny")
+    assert all(path.startswith("/lab/tiny/") for path in hub.requests)
+    named = {part.split("/")[0] for agent in hub.agents for part in agent.split("; ")}
+    assert named == {"unknown", "hf_hub", "python"}
 
 
 @pytest.mark.parametrize(("name", "cause"), [("lab/absent", "404"), ("lab/tiny", "503")])

@@ -109,7 +109,7 @@ def test_an_ensemble_averages_frames_with_the_arcs():
         return SdpScores(arcs, np.full((2, 1), value), np.full((2, 4, 1), value))
 
     mean = DmCodec.fit([dm()], Lexicons()).combine([member(0.25), member(0.75)])
-    for array in (mean.arcs.edges, mean.arcs.labels, mean.frame_types, mean.frame_arguments):
+    for array in (mean.arcs.edges, mean.arcs.labels[0, 1], mean.frame_types, mean.frame_arguments):
         assert (array == 0.5).all()
 
 

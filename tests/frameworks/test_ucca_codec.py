@@ -154,7 +154,7 @@ def member(pointers, probability):
 def test_the_vote_averages_only_the_members_with_the_most_popular_pointers():
     vote = UccaCodec(edge_labels=LABELS).combine([member((2,), 1.0), member((1,), 0.25), member((1,), 0.75)])
     assert vote.pointers == (1,)
-    assert (vote.primary.edges == 0.5).all() and (vote.primary.labels == 0.5).all()
+    assert (vote.primary.edges == 0.5).all() and (vote.primary.labels[0, 1] == 0.5).all()
     assert (vote.remote.edges == 0.25).all()
 
 

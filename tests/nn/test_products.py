@@ -25,7 +25,9 @@ def test_bfloat16_is_the_nearest_number_with_eight_significant_bits():
 
 
 @pytest.mark.parametrize("transposed", [False, True])
-@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(37, 50, 70), (1, 50, 70), (5, 1, 3), (5, 3, 1)])
+@pytest.mark.parametrize(
+    ("rows", "inputs", "outputs"), [(37, 50, 70), (1, 50, 70), (0, 50, 70), (5, 1, 3), (5, 3, 1)]
+)
 def test_bfloat16_products_are_exact_for_the_rounded_operands(monkeypatch, rows, inputs, outputs, transposed):
     use_bfloat16(monkeypatch)
     weights = normal(outputs, inputs).T if transposed else normal(inputs, outputs)

@@ -50,7 +50,7 @@ def test_a_record_of_the_first_releases_training_is_refused(tmp_path):
     write_text(
         record / "provenance.json", read_text(record / "provenance.json").replace('"method"', '"unread"')
     )
-    with pytest.raises(UserError, match="the method is training 2 here and training 1 there"):
+    with pytest.raises(UserError, match="the method is training 3 here and training 1 there"):
         TableExpectation("table3", planned(tmp_path), record, 0)
 
 

@@ -32,7 +32,7 @@ def write_data(folder):
 
 def test_the_papers_size_is_the_papers_experiment(tmp_path):
     experiment = Experiment.prepare("mrp2019", "paper", None, download=False, data=write_data(tmp_path))
-    assert dict(experiment.recipe.features) == {
+    assert experiment.recipe.features.by_name == {
         "glove": str(tmp_path / "glove.840B.300d.txt"),
         "elmo": str(tmp_path / "elmo"),
         "bert": "google-bert/bert-large-uncased",

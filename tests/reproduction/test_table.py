@@ -58,7 +58,7 @@ def run(tmp_path_factory):
     own |= {"news": only("dm", test[:2]), "brown": only("dm", test[2:])}
     corpus = Corpus(*map(demo_examples, ["train", "stopping", "tuning"]), test, own_tests=own, report=REPORT)
     corpus.evaluation_set = ["news", "brown"]
-    quick = Overlay(bert=None, trials={"sdp": 1}, all={"epochs": 6, "min_updates": 0, "batch_size": 4})
+    quick = Overlay(bert=None, trials={"sdp": 1}, all={"epochs": 14, "min_updates": 0, "batch_size": 4})
     experiment = Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), quick]))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
