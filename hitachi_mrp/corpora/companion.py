@@ -35,7 +35,7 @@ _INFIXES = [
 _WHOLE_WORDS = ("id", "wed")
 _FINAL_PERIOD = re.compile(r"""(?<=\w)\.["'’”)\]\s]*$""")
 _NO_TOKENIZER = "hitachi_mrp.NoTokenizer.v1"
-BATCH = 64  # sentences
+BATCH = 256  # sentences
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
 
 MAX_WORKERS = 8  # by default; with more, they wait for the process that reads the sources and the results
-CHUNK = 64  # inputs that a worker gets at once
+CHUNK = 256  # inputs that a worker gets at once
+_LEAST_CHUNK = 8
 # This many stay in the main process. So it tags the sample, and then shares its tagger with the workers.
 FEW = 128
 
@@ -74,7 +75,7 @@ def _chunks(items: list[_Input], workers: int) -> Iterator[list[_Input]]:
     """They shrink towards the end, so that the workers finish together."""
     start = 0
     while start < len(items):
-        size = min(CHUNK, max(math.ceil((len(items) - start) / workers), CHUNK // 8))
+        size = min(CHUNK, max(math.ceil((len(items) - start) / workers), _LEAST_CHUNK))
         yield items[start : start + size]
         start += size
 

@@ -52,7 +52,9 @@ def test_the_hitachi_parser_has_the_same_corpus_and_elmo():
     jobs = GcnSemPlan(study()).jobs
     step = jobs["train.hitachi.english"].step
     assert step.corpus == jobs["corpus.english"].files[0].parent
-    assert step.features.model_dump(exclude_defaults=True) == {"elmo": str(jobs["train.elmo.english"].folders[0])}
+    assert step.features.model_dump(exclude_defaults=True) == {
+        "elmo": str(jobs["train.elmo.english"].folders[0])
+    }
     assert study("paper").hitachi == Recipe.resolve().untuned("ucca")
 
 
