@@ -14,7 +14,7 @@ from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.workers import Workers, ordered_map
 
 TEXTS = ["Owls", "Wrens", "Larks"]
-MANY = [f"Owl {number}" for number in range(converter.FEW * 3)]
+MANY = [f"Owl {number}" for number in range(converter.CHUNK * 2)]  # whole chunks, and more than FEW
 converted = []
 
 
