@@ -1,6 +1,6 @@
 """A model folder, which holds all that parsing needs but the tagger, and can be moved or shared.
 
-model.json                 the version of this layout
+model.json                 the version of this layout, and the frameworks
 features/bert-<digest>/    the pretrained files, once for all frameworks; likewise elmo and glove
 dm/selection.json          how the members were chosen
 dm/01/                     a checkpoint for each member of the ensemble
@@ -8,7 +8,7 @@ dm/01/                     a checkpoint for each member of the ensemble
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,9 +49,7 @@ def save_model(
     paths = {name: f"../../{FEATURES}/{bundle}" for name, bundle in bundles.items()}
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        if (folder / MANIFEST).exists():
-            _check_format(folder)
-        write_json(folder / MANIFEST, {"format": FORMAT})
+        _write_manifest(folder)
         for name, bundle in bundles.items():
             if not (folder / FEATURES / bundle).is_dir():
                 _bundle(pretrained.files(name), folder / FEATURES / bundle)
@@ -69,7 +67,46 @@ def save_model(
                 )
                 (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
             write_json(draft / "selection.json", notes)
+        _write_manifest(folder)
         _drop_unused_bundles(folder)
+
+
+def withdraw(folder: Path, framework: str, destination: Path) -> None:
+    """Move `folder/<framework>/` to `destination/<framework>/`, and link its features into `destination`.
+
+    `folder` stays a whole model of the other frameworks. Repeating the call completes an interrupted one.
+    """
+    if not folder.is_dir():
+        return
+    with FileLock(folder / ".lock"):
+        _move(framework, folder, destination)
+        _drop_unused_bundles(folder)
+
+
+def restore(folder: Path, framework: str, source: Path) -> None:
+    """Undo `withdraw(folder, framework, source)`. Repeating the call completes an interrupted one."""
+    if not source.is_dir():
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        _move(framework, source, folder)
+        _drop_unused_bundles(source)
+
+
+def _move(framework: str, source: Path, target: Path) -> None:
+    """The steps are so ordered that neither folder ever lists a framework that it lacks."""
+    present = (source / framework).is_dir()
+    if present and (target / framework).exists():
+        raise UserError(f"cannot move {source / framework}: {target / framework} exists")
+    _write_manifest(source, without=framework)
+    if present:
+        for bundle in _bundles_in_use(source, [framework]):
+            if not (target / FEATURES / bundle.name).is_dir():
+                _bundle({file.name: file for file in bundle.iterdir()}, target / FEATURES / bundle.name)
+        _write_manifest(target)
+        (source / framework).rename(target / framework)
+    if (target / framework).is_dir():
+        _write_manifest(target)
 
 
 def check_model(folder: Path, frameworks: Sequence[str]) -> None:
@@ -81,7 +118,7 @@ def check_model(folder: Path, frameworks: Sequence[str]) -> None:
         hint = f" Try {inner[0]}." if inner else ""
         raise UserError(f"{folder} is not a model folder: it has no {MANIFEST}.{hint}")
     check_confined(folder, [MANIFEST])
-    _check_format(folder)
+    _listed_frameworks(folder)
     check_confined(folder, frameworks)
 
 
@@ -106,7 +143,7 @@ def bundled_features(folder: Path, member: Path) -> FeatureSources:
     return FeatureSources(**sources, precision=description.features.precision)
 
 
-def _check_format(folder: Path) -> None:
+def _listed_frameworks(folder: Path) -> list[str]:
     manifest = read_json(folder / MANIFEST)
     version = manifest.get("format") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT:
@@ -116,6 +153,17 @@ def _check_format(folder: Path) -> None:
         )
     if version != FORMAT:
         raise UserError(f"{folder / MANIFEST} does not state a known format")
+    listed = manifest.get("frameworks", [])
+    if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
+        raise UserError(f"{folder / MANIFEST} is damaged: `frameworks` is not a list of names")
+    return listed
+
+
+def _write_manifest(folder: Path, without: str | None = None) -> None:
+    """A framework that has gone missing stays listed, so that the loss is noticed."""
+    listed = _listed_frameworks(folder) if (folder / MANIFEST).exists() else []
+    names = {*listed, *held_frameworks(folder)} - {without}
+    write_json(folder / MANIFEST, {"format": FORMAT, "frameworks": sorted(map(str, names))})
 
 
 def _bundle_names(fingerprints: Mapping[str, str]) -> dict[str, str]:
@@ -132,15 +180,25 @@ def _bundle(files: Mapping[str, Path | str], target: Path) -> None:
                 link_or_copy(source, draft / name)
 
 
-def _drop_unused_bundles(folder: Path) -> None:
-    """Those of models that have been replaced."""
+def _bundles(folder: Path) -> list[Path]:
+    return [bundle for bundle in (folder / FEATURES).glob("*") if _BUNDLE.fullmatch(bundle.name)]
+
+
+def _bundles_in_use(folder: Path, frameworks: Iterable[str]) -> list[Path]:
     used: set[str] = set()
-    for name in REGISTRY:
+    for name in frameworks:
         for member in members(folder, name):
             try:
                 used.update(_bundle_names(read_description(member).fingerprints).values())
             except UserError:
-                return  # no telling what it needs
-    for bundle in (folder / FEATURES).glob("*"):
-        if _BUNDLE.fullmatch(bundle.name) and bundle.name not in used:
-            shutil.rmtree(bundle)
+                return _bundles(folder)  # no telling what it needs
+    return [bundle for bundle in _bundles(folder) if bundle.name in used]
+
+
+def _drop_unused_bundles(folder: Path) -> None:
+    """Remove the features of models that have been replaced or withdrawn."""
+    for bundle in set(_bundles(folder)) - set(_bundles_in_use(folder, REGISTRY)):
+        # Deleted in place, half a bundle could be left behind and pass for a whole one.
+        discarded = bundle.with_name(".discarded")
+        shutil.rmtree(discarded, ignore_errors=True)
+        shutil.rmtree(bundle.rename(discarded))

@@ -1,6 +1,8 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
 
 import h5py
 import numpy as np
@@ -11,7 +13,7 @@ from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.training.checkpoint import save_network
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.model_folder import held_frameworks, save_model
+from hitachi_mrp.training.model_folder import held_frameworks, restore, save_model, withdraw
 from hitachi_mrp.training.parser import Parser
 from tests.models import add_to_model, tiny_model
 from tests.networks import NO_FEATURES, demo_corpus, network_for, same_weights, tiny_network, tiny_pretrained
@@ -172,3 +174,56 @@ def test_a_missing_or_changed_feature_is_named(model):
     shutil.rmtree(tokenizer.parent)
     with pytest.raises(UserError, match="incomplete: it has no features/bert-"):
         Parser.load(model, ["dm"])
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_withdrawn_framework_takes_its_features_along_and_comes_back(model, tmp_path):
+    before, archive = contents(tiny_model(model, ["psd"])), tmp_path / "archive" / "dm"
+    weights = in_bundle(model, "*/model.safetensors").stat()
+    withdraw(model, "dm", archive)
+    assert held_frameworks(model) == read_json(model / "model.json")["frameworks"] == ["psd"]
+    assert bundles(model) == [] and list(Parser.load(model, ["psd"]).ensembles) == ["psd"]
+    assert os.path.samestat(in_bundle(archive, "*/model.safetensors").stat(), weights)
+    restore(model, "dm", archive)
+    assert contents(model) == before
+
+
+def test_withdrawing_never_overwrites_a_model(model, tmp_path):
+    withdraw(model, "dm", tmp_path / "archive")
+    tiny_model(model, ["dm"])
+    for move in (withdraw, restore):
+        with pytest.raises(UserError, match="exists"):
+            move(model, "dm", tmp_path / "archive")
+
+
+def test_an_interrupted_move_is_completed_by_repeating_it(model, tmp_path, monkeypatch):
+    before, left = contents(tiny_model(model, ["psd"])), [0]
+
+    def interrupting(call):
+        def counted(*arguments):
+            left[0] -= 1
+            if left[0] == 0:
+                raise KeyboardInterrupt
+            return call(*arguments)
+
+        return counted
+
+    monkeypatch.setattr(os, "rename", interrupting(os.rename))
+    monkeypatch.setattr(os, "replace", interrupting(os.replace))
+    for steps in count(1):
+        interrupted = False
+        for move, held in ((withdraw, ["psd"]), (restore, ["dm", "psd"])):
+            left[0] = steps
+            with suppress(KeyboardInterrupt):
+                move(model, "dm", tmp_path / "archive")
+            interrupted, left[0] = interrupted or left[0] <= 0, 0
+            assert set(read_json(model / "model.json")["frameworks"]) <= set(held_frameworks(model))
+            move(model, "dm", tmp_path / "archive")
+            assert read_json(model / "model.json")["frameworks"] == held_frameworks(model) == held
+        assert contents(model) == before
+        if not interrupted:
+            break
+    assert steps > 5
