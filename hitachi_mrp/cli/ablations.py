@@ -33,6 +33,7 @@ def ablations(
     check: running.Check = False,
     against: running.Against = None,
     tolerance: running.Tolerance = None,
+    accept_older: running.AcceptOlder = False,
     dry_run: running.DryRun = False,
 ) -> None:
     """Change one part of the parser at a time, and print the change in F1."""
@@ -56,6 +57,7 @@ def ablations(
         recorded = recorded_folder(experiment.corpus, against, folder)
         expectation = AblationExpectation(recorded, experiment, plan, chosen, tolerance)
     run = AblationRun(experiment, plan, folder, expectation.pairs if expectation else chosen)
+    run.accept_older = accept_older
     if dry_run:
         running.list_jobs(run)
         return

@@ -29,6 +29,7 @@ def gcn_sem(
     check: running.Check = False,
     against: running.Against = None,
     tolerance: running.Tolerance = None,
+    accept_older: running.AcceptOlder = False,
     dry_run: running.DryRun = False,
 ) -> None:
     """GCN-Sem's Tables 1 and 2, and how it compares with the Hitachi UCCA parser."""
@@ -55,6 +56,7 @@ def gcn_sem(
     expectation = None
     if check or against or tolerance is not None:
         expectation = GcnSemExpectation(recorded_folder("gcn-sem", against, run.folder), study, tolerance)
+    run.accept_older = accept_older
     if dry_run:
         running.list_jobs(run)
         return

@@ -36,6 +36,7 @@ def _table_command(name: str) -> Callable[..., None]:
         check: running.Check = False,
         against: running.Against = None,
         tolerance: running.Tolerance = None,
+        accept_older: running.AcceptOlder = False,
         dry_run: running.DryRun = False,
     ) -> None:
         from hitachi_mrp.reproduction.documents import TABLES
@@ -56,6 +57,7 @@ def _table_command(name: str) -> Callable[..., None]:
             require_recordable(record, folder, experiment)
         checked = check or against or tolerance is not None
         expectation = TableExpectation(name, run, against, tolerance) if checked else None
+        run.accept_older = accept_older
         if dry_run:
             running.list_jobs(run)
             return
@@ -94,6 +96,14 @@ def report(
     else:
         write_documents(folder).summary().print(Console())
     running.messages().print(f"Saved in {folder}")
+
+
+@app.command(rich_help_panel="Disk space")
+def clean(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]) -> None:
+    """Delete the results of other settings and other code that a run folder has kept."""
+    from hitachi_mrp.reproduction.runner import clear_archive
+
+    running.messages().print(f"Results deleted from the archive of {folder}: {clear_archive(folder)}")
 
 
 @app.command(rich_help_panel=REBUILDS)

@@ -53,6 +53,10 @@ Against = Annotated[
 Tolerance = Annotated[
     float | None, typer.Option(min=0, max=1, metavar="F1", help="Check with this tolerance, such as 0.01.")
 ]
+AcceptOlder = Annotated[
+    bool,
+    typer.Option("--accept-older", help="Keep finished jobs that differ only in code, and mark them so."),
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show which jobs would run, and do nothing.")]
 
 
@@ -85,7 +89,7 @@ def prepare(
 
 
 def list_jobs(runner: "Runner") -> None:
-    pending = runner.pending()
+    pending = runner.pending(messages())
     for name in runner.wanted:
         typer.echo(f"{'run ' if name in pending else 'done'}  {name}")
     typer.echo(f"{runner.folder}: {len(pending)} of {len(runner.wanted)} jobs to run")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from hitachi_mrp.code_digests import code_of_class
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.encoder.storage import digest_of, fingerprint_of
 from hitachi_mrp.encoder.transformer import Arithmetic, BertConfig, Transformer, has_int8_on_cpu
@@ -91,7 +92,9 @@ class Bert:
 
     @property
     def _conversion_key(self) -> str:
-        return digest_of([self.fingerprint, self._arithmetic, "CTranslate2", version("ctranslate2")])
+        return digest_of(
+            [self.fingerprint, self._arithmetic, code_of_class(Transformer), version("ctranslate2")]
+        )
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

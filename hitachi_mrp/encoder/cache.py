@@ -16,6 +16,7 @@ from typing import Protocol
 import h5py
 import numpy as np
 
+from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.encoder.storage import digest_of, made_once, require_room
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import cache_folder
@@ -55,8 +56,9 @@ class FeatureStore:
 
     def __init__(self, extractor: Extractor, corpus: str) -> None:
         self._extractor = extractor
+        code = code_of_module(type(extractor).__module__)
         owner = None if extractor.is_batch_invariant else corpus
-        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.cache_key, owner])
+        self.folder = cache_folder() / "features" / digest_of([LAYOUT, extractor.cache_key, code, owner])
         self._places: dict[Tokens, tuple[h5py.Dataset, int]] = {}
 
     def __contains__(self, tokens: Sequence[str]) -> bool:

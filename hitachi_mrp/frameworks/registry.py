@@ -51,6 +51,12 @@ def frameworks_of(task: str) -> list[str]:
     return [name for name, framework in REGISTRY.items() if framework.task == task]
 
 
+def folders_of(frameworks: Iterable[str]) -> set[str]:
+    """The folders of `frameworks/` with these frameworks' code, and with that of those they build on."""
+    names = [name for each in frameworks for name in (each, *foundations_of(each))]
+    return {kind.__module__.split(".")[2] for n in names for kind in (REGISTRY[n].codec, REGISTRY[n].head)}
+
+
 def foundations_of(*frameworks: str) -> list[str]:
     """The frameworks whose graphs these start from."""
     return [base for name in frameworks if (base := REGISTRY[name].builds_on)]

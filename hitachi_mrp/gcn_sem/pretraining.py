@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.elmo import OPTIONS, WEIGHTS
@@ -16,8 +17,6 @@ from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.run import Lesson, Report, Run, training_run
 
-# Part of the digest of a run's inputs: change it whenever an older state could not be continued.
-METHOD = "language model 1"
 CRITERION = "log_likelihood"  # of a development word, in nats. The perplexity is exp(-value).
 
 
@@ -34,7 +33,13 @@ def train_elmo(
     """Write an ELMo folder and its `training.json`. `training_run` explains the last arguments."""
     train, dev = training_and_dev(corpus)
     with training_run(folder, [OPTIONS, WEIGHTS], [], gpu, state) as run:
-        inputs = [METHOD, settings.model_dump(mode="json"), seed, _text(train), _text(dev)]
+        inputs = [
+            code_of_module(__name__, ()),
+            settings.model_dump(mode="json"),
+            seed,
+            _text(train),
+            _text(dev),
+        ]
         run.train(inputs, lambda: _lesson(settings, seed, train, dev, run), report)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from pydantic_core import to_jsonable_python
 
+from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.tagger import TAGGERS
@@ -20,8 +21,6 @@ from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.training.run import Lesson, Report, training_run
 
-# Part of the digest of a run's inputs: change it whenever an older state could not be continued.
-METHOD = "GCN-Sem 3"
 CRITERION = "attachment"  # the share of development tokens that get both head and label right
 _SAMPLE = 500  # training sentences, at most, on which ELMo's mean and spread are measured
 
@@ -63,7 +62,9 @@ def train_tagger(
 
     with training_run(folder, FILES, [elmo_folder], gpu, state) as run:
         elmo = Elmo(elmo_folder, run.device)
-        inputs = to_jsonable_python([METHOD, settings, seed, language, elmo.fingerprint, train, dev])
+        inputs = to_jsonable_python(
+            [code_of_module(__name__, ()), settings, seed, language, elmo.fingerprint, train, dev]
+        )
         run.train(inputs, prepare, report)
 
 

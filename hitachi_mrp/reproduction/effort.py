@@ -19,11 +19,14 @@ def effort_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
 
 
 def cost_note(jobs: Sequence[Job], folder: Path) -> str:
-    hours = sum(read_json(folder / layout.record(job.name))["cpu_seconds"] for job in jobs) / 3600
+    records = [read_json(folder / layout.record(job.name)) for job in jobs]
+    hours = sum(record["cpu_seconds"] for record in records) / 3600
+    accepted = sum("accepted" in record for record in records)
+    older = f" Other code made {accepted} of the {len(jobs)} jobs' results, which --accept-older took over."
     return (
         f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
         "and ELMo or BERT features that were in the cache already."
-    )
+    ) + (older if accepted else "")
 
 
 def _convergence(trainings: Sequence[Train], folder: Path) -> list[str]:

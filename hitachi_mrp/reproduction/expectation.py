@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from hitachi_mrp.code_digests import changed_files
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.checking import Check, check
+from hitachi_mrp.reproduction.identity import code_of_all_steps
 from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
 
 LEAST_TOLERANCE = 0.01  # a score that few sentences move has an interval of nearly no width
 
@@ -38,6 +41,17 @@ class Expectation(ABC, Generic[Rerun]):
     def remarks(self) -> list[str]:
         return []
 
+    def recorded_provenance(self) -> Provenance:
+        return read_provenance(self.folder)
+
+    def _code_remarks(self) -> list[str]:
+        """A check is how an edit is tested against a record, so other code is named and not refused."""
+        recorded = self.recorded_provenance().get("code")
+        if recorded is None:
+            return ["The record does not state its code, so other code may have made it."]
+        changed = changed_files(recorded, code_of_all_steps())
+        return [f"Other code made the record. These files differ: {changed}."] if changed else []
+
     def compare(self, rerun: Rerun) -> Check:
         return check(
             {name: each.value for name, each in self.recorded.items()},
@@ -52,7 +66,7 @@ class Expectation(ABC, Generic[Rerun]):
             f"{self.rule} That allows for another processor, on which training takes another path. On the "
             "same machine, use --tolerance 0."
         )
-        notes = [*([rule] if self.tolerance is None else []), *self.remarks()]
+        notes = [*([rule] if self.tolerance is None else []), *self.remarks(), *self._code_remarks()]
         return outcome.grid(f"{self.title} {self.folder}", notes)
 
     def require_options(self, recorded: object, **ours: object) -> None:

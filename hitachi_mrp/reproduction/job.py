@@ -4,28 +4,31 @@ python -m ... LEASE NAME STEP GPU CORES
 """
 
 import sys
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.code_digests import digest_of_code
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json, write_text
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction import lease as leases
+from hitachi_mrp.reproduction.archive import result_of
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
+from hitachi_mrp.reproduction.identity import Identity, code_of_step
 from hitachi_mrp.reproduction.machine import blas_kernel, hardware, peak_megabytes
 from hitachi_mrp.reproduction.steps import AnyTraining, BuildCorpus, Step, Train
 from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.workers import available_cores
 
 
-def run(name: str, description: str, gpu: int | None, cores: int = 1) -> None:
-    step: Step = TypeAdapter(Step).validate_json(description)
-    attempts = Attempts(name, digest_of([description]))
+def run(name: str, step: Step, needs: Sequence[str], gpu: int | None, cores: int = 1) -> None:
+    identity = Identity.of(step, {need: read_json(layout.record(need))["result"] for need in needs})
+    attempts = Attempts(name, identity.result())
     gpu = gpu if step.uses_gpu else None
 
     def report(share: float) -> None:
@@ -42,7 +45,8 @@ def run(name: str, description: str, gpu: int | None, cores: int = 1) -> None:
     record = {
         "commits": list(dict.fromkeys(attempt.commit for attempt in counted)),
         "attempts": len(counted),
-        "step_digest": attempts.step_digest,
+        **identity.model_dump(),
+        "result": result_of(step, identity, Path()),
         **({"method": step.method} if isinstance(step, Train) else {}),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(sum(attempt.seconds for attempt in counted), 1),
@@ -59,11 +63,15 @@ def _gpu_model(gpu: int) -> str:
     return chainer.backends.cuda.cupy.cuda.runtime.getDeviceProperties(gpu)["name"].decode()
 
 
-def main(lease: str, name: str, step: str, gpu: str, cores: str) -> None:
+def main(lease: str, name: str, description: str, gpu: str, cores: str) -> None:
     try:
         with leases.held(Path(lease), name):
             leases.exit_with(Path(lease))
-            run(name, step, None if gpu == "none" else int(gpu), int(cores))
+            step: Step = TypeAdapter(Step).validate_json(description)
+            [planned] = (job for job in read_json(Path(lease))["jobs"] if job["name"] == name)
+            if digest_of_code(code_of_step(step)) != planned["code"]:
+                raise UserError("the code was edited after the run began. Give the command again.")
+            run(name, step, planned["needs"], None if gpu == "none" else int(gpu), int(cores))
     except (UserError, OSError) as error:
         sys.exit(ERROR + " ".join(str(error).split()))
 

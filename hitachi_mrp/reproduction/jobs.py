@@ -18,6 +18,7 @@ class Job:
     folders: list[Path] = field(default_factory=list)
     # Rough work, in epochs of a DM and PSD run. It only orders the jobs and estimates the time left.
     cost: float = _SHORT
+    other_files: list[str] = field(default_factory=list)  # patterns, for those whose names it alone knows
 
 
 class JobGraph:

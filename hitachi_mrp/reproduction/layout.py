@@ -12,6 +12,7 @@ WORKFLOW_LOG = WORK / "logs" / "snakemake.log"
 PLAN = WORK / "plan.json"
 LEASES = WORK / "leases"
 RECORDS = WORK / "records"
+ARCHIVE = WORK / "archive"
 
 
 def features(name: str) -> Path:
@@ -73,7 +74,7 @@ def submission(variant: str) -> Path:
 
 
 def record(job: str) -> Path:
-    """What a finished job used: its commit, time and memory."""
+    """What a finished job used: its settings, code, commit, time and memory."""
     return RECORDS / f"{job}.json"
 
 

@@ -64,7 +64,8 @@ class Plan(Trainings):
         needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
         outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
-        self.add(Job(cell_name(variant, name), step, needs, *outputs, cost=BRIEF * self.epochs))
+        own_tests = [str(layout.cell_own_test(variant, name, "*"))]
+        self.add(Job(cell_name(variant, name), step, needs, *outputs, BRIEF * self.epochs, own_tests))
 
     def _trainings(self, variant: str, name: str) -> list[str]:
         """The runs from which a cell's model is chosen."""

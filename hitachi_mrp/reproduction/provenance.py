@@ -14,6 +14,7 @@ from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.gcn_sem.steps import TrainElmo, TrainTagger
 from hitachi_mrp.reproduction.gcn_sem.study import Study
+from hitachi_mrp.reproduction.identity import code_of_all_steps
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
@@ -37,6 +38,8 @@ def provenance(
 ) -> dict[str, Any]:
     """Each finished job names its own commits and GPU, since a run can be continued by a later command."""
     records = {job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs}
+    for record in records.values():
+        del record["step"], record["code_files"]  # the details and `code` say the same more briefly
     return {
         "commit": commit(),
         "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
@@ -49,6 +52,8 @@ def provenance(
         "execution_of_last_command": execution.described(),
         "seconds_of_last_command": round(seconds),
         "cpu_seconds_of_jobs": round(sum(job["cpu_seconds"] for job in records.values())),
+        "accepted_from_other_code": [name for name, record in records.items() if "accepted" in record],
+        "code": code_of_all_steps(),
         "jobs": records,
     }
 

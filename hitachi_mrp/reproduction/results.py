@@ -77,7 +77,7 @@ class Results:
         if (ours.corpus, ours.size) != (self.corpus, self.size):
             return f"The ablations here are of another run, on the {ours.corpus} corpus, size {ours.size}."
         if not have_one_origin(ours.provenance, self.provenance):
-            return "The ablations here are of another run, with other data or another release's training."
+            return "The ablations here are of another run, with other data, settings or code."
         return None
 
     @property

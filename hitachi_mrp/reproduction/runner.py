@@ -1,5 +1,7 @@
 """Brings some of a plan's jobs up to date in a run folder."""
 
+import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,17 +10,18 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout, lease
+from hitachi_mrp.reproduction.archive import Archive, Survey
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.progress import watching
-from hitachi_mrp.reproduction.steps import Train
-from hitachi_mrp.reproduction.upgrade import keep_copy
 from hitachi_mrp.reproduction.workflow import Workflow
 
 
 class Runner:
+    accept_older = False
+    """Whether work that differs only in its code counts as done."""
+
     def __init__(self, plan: JobGraph, folder: Path, targets: Iterable[str]) -> None:
         if (
             folder.exists()
@@ -30,12 +33,12 @@ class Runner:
         if finished and finished.isdisjoint(plan.jobs):
             raise UserError(f"{folder} holds a run of the other paper. Choose another folder with --out.")
         self.plan, self.folder = plan, folder
-        self.workflow = Workflow(plan, folder)
+        self.archive = Archive(plan, folder)
         self.wanted = plan.needed_for(targets)
 
-    def pending(self) -> list[str]:
-        outdated = self.workflow.outdated()
-        return [name for name in self.wanted if name in outdated]
+    def pending(self, console: Console) -> list[str]:
+        """The wanted jobs that are not done. It says why those that were done before run again."""
+        return self._pending(self.archive.survey(self.accept_older), console)
 
     @contextmanager
     def finished(self, execution: Execution, console: Console) -> Iterator[list[Job]]:
@@ -43,33 +46,53 @@ class Runner:
 
         It gives all jobs that are up to date, those of earlier commands included.
         """
-        with self._lock():
-            outdated = self.workflow.outdated()
-            pending = [name for name in self.wanted if name in outdated]
+        with _holding(self.folder):
+            survey = self.archive.survey(self.accept_older)
+            pending = self._pending(survey, console)
+            went, came = self.archive.arrange(survey)
+            if went:
+                where = self.folder / layout.ARCHIVE
+                console.print(f"Results that are out of date, and are kept in {where}: {went}")
+            if came:
+                console.print(f"Results that were found again in the archive: {came}")
             console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
-            if any(map(self._is_trained_by_first_release, pending)):
-                console.print(
-                    f"Training has changed since release 0.1.0. Its run is kept in {keep_copy(self.folder)}."
-                )
             if pending:
                 with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
-                    self.workflow.run(pending, execution, watch)
-            yield [job for name, job in self.plan.jobs.items() if name in pending or name not in outdated]
+                    Workflow(self.plan, self.folder).run(pending, execution, watch)
+                survey = self.archive.survey()
+                self.archive.arrange(survey)  # a training may have given its earlier result again
+            yield [job for name, job in self.plan.jobs.items() if name in survey.done]
 
-    def _is_trained_by_first_release(self, name: str) -> bool:
-        record = self.folder / layout.record(name)
-        return (
-            isinstance(self.plan.jobs[name].step, Train)
-            and record.exists()
-            and "method" not in read_json(record)
-        )
+    def _pending(self, survey: Survey, console: Console) -> list[str]:
+        pending = [name for name in self.wanted if name not in survey.done]
+        by_reason = defaultdict(list)
+        for name in filter(survey.reasons.__contains__, pending):
+            by_reason[survey.reasons[name]].append(name)
+        for reason, (first, *others) in by_reason.items():
+            more = f" and {len(others)} more" if others else ""
+            console.print(f"To run again, because {reason}: {first}{more}")
+        return pending
 
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        (self.folder / layout.WORK).mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.folder / layout.WORK / "lock", timeout=0):
-                lease.revoke(self.folder)
-                yield
-        except Timeout:
-            raise UserError(f"another run is using {self.folder}") from None
+
+def clear_archive(folder: Path) -> int:
+    """Delete the results that the last command did not use. Returns how many there were."""
+    if not (folder / layout.WORK).is_dir():
+        raise UserError(f"{folder} is not a run folder")
+    with _holding(folder):
+        records = list((folder / layout.ARCHIVE).glob(f"*/*/{layout.RECORDS}/*.json"))
+        for record in records:  # first, so that a kill leaves no part of a result that passes for whole
+            record.unlink()
+        if (folder / layout.ARCHIVE).exists():
+            shutil.rmtree(folder / layout.ARCHIVE)
+    return len(records)
+
+
+@contextmanager
+def _holding(folder: Path) -> Iterator[None]:
+    (folder / layout.WORK).mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / layout.WORK / "lock", timeout=0):
+            lease.revoke(folder)
+            yield
+    except Timeout:
+        raise UserError(f"another run is using {folder}") from None

@@ -48,11 +48,21 @@ def training_methods(provenance: Provenance) -> set[str]:
 
 
 def have_one_origin(first: Provenance, second: Provenance) -> bool:
-    """Whether two runs had the same data and the same way of training, as far as they say."""
+    """Whether two runs had the same data and code, and share the results of their common jobs."""
     if not (first and second):
         return True
     same_data = sorted(first["data"].values()) == sorted(second["data"].values())
-    return same_data and len(training_methods(first) | training_methods(second)) <= 1
+    shared = first["jobs"].keys() & second["jobs"].keys()
+    same_results = all(
+        first["jobs"][name].get("result") == second["jobs"][name].get("result") for name in shared
+    )
+    same_code = first.get("code") == second.get("code")
+    return (
+        same_data
+        and same_results
+        and same_code
+        and len(training_methods(first) | training_methods(second)) <= 1
+    )
 
 
 def read_provenance(folder: Path) -> Provenance:

@@ -1,5 +1,5 @@
 """The kinds of work that a job can do. A step's fields are all that its result depends on, besides its
-input files, so a job runs again exactly when one of them changes."""
+code and the results that it reads (see `identity`)."""
 
 import json
 from pathlib import Path
@@ -107,9 +107,9 @@ Step = Annotated[AnyTraining | _OfHitachi | _OfGcnSem, Field(discriminator="kind
 
 
 def describe(step: Step) -> str:
-    """As JSON without its defaults, so that a later release's new switch, while off, reruns nothing."""
+    """As JSON without its defaults, so that a later release's new switch, while off, changes no setting."""
     fields = step.model_dump(mode="json", exclude_defaults=True)
     fields["kind"] = step.kind
     if isinstance(step, Train):
-        fields["settings"]["task"], fields["method"] = step.settings.task, step.method
+        fields["settings"]["task"] = step.settings.task
     return json.dumps(fields, sort_keys=True)

@@ -28,7 +28,7 @@ class Trainings(JobGraph):
         )
         # The costs of other jobs follow the schedule, since a corpus with few epochs has many sentences.
         self.epochs = self.recipe.untuned("sdp", "dm").epochs
-        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS], cost=self.epochs))
+        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS], [layout.CORPUS], cost=self.epochs))
 
     def trial(self, task: str, number: int = 1) -> Train:
         """Of the search without BERT. A task that has no search repeats its one run with other seeds."""

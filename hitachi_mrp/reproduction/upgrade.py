@@ -4,14 +4,15 @@ That release scored UCCA by the exact search, charged PSD only for the frames th
 other data by `open`.
 """
 
-import shutil
-from pathlib import Path
+import json
+from collections.abc import Mapping
+from typing import Any
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.files import link_or_copy, replacing
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.reproduction.notes import PUBLISHED_ON_LPPS
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
+from hitachi_mrp.reproduction.steps import Step, describe
 
 _EARLIER_OPEN = (
     "the earlier open corpus: Redwoods without the WSJ, UCCA Wiki and EWT, three open AMR corpora and "
@@ -39,12 +40,8 @@ def renewed_notes(notes: list[str], training_data: str) -> list[str]:
     return renewed
 
 
-def keep_copy(folder: Path) -> Path:
-    """Copy a run folder beside itself, before its networks are trained again."""
-    folder = folder.resolve()
-    copy = folder.with_name(f"{folder.name}-0.1.0")
-    if not copy.exists():
-        with replacing(copy) as draft:
-            ignored = shutil.ignore_patterns(".snakemake", "lock", ".lock", layout.WORKFLOW_LOG.name)
-            shutil.copytree(folder, draft, ignore=ignored, copy_function=link_or_copy)
-    return copy
+def is_of_step(record: Mapping[str, Any], step: Step) -> bool:
+    """Whether a job's record, of any release, has this step. Some had the training method in its digest."""
+    fields = json.loads(describe(step))
+    forms = fields, fields | {"method": record.get("method")}
+    return record.get("step_digest") in [digest_of([json.dumps(form, sort_keys=True)]) for form in forms]

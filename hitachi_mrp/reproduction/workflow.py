@@ -1,10 +1,9 @@
-"""Hands a plan to Snakemake, which decides what is out of date and runs it in parallel."""
+"""Hands the jobs that are to run to Snakemake, which runs them in parallel, here or on a cluster."""
 
 import os
 import site
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,13 +11,14 @@ from typing import Any
 
 import psutil
 
+from hitachi_mrp.code_digests import digest_of_code
 from hitachi_mrp.corpora.converter import MAX_WORKERS
-from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE, cache_folder, read_json, read_text, write_json
+from hitachi_mrp.files import PACKAGE, cache_folder, read_text
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
-from hitachi_mrp.reproduction.failure import explain, snakemakes_cause
+from hitachi_mrp.reproduction.failure import explain
+from hitachi_mrp.reproduction.identity import code_of_step
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.steps import BuildCorpus, describe
 
@@ -29,49 +29,12 @@ class Workflow:
     def __init__(self, plan: JobGraph, folder: Path) -> None:
         self.plan, self.folder = plan, folder
 
-    def outdated(self) -> list[str]:
-        """The jobs that have not run, or whose settings or inputs have changed since."""
-        if not (self.folder / layout.RECORDS).exists():
-            return list(self.plan.jobs)
-        with tempfile.TemporaryDirectory() as scratch:
-            write_json(file := Path(scratch, "plan.json"), self.configuration(None) | {"lease": ""})
-            options = [*self._options(list(self.plan.jobs), file), "--summary", "--dry-run"]  # writes no log
-            result = subprocess.run(
-                [sys.executable, "-P", "-m", "snakemake", *options],
-                env=_environment(),
-                capture_output=True,
-                text=True,
-            )
-        if result.returncode:
-            cause = (
-                "it was killed" if result.returncode < 0 else snakemakes_cause(result.stderr + result.stdout)
-            )
-            raise UserError(f"Snakemake cannot read {self.folder}: {cause}")
-        rows = (line.split("\t") for line in result.stdout.splitlines() if line.count("\t") == 5)
-        # With no log on record, as when .snakemake is lost, it cannot tell whether the settings changed.
-        trusted = {
-            path
-            for path, _, _, log, status, verdict in rows
-            if verdict == "no update" and status != "missing" and log != "-"
-        }
-        outdated: list[str] = []
-        for job in self.plan.jobs.values():
-            whole = trusted.issuperset(_outputs(job)) and self._is_done(job)
-            if not whole or any(name in outdated for name in job.needs):
-                outdated.append(job.name)
-        return outdated
-
-    def _is_done(self, job: Job) -> bool:
-        """If Snakemake was killed as a job ended, it still remembers the settings of the time before."""
-        made_by = read_json(self.folder / layout.record(job.name)).get("step_digest")
-        has_folders = all((self.folder / folder).is_dir() for folder in job.folders)
-        return has_folders and made_by == digest_of([describe(job.step)])
-
     def run(
         self, names: Sequence[str], execution: Execution, watch: Callable[[dict[str, float]], None]
     ) -> None:
         """Run these outdated jobs. `watch` hears, now and then, what share of each started job is done."""
-        with lease.granted(self.folder, self.configuration(execution.gpu, execution.is_local)) as file:
+        configuration = self.configuration(execution.gpu, execution.is_local)
+        with lease.granted(self.folder, self._limited_to(names, configuration)) as file:
             for name in names:
                 for stale in (layout.record(name), layout.progress(name), layout.log(name)):
                     (self.folder / stale).unlink(missing_ok=True)
@@ -82,6 +45,17 @@ class Workflow:
                     watch(self._shares(names))
         if process.returncode:
             raise UserError(explain(self.folder, names, process.returncode))
+
+    def _limited_to(self, names: Sequence[str], configuration: dict[str, Any]) -> dict[str, Any]:
+        """Snakemake sees no job that is done, so it cannot judge one. Each job learns what it must match."""
+        jobs = []
+        for entry in (entry for entry in configuration["jobs"] if entry["name"] in names):
+            job = self.plan.jobs[entry["name"]]
+            before = [name for name in self.plan.needed_for(job.needs) if name in names]
+            inputs = [str(layout.record(name)) for name in before]
+            code = digest_of_code(code_of_step(job.step))
+            jobs.append(entry | {"inputs": inputs, "needs": job.needs, "code": code})
+        return configuration | {"jobs": jobs}
 
     def _shares(self, names: Sequence[str]) -> dict[str, float]:
         shares = {}
@@ -120,7 +94,7 @@ class Workflow:
             *("--snakefile", str(Path(__file__).with_name("Snakefile")), "--workflow-profile", "none"),
             *("--directory", str(self.folder.absolute()), "--configfile", str(configuration)),
             # The caller holds a lock that dies with it, where Snakemake's would be left behind.
-            *("--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime", "params", "input"),
+            *("--nolock", "--rerun-incomplete", "--forceall"),
             # Or a job that an earlier run left on a cluster would delete this run's files as it ends.
             "--keep-incomplete",
         ]
@@ -136,7 +110,6 @@ class Workflow:
         jobs = [
             {
                 "name": job.name,
-                "inputs": [path for name in job.needs for path in _outputs(self.plan.jobs[name])],
                 "outputs": _outputs(job),
                 "log": str(layout.log(job.name)),
                 "priority": round(chain[job.name]),

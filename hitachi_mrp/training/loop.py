@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 from pydantic_core import to_jsonable_python
 
+from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import file_digest
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.frameworks.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.checkpoint import load_network, save_network
@@ -26,7 +27,7 @@ from hitachi_mrp.training.updater import Updater
 
 __all__ = ["LOG", "Report", "Training"]
 
-# Part of the digest of a run's inputs: change it whenever the same settings and data train another network.
+# Records hold it, and `--check` refuses one of another method: change it when a release trains differently.
 METHOD = "training 3"
 
 
@@ -94,7 +95,8 @@ class Training:
 
     def _inputs(self, corpus: Corpus, pretrained: Pretrained) -> Iterator[object]:
         """All that the result depends on."""
-        yield from (METHOD, self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
+        yield code_of_module(__name__, folders_of(frameworks_of(self.settings.task)))
+        yield from (self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
         yield pretrained.sources.precision
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]

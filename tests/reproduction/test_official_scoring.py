@@ -84,11 +84,15 @@ def test_a_released_folder_without_gold_graphs_says_that_its_ucca_scores_are_exa
     assert "Our UCCA scores are exact" in read_text(released.folder / "table3.md")
 
 
-@pytest.mark.parametrize("changed", [None, "data", "method"])
+@pytest.mark.parametrize("changed", [None, "data", "method", "code", "result"])
 def test_ablations_of_the_earlier_corpus_or_training_do_not_pass_as_a_new_runs(changed):
     results = Results(RECORDED / "open")
     if changed == "data":
         results.provenance["data"]["wsj01"] = "0" * 64
     if changed == "method":
         results.provenance["jobs"]["train.sfl.sdp.1"]["method"] = "training 2"
+    if changed == "code":
+        results.provenance["code"] = {"nn/layers.py": "edited"}
+    if changed == "result":
+        results.provenance["jobs"]["train.sfl.sdp.1"]["result"] = "of other settings"
     assert (results.stray_ablations is None) == (changed is None)

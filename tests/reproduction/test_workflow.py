@@ -8,10 +8,17 @@ import time
 
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from hitachi_mrp.cli.main import app
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import PACKAGE
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction import archive, layout, workflow
+from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.training.model_folder import held_frameworks
+from hitachi_mrp.training.parser import Parser
 from tests.reproduction.users import User, is_alive, jobs_done, printed_row, stamps
 
 DM = "--corpus demo --variant sfl --framework dm"
@@ -69,17 +76,78 @@ def test_finished_jobs_are_not_run_again_and_their_cells_stay(user):
     assert (user.read("table3.json"), stamps(user.out / "models")) == (table, models)
 
 
+def as_an_older_release_left_it(user):
+    for path in (user.out / layout.RECORDS).iterdir():
+        newer = {"step", "code", "code_files", "needs", "result", "method"}
+        path.write_text(json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k not in newer}))
+
+
+def test_an_older_releases_work_is_used_only_if_it_is_accepted_and_is_then_marked(user):
+    as_an_older_release_left_it(user)
+    table, models = user.read("table3.json"), stamps(user.out / "models")
+    assert user.would_run(BOTH) == JOBS
+    assert "because an earlier release made it: corpus and 5 more" in user.call(f"{BOTH} --dry-run").stderr
+    user.set(ucca={"epochs": 1})
+    assert user.would_run(f"{BOTH} --accept-older") == ["train.sfl.ucca.1", "parse.sfl.ucca"]
+
+    user.set()
+    assert jobs_done(user.call(f"{BOTH} --accept-older")) == user.would_run(BOTH) == []
+    assert (user.read("table3.json")["rows"], stamps(user.out / "models")) == (table["rows"], models)
+    assert user.read("provenance.json")["accepted_from_other_code"] == JOBS
+    assert "Other code made 6 of the 6 jobs' results" in (user.out / "table3.md").read_text()
+
+
+@pytest.fixture
+def edit(user):
+    """The user's commands run a copy of the package, which this edits."""
+    copy = shutil.copytree(PACKAGE, user.home / "code" / PACKAGE.name)
+    user.environment["PYTHONPATH"] = str(copy.parent)
+
+    def edit(file, old, new):
+        text = (copy / file).read_text()
+        assert old in text
+        (copy / file).write_text(text.replace(old, new))
+
+    return edit
+
+
 @pytest.mark.slow
-def test_a_run_of_the_first_release_is_kept_before_it_is_trained_again(user):
-    """That release's records name no training method, and their digests are of other steps."""
-    name = layout.record("train.sfl.sdp.1")
-    record = {key: value for key, value in user.read(name).items() if key != "method"}
-    (user.out / name).write_text(json.dumps(record | {"step_digest": "earlier"}))
-    before = stamps(user.out / "models")
-    assert jobs_done(user.call(DM)) == ["train.sfl.sdp.1", "parse.sfl.dm"]
-    assert stamps(user.home / f"{user.out.name}-0.1.0" / "models").items() <= before.items()
-    assert (user.home / f"{user.out.name}-0.1.0" / "models" / "sfl" / "dm" / "01" / "weights.h5").exists()
-    assert stamps(user.out / "models") != before
+def test_an_edit_runs_its_jobs_again_and_undoing_it_finds_the_earlier_work(user, edit):
+    def state():
+        weights = [path.read_bytes() for path in sorted((user.out / "models").rglob("weights.h5"))]
+        return user.read("table3.json")["rows"], weights
+
+    before = state()
+    edit("frameworks/ucca/pointer.py", "# ends a decoder", "# stops a decoder")
+    edit("reproduction/grids.py", "95% intervals", "Intervals")
+    assert "0 of 6 jobs to run" in user.run(f"{BOTH} --dry-run").stdout
+
+    change = "frameworks/ucca/model.py", "self.non_terminal(self.r)", "self.non_terminal(-self.r)"
+    edit(*change)
+    result = user.run(BOTH)
+    assert sorted(jobs_done(result)) == ["parse.sfl.ucca", "references", "train.sfl.ucca.1"]
+    assert "because the code changed (frameworks/ucca/model.py): references and 2 more" in result.stderr
+    edited = state()
+    assert edited[1] != before[1]
+
+    edit(change[0], change[2], change[1])
+    result = user.run(f"{BOTH} --against recorded")
+    assert jobs_done(result) == [] and state() == before
+    assert "Other code made the record" not in result.stdout
+
+    edit("nn/adam.py", "1e-8", "1e-7")
+    result = user.run(f"{BOTH} --accept-older --against recorded")
+    assert jobs_done(result) == [] and state() == before
+    assert "Other code made the record. These files differ: nn/adam.py." in result.stdout
+    accepted = user.read("provenance.json")["accepted_from_other_code"]
+    assert "train.sfl.sdp.1" in accepted and "corpus" not in accepted
+
+
+def test_a_job_refuses_code_that_was_edited_after_the_run_began(user, monkeypatch):
+    shutil.rmtree(user.out / layout.model("sfl") / "dm")
+    monkeypatch.setattr(workflow, "code_of_step", lambda _: {"nn/layers.py": "as it was"})
+    with pytest.raises(UserError, match="the code was edited after the run began"):
+        user.call(DM)
 
 
 @pytest.mark.slow
@@ -98,15 +166,64 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(user):
     assert user.read("provenance.json")["jobs"]["train.sfl.ucca.1"]["settings"]["epochs"] == 1
 
 
+def test_other_settings_put_work_aside_and_the_earlier_ones_find_it_again(user):
+    table, models = user.read("table3.json"), stamps(user.out / "models" / "sfl" / "ucca")
+    user.set(ucca={"epochs": 1})
+    assert "because a setting changed (epochs): train.sfl.ucca.1" in user.call(f"{BOTH} --dry-run").stderr
+    assert jobs_done(user.call(DM)) == []
+    assert list(Parser.load(user.out / "models" / "sfl", ["dm"]).ensembles) == ["dm"]
+    assert held_frameworks(user.out / "models" / "sfl") == ["dm"]
+
+    user.set()
+    assert jobs_done(user.call(BOTH)) == []
+    assert (user.read("table3.json"), stamps(user.out / "models" / "sfl" / "ucca")) == (table, models)
+    assert list(Parser.load(user.out / "models" / "sfl", ["ucca"]).ensembles) == ["ucca"]
+
+
+def test_cleaning_deletes_only_what_was_put_aside(user):
+    user.set(ucca={"epochs": 1})
+    user.call(DM)
+    assert CliRunner().invoke(app, ["reproduce", "clean", str(user.out)]).stderr.endswith(": 2\n")
+    user.set()
+    assert user.would_run(BOTH) == ["train.sfl.ucca.1", "parse.sfl.ucca"]
+
+
+@pytest.mark.parametrize("calls", range(6))
+def test_a_kill_while_work_is_moved_loses_no_training(user, monkeypatch, calls):
+    link, made = archive._link, []
+
+    def link_until_killed(source, target):
+        if len(made) == 2 * calls + 1:
+            raise KeyboardInterrupt
+        made.append(link(source, target))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "_link", link_until_killed)
+        with pytest.raises(KeyboardInterrupt):
+            for changes in ({"ucca": {"epochs": 1}}, {}):
+                user.set(**changes)
+                moving = archive_of(user)
+                moving.arrange(moving.survey())
+    user.set()
+    assert list(archive_of(user).survey().done) == JOBS
+
+
+def archive_of(user):
+    experiment = Experiment.prepare("demo", "small", user.home / "settings.yaml", download=False)
+    return archive.Archive(Plan(experiment), user.out)
+
+
 def test_a_deleted_model_is_made_again(user):
     shutil.rmtree(user.out / layout.model("sfl") / "dm")
     assert user.would_run(BOTH) == ["parse.sfl.dm"]
 
 
-def test_results_whose_settings_are_forgotten_are_not_trusted(user):
+def test_only_the_records_say_what_is_done(user):
     shutil.rmtree(user.out / ".snakemake")
-    user.set(seed=99)
-    assert user.would_run(BOTH) == JOBS
+    shutil.rmtree(user.out / layout.CORPUS)
+    assert user.would_run(BOTH) == ["corpus"]
+    (user.out / layout.record("train.sfl.sdp.1")).write_text("{")
+    assert user.would_run(BOTH) == ["corpus", "train.sfl.sdp.1", "parse.sfl.dm"]
 
 
 @pytest.mark.slow

@@ -62,7 +62,8 @@ class Arms(Trainings):
         )
         needs = list(dict.fromkeys(f"train.{member.training}" for member in members))
         cost = _COST_OF_A_SEED * self.seeds
-        self.add(Job(job_name(step), step, needs, [layout.arm_counts(step.name)], cost=cost))
+        counts = layout.arm_counts(step.name)
+        self.add(Job(job_name(step), step, needs, [counts], [counts.parent], cost=cost))
         return step
 
     def _voters(self, seed: int) -> list[int]:

@@ -9,6 +9,7 @@ from hitachi_mrp.reproduction.checking import changed_inputs
 from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, Score
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.saved_provenance import Provenance
 
 _BASELINE_TOLERANCE = 0.03
 
@@ -37,12 +38,15 @@ class AblationExpectation(Expectation[Ablations]):
         jobs = plan.needed_for(job for pair in self.pairs for job in pair.jobs)
         if change := next(changed_inputs(map(plan.jobs.__getitem__, jobs), recorded.provenance), None):
             raise self.refusal(change)
-        self.recorded = self.scores(recorded)
+        self.recorded, self._provenance = self.scores(recorded), recorded.provenance
         self._skipped = dict.fromkeys(
             f"{entry.name} is recorded but was not checked, as {entry.reason}."
             for entry in plan.impossible
             if recorded.find(entry.name, entry.framework)
         )
+
+    def recorded_provenance(self) -> Provenance:
+        return self._provenance
 
     def scores(self, rerun: Ablations) -> dict[str, Score]:
         scores = {}

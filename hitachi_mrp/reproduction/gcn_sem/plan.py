@@ -32,12 +32,15 @@ class GcnSemPlan(JobGraph):
                 )
                 files = [places.graphs(system, name) for name in places.scored_sets(system, source)]
                 step = ParseSets(system=system, source=source, with_mrp=source == first and system != NO_GCN)
-                outputs = [*files, places.counts(system, source)], [places.model(system, source)]
+                # GCN-Sem's own model folder is its training's.
+                models = [places.model(system, source)] if system == HITACHI else []
+                outputs = [*files, places.counts(system, source)], models
                 self.add(Job(f"parse.{system}.{source}", step, [trained], *outputs))
 
     def _prepare(self, source: str, with_makers: bool) -> None:
         build = BuildSemeval(source=source, limit=self.study.limit, digests=SOURCES[source].digests())
-        corpus = self.add(Job(f"corpus.{source}", build, [], [places.corpus(source) / CONTENTS]))
+        folder = places.corpus(source)
+        corpus = self.add(Job(f"corpus.{source}", build, [], [folder / CONTENTS], [folder]))
         files = [places.counts(ROUND_TRIP, source), *([places.agreement()] if with_makers else [])]
         self.add(
             Job(f"convert.{source}", ConvertBack(source=source, with_makers=with_makers), [corpus], files)

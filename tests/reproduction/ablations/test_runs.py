@@ -13,7 +13,6 @@ from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.ablations.run import AblationRun, save
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.steps import describe
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets
@@ -37,7 +36,7 @@ def test_every_declared_ablation_runs(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     for name in run.wanted:  # in this process, as starting one for each job would take most of the time
-        job.run(name, describe(plan.jobs[name].step), gpu=None)
+        job.run(name, plan.jobs[name].step, plan.jobs[name].needs, gpu=None)
     save(run.gather(set(run.wanted), Execution(), seconds=0), folder)
 
     ablations = Ablations.read(folder)

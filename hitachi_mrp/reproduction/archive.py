@@ -1,0 +1,189 @@
+"""The finished work of a run folder: which of it is up to date, and keeping the rest for later.
+
+A job's result is either in place, or in `work/archive/<job>/<result>/`, which is laid out as a run folder.
+Its record is written last and removed first, so a result with a record is whole whenever a kill comes.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import file_digest, link_or_copy, read_json, replacing, write_json
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.cells import FillCell
+from hitachi_mrp.reproduction.identity import Identity
+from hitachi_mrp.reproduction.jobs import Job, JobGraph
+from hitachi_mrp.reproduction.steps import AnyTraining, Step
+from hitachi_mrp.reproduction.upgrade import is_of_step
+from hitachi_mrp.training import model_folder
+from hitachi_mrp.training.loop import LOG
+
+_MODEL = "model"  # in the archive: a cell's part of its variant's model folder
+
+
+@dataclass(frozen=True)
+class Finished:
+    place: Path  # the run folder, or an entry of its archive
+    record: dict[str, Any]
+
+    @property
+    def identity(self) -> Identity:
+        return Identity.model_validate(self.record)
+
+
+@dataclass
+class Survey:
+    done: dict[str, Finished] = field(default_factory=dict)  # with the record that each is to have
+    reasons: dict[str, str] = field(default_factory=dict)  # for the jobs that were finished before
+
+
+def result_of(step: Step, identity: Identity, place: Path) -> str:
+    return identity.result(file_digest(place / step.folder / LOG) if isinstance(step, AnyTraining) else None)
+
+
+class Archive:
+    def __init__(self, plan: JobGraph, folder: Path) -> None:
+        self.plan, self.folder = plan, folder
+
+    def survey(self, accept_older: bool = False) -> Survey:
+        """The one test of whether a job is done. It writes nothing."""
+        survey, results = Survey(), dict[str, str | None]()
+        as_found: dict[str, Finished] = {}
+        for name, job in self.plan.jobs.items():
+            identity = Identity.of(job.step, {need: results[need] for need in job.needs})
+            earlier = list(self._finished(job))
+            whole = [each for each in earlier if self._is_whole(job, each.place)]
+            if same := [each for each in whole if not identity.difference_from(each.identity)]:
+                as_found[name] = survey.done[name] = same[0]
+            elif accept_older and (older := [e for e in whole if _differs_only_in_code(job, e, as_found)]):
+                as_found[name], survey.done[name] = older[0], _accepted(job, older[0], identity)
+            elif earlier:
+                survey.reasons[name] = (
+                    identity.difference_from(earlier[0].identity) or "its files are missing"
+                )
+            if name in survey.done:
+                results[name] = survey.done[name].record["result"]
+            else:  # only a training's result is unknown beforehand, so the others' readers can be done
+                is_known = identity.is_known and not isinstance(job.step, AnyTraining)
+                results[name] = identity.result() if is_known else None
+        return survey
+
+    def arrange(self, survey: Survey) -> tuple[int, int]:
+        """Leave in place just the plan's results that are up to date. Returns how many went and came."""
+        went = came = 0
+        for name, job in reversed(self.plan.jobs.items()):
+            if name not in survey.done or survey.done[name].place != self.folder:
+                went += self._set_aside(job)
+        for name, finished in survey.done.items():
+            is_archived, record = finished.place != self.folder, self.folder / layout.record(name)
+            if is_archived:
+                self._bring_back(self.plan.jobs[name], finished.place)
+            if is_archived or read_json(record) != finished.record:
+                write_json(record, finished.record)
+            if is_archived:
+                (finished.place / layout.record(name)).unlink()
+                shutil.rmtree(finished.place)
+                came += 1
+        return went, came
+
+    def _finished(self, job: Job) -> Iterator[Finished]:
+        """The one in place, and then the newest first."""
+        entries = (self.folder / layout.ARCHIVE / job.name).glob("[!.]*")
+        for place in (self.folder, *sorted(entries, reverse=True)):
+            with suppress(UserError):  # no record, or a damaged one
+                if isinstance(record := read_json(place / layout.record(job.name)), dict):
+                    yield Finished(place, record)
+
+    def _is_whole(self, job: Job, place: Path) -> bool:
+        is_archived_cell = isinstance(job.step, FillCell) and place != self.folder
+        folders = [Path(_MODEL, job.folders[0].name)] if is_archived_cell else job.folders
+        logs = [job.step.folder / LOG] if isinstance(job.step, AnyTraining) else []
+        return all((place / path).exists() for path in (*job.files, *folders, *logs))
+
+    def _set_aside(self, job: Job) -> bool:
+        """Whether there was a result to keep. Without one, a training's folder is left for it to judge."""
+        record, entry = self.folder / layout.record(job.name), None
+        if record.exists():
+            # By time, so that the names sort, and by content, so that doing this again makes no second copy.
+            stamp = datetime.fromtimestamp(record.stat().st_mtime, UTC).strftime("%Y%m%dT%H%M%S")
+            entry = (
+                self.folder / layout.ARCHIVE / job.name / f"{stamp}-{digest_of([file_digest(record)])[:8]}"
+            )
+            with replacing(entry) as draft:
+                for path in (*_outputs(job, self.folder), layout.record(job.name)):
+                    _link(self.folder / path, draft / path)
+            record.unlink()
+            for path in _outputs(job, self.folder):
+                _remove(self.folder / path)
+        if isinstance(step := job.step, FillCell) and (self.folder / job.folders[0]).exists():
+            with tempfile.TemporaryDirectory(dir=self.folder / layout.WORK) as discarded:
+                destination = (entry or Path(discarded)) / _MODEL
+                model_folder.withdraw(self.folder / layout.model(step.variant), step.framework, destination)
+        return entry is not None
+
+    def _bring_back(self, job: Job, entry: Path) -> None:
+        for path in _outputs(job, self.folder):
+            _remove(self.folder / path)
+        for path in _outputs(job, entry):
+            _link(entry / path, self.folder / path)
+        if isinstance(step := job.step, FillCell):
+            model_folder.restore(self.folder / layout.model(step.variant), step.framework, entry / _MODEL)
+
+
+def _differs_only_in_code(job: Job, finished: Finished, as_found: Mapping[str, Finished]) -> bool:
+    """It has this step, and was made from the very results that are done or accepted now."""
+    if not is_of_step(finished.record, job.step) or not as_found.keys() >= set(job.needs):
+        return False
+    needs = {name: as_found[name].record for name in job.needs}
+    if "needs" not in finished.record:  # an older release's record, whose time must tell
+        return all(record["finished"] <= finished.record["finished"] for record in needs.values())
+    return all(
+        finished.identity.needs.get(name)
+        in (record.get("result"), *record.get("accepted", {}).get("results", ()))
+        for name, record in needs.items()
+    )
+
+
+def _accepted(job: Job, finished: Finished, identity: Identity) -> Finished:
+    """Its record says for good which code really made it."""
+    record = finished.record
+    mark = record.get("accepted", {"made_by_code": record.get("code"), "results": []})
+    mark = mark | {
+        "results": [*mark["results"], *filter(None, [record.get("result")])],
+        "on": datetime.now(UTC).date().isoformat(),
+    }
+    renewed = identity.model_dump() | {
+        "result": result_of(job.step, identity, finished.place),
+        "accepted": mark,
+    }
+    return Finished(finished.place, record | renewed)
+
+
+def _outputs(job: Job, place: Path) -> list[Path]:
+    """Those that are there, with its log. A cell's model is part of a shared folder, and moves apart."""
+    folders = [] if isinstance(job.step, FillCell) else job.folders
+    files = [file for file in job.files if not any(map(file.is_relative_to, folders))]
+    others = [path.relative_to(place) for pattern in job.other_files for path in place.glob(pattern)]
+    return [path for path in (*folders, *files, *others, layout.log(job.name)) if (place / path).exists()]
+
+
+def _link(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source.is_dir():
+        shutil.copytree(source, target, copy_function=link_or_copy)
+    else:
+        link_or_copy(source, target)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
