@@ -41,7 +41,7 @@ def code_of_module(module: str, framework_folders: Collection[str] | None = None
 
 
 def code_of_class(kind: type, framework_folders: Collection[str] | None = None) -> Code:
-    """A class, and only as much of its module as it uses. The types of arguments are not run, so do not count."""
+    """A class, and only as much of its module as it uses. The types of arguments do not count."""
     *_, file = _files_of(kind.__module__)
     own = _definition(file, kind.__name__)
     return _closure(own.uses, framework_folders) | {f"{file} ({kind.__name__})": own.digest}
