@@ -36,8 +36,11 @@ class Head(chainer.Chain, ABC):
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[Any]:
         """Scores for each sentence. `parsed` has its graphs in the framework that this one builds on."""
 
-    def decode(self, sentence: Sentence, members: Sequence[Any]) -> Graph:
-        """The graph that the members of an ensemble, often just one, predict together."""
+    def decode(self, sentence: Sentence, members: Sequence[Any], well_formed: bool = False) -> Graph:
+        """The graph that the members of an ensemble, often just one, predict together.
+
+        A head whose decoding in the paper can give an ill-formed graph repairs it if `well_formed`.
+        """
         return self.codec.decode(sentence, self.combined(members))
 
     def combined(self, members: Sequence[Any]) -> Any:

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.amr.codec import AmrCodec
 from hitachi_mrp.frameworks.amr.model import AmrHead
 from hitachi_mrp.frameworks.codec import Codec
@@ -15,8 +13,6 @@ from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec
 from hitachi_mrp.frameworks.sdp.model import DmHead, SdpHead
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec
 from hitachi_mrp.frameworks.ucca.model import UccaHead
-from hitachi_mrp.frameworks.ucca.tree import decode_tree
-from hitachi_mrp.frameworks.well_formed import decode_eds, decode_sdp
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.sdp import labeled_dependencies
@@ -31,15 +27,13 @@ class Framework:
     stopping_metric: Callable[[Iterable[Graph], Iterable[Graph]], Counts] | None = None  # else the loss (A.1)
     ensembles: bool = False  # A.3
     builds_on: str | None = None  # the framework whose predicted graphs it starts from (section 5)
-    # From the codec, a sentence and its scores, where the paper's decoding can give an ill-formed graph.
-    well_formed: Callable[[Any, Sentence, Any], Graph] | None = None
 
 
 REGISTRY = {
-    "dm": Framework(DmCodec, DmHead, "sdp", labeled_dependencies, ensembles=True, well_formed=decode_sdp),
-    "psd": Framework(PsdCodec, SdpHead, "sdp", labeled_dependencies, ensembles=True, well_formed=decode_sdp),
-    "eds": Framework(EdsCodec, EdsHead, "eds", builds_on="dm", well_formed=decode_eds),
-    "ucca": Framework(UccaCodec, UccaHead, "ucca", labeled_yields, ensembles=True, well_formed=decode_tree),
+    "dm": Framework(DmCodec, DmHead, "sdp", labeled_dependencies, ensembles=True),
+    "psd": Framework(PsdCodec, SdpHead, "sdp", labeled_dependencies, ensembles=True),
+    "eds": Framework(EdsCodec, EdsHead, "eds", builds_on="dm"),
+    "ucca": Framework(UccaCodec, UccaHead, "ucca", labeled_yields, ensembles=True),
     "amr": Framework(AmrCodec, AmrHead, "amr"),
 }
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.network import Network
@@ -26,21 +25,16 @@ class Ensemble:
         self, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]] | None = None
     ) -> list[Graph]:
         """`parsed` has the sentences' graphs in the framework that this one builds on."""
-        graphs = []
+        graphs, head = [], self.members[0].heads[self.framework]
         for indices in within_budget(range(len(sentences)), sentences.__getitem__):
             part = slice(indices[0], indices[-1] + 1)
             earlier = {name: known[part] for name, known in (parsed or {}).items()}
             scores = [member.predict(self.framework, sentences[part], earlier) for member in self.members]
             graphs += [
-                self._decode(sentence, each) for sentence, *each in zip(sentences[part], *scores, strict=True)
+                head.decode(sentence, each, self.well_formed)
+                for sentence, *each in zip(sentences[part], *scores, strict=True)
             ]
         return graphs
-
-    def _decode(self, sentence: Sentence, scores: Sequence[Any]) -> Graph:
-        head = self.members[0].heads[self.framework]
-        if self.well_formed and (decode := REGISTRY[self.framework].well_formed):
-            return decode(head.codec, sentence, head.combined(scores))
-        return head.decode(sentence, scores)
 
 
 def greedy_ensemble(

@@ -11,6 +11,7 @@ from hitachi_mrp.frameworks.amr.generator import NodeSequence
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.frameworks.ucca.counter import MOST_AT_A_TOKEN
+from hitachi_mrp.frameworks.ucca.tree import decode_tree
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting
@@ -171,6 +172,22 @@ def test_counted_non_terminals_differ_by_their_token_and_their_depth():
 def test_tree_decoding_makes_even_a_random_network_well_formed(tree_decoding):
     graphs = Ensemble("ucca", [tiny_network("ucca", tree_decoding=tree_decoding)]).parse(SENTENCES)
     assert all(problems(graph) == [] for graph in graphs) == tree_decoding
+
+
+@pytest.mark.parametrize("softmax_parents", [True, False])
+def test_parsing_decodes_the_same_trees_as_the_tables(softmax_parents):
+    network = tiny_network("ucca", tree_decoding=True, softmax_parents=softmax_parents)
+    sentence = SENTENCES[0]
+    [scores] = network.predict("ucca", [sentence], {})
+    random, size = np.random.default_rng(0), len(scores.primary.edges)
+    by_log_odds = []
+    for _ in range(40):
+        scores.primary.edges = random.dirichlet([0.3] * size, size).T.astype(np.float32)
+        network.predict = lambda *_: [scores]
+        [table], [parsed] = (Ensemble("ucca", [network], valid).parse([sentence]) for valid in (False, True))
+        assert parsed == table
+        by_log_odds.append(parsed == decode_tree(network.heads["ucca"].codec, sentence, scores))
+    assert all(by_log_odds) != softmax_parents
 
 
 @pytest.mark.parametrize(("task", "repeats"), [("sdp", [1, 3]), ("multitask", [1, 3, 2, 3])])

@@ -10,6 +10,7 @@ from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
 from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
+from hitachi_mrp.frameworks.well_formed import decode_eds
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
@@ -59,9 +60,13 @@ class EdsHead(Head):
         )
         return [(draft, list(islice(spans, len(draft.queries)))) for draft in drafts]
 
-    def decode(self, sentence: Sentence, members: Sequence[AnchoredDraft]) -> Graph:
-        [(draft, spans)] = members
-        return self.codec.decode(sentence, draft, spans)
+    def decode(
+        self, sentence: Sentence, members: Sequence[AnchoredDraft], well_formed: bool = False
+    ) -> Graph:
+        [scores] = members
+        return (
+            decode_eds(self.codec, sentence, scores) if well_formed else self.codec.decode(sentence, *scores)
+        )
 
     def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> Sequence[Variable]:
         """Each abstract node's scores for its first and its last token, from a pass over its sentence."""

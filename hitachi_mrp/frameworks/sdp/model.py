@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
 from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
+from hitachi_mrp.frameworks.well_formed import decode_sdp
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Linear, Mlp, dropout
@@ -41,6 +43,12 @@ class SdpHead(Head):
         edges = self.edges.probabilities(encoded.states, encoded.packing)
         labels = self.labels.probabilities(encoded.states, encoded.packing, edges)
         return [SdpScores(ArcScores(*arcs), None, None) for arcs in zip(edges, labels, strict=True)]
+
+    def decode(self, sentence: Sentence, members: Sequence[SdpScores], well_formed: bool = False) -> Graph:
+        scores = self.combined(members)
+        return (
+            decode_sdp(self.codec, sentence, scores) if well_formed else self.codec.decode(sentence, scores)
+        )
 
     def combined(self, members: Sequence[SdpScores]) -> SdpScores:
         scores: SdpScores = super().combined(members)

@@ -68,8 +68,8 @@ class UccaHead(Head):
             for sequence, first, second, shared in zip(pointers, primary, remote, labels, strict=True)
         ]
 
-    def decode(self, sentence: Sentence, members: Sequence[UccaScores]) -> Graph:
-        if not self.settings.tree_decoding:
+    def decode(self, sentence: Sentence, members: Sequence[UccaScores], well_formed: bool = False) -> Graph:
+        if not (well_formed or self.settings.tree_decoding):
             return super().decode(sentence, members)
         return decode_tree(self.codec, sentence, self.combined(members), self.settings.softmax_parents)
 
