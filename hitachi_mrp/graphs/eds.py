@@ -34,7 +34,9 @@ def encode(graph: Graph) -> str:
     nodes = []
     for node in graph.nodes:
         carg = node.get("carg")
-        properties = {_symbol(name): _symbol(str(value)) for name, value in node.properties if name != "carg"}
+        properties = {
+            _symbol(name): _symbol(str(value)) for name, value in node.properties if name.lower() != "carg"
+        }
         ends = [position for anchor in node.anchors for position in anchor]
         nodes.append(
             native.Node(

@@ -18,8 +18,8 @@ class Node:
     anchors: list[Span] = field(default_factory=list)
 
     def get(self, name: str) -> str | None:
-        """The first value of the property `name`."""
-        return next((str(value) for key, value in self.properties if key == name), None)
+        """The first value of the property `name`, in any case: MRP 1.0's `carg` is MRP 1.1's `CARG`."""
+        return next((str(value) for key, value in self.properties if key.lower() == name.lower()), None)
 
 
 @dataclass
