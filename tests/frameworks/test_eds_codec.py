@@ -6,13 +6,15 @@ from copy import deepcopy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import linear_model
+from sklearn.base import BaseEstimator
 
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsCodec
 from hitachi_mrp.frameworks.eds.regression import Regression
 from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, rules
-from hitachi_mrp.graphs import mrp
+from hitachi_mrp.graphs import eds, mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from tests.builders import sentence
 from tests.frameworks.eds_builders import anchored, convert, example, labels, triples
@@ -252,3 +254,34 @@ def test_any_gold_graphs_can_be_fitted_and_encoded(forms, data):
     assert all(0 <= first <= last < len(forms) for first, last in codec.encode(odd).spans)
     graph = codec.round_trip(odd)
     assert mrp.decode(mrp.encode(graph)) == graph
+
+
+def test_constants_are_learned_whether_spelled_carg_or_in_capitals():
+    lower = example("*Kim|NNP|named:x-c", "", "*named@0", "")
+    lower.graphs["eds"].nodes[0].properties = [("carg", "Kimberly")]
+    upper = deepcopy(lower)
+    upper.graphs["eds"].nodes[0].properties = [("CARG", "Kimberly")]
+    assert trained(upper) == trained(lower)
+    assert trained(upper).round_trip(upper).nodes[0].properties == [("carg", "Kimberly")]
+    assert eds.encode(upper.graphs["eds"]) == eds.encode(lower.graphs["eds"])
+
+
+def test_a_regression_has_the_same_penalty_under_either_name(monkeypatch):
+    installed = linear_model.LogisticRegression
+    has_alpha = "alpha" in installed().get_params()
+
+    class WithoutC(BaseEstimator):
+        """As scikit-learn's is to be from 1.14 on."""
+
+        def __init__(self, alpha=1.0, max_iter=100):
+            self.alpha, self.max_iter = alpha, max_iter
+
+        def fit(self, *data, **options):
+            penalty = {"alpha": self.alpha} if has_alpha else {"C": 1 / self.alpha}
+            fitted = installed(max_iter=self.max_iter, **penalty).fit(*data, **options)
+            self.coef_, self.intercept_ = fitted.coef_, fitted.intercept_
+
+    cases = Counter({(("a",), "yes"): 5, (("b",), "no"): 3})
+    expected = Regression.fit(cases)
+    monkeypatch.setattr(linear_model, "LogisticRegression", WithoutC)
+    assert Regression.fit(cases) == expected

@@ -39,7 +39,11 @@ class Regression(BaseModel):
         vectorizer = DictVectorizer()
         inputs = vectorizer.fit_transform(dict.fromkeys(features, 1) for features, _ in cases)
         answers = [classes.index(answer) for _, answer in cases]
-        model = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=1000)
+        model = LogisticRegression(max_iter=1000)
+        if "alpha" in model.get_params():  # scikit-learn 1.10 deprecates C for its inverse
+            model.set_params(alpha=1 / INVERSE_REGULARISATION)
+        else:
+            model.set_params(C=INVERSE_REGULARISATION)
         model.fit(inputs, answers, sample_weight=list(cases.values()))
         table = np.vstack([model.intercept_, model.coef_.T])
         if len(classes) == 2:  # one column holds the log odds of the second class
