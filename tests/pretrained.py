@@ -75,6 +75,13 @@ def write_tiny_bert(folder, width=16, positions=64, seed=0, kind="bert"):
     return folder
 
 
+def only_vocabulary(folder):
+    """Give a tiny BERT `vocab.txt` in place of `tokenizer.json`."""
+    (folder / "tokenizer.json").unlink()
+    (folder / "vocab.txt").write_text("".join(f"{piece}\n" for piece in PIECES), encoding="utf-8")
+    return folder
+
+
 def write_tiny_elmo(
     folder,
     width=6,

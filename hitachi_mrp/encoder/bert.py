@@ -13,31 +13,15 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from hitachi_mrp.code_digests import code_of_class
-from hitachi_mrp.encoder.bert_files import find_bert
+from hitachi_mrp.encoder.bert_files import find_bert, read_tokenizer
 from hitachi_mrp.encoder.storage import digest_of, fingerprint_of
-from hitachi_mrp.encoder.transformer import Arithmetic, BertConfig, Transformer, has_int8_on_cpu
+from hitachi_mrp.encoder.transformer import SPELLINGS, Arithmetic, BertConfig, Transformer, has_int8_on_cpu
 from hitachi_mrp.encoder.weight_files import read_options
-from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import cache_folder, read_text
+from hitachi_mrp.files import cache_folder
 from hitachi_mrp.nn.backend import chainer
 
 # Part of the fingerprint, which stored models hold: change it only if they could not read the new features.
 METHOD = "BERT 1: last layer; mean of a token's pieces; windows that overlap by half"
-
-
-class Spelling(NamedTuple):
-    """A kind of model's special pieces, and what its tokenizer expects before a word."""
-
-    start: str
-    end: str
-    unknown: str
-    prefix: str
-
-
-SPELLINGS = {
-    "bert": Spelling("[CLS]", "[SEP]", "[UNK]", ""),
-    "roberta": Spelling("<s>", "</s>", "<unk>", " "),
-}
 
 
 class Window(NamedTuple):
@@ -98,18 +82,7 @@ class Bert:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        path = self._files.tokenizer
-        text = read_text(path)
-        try:
-            tokenizer = Tokenizer.from_str(text)
-        except Exception as error:  # the library has no narrower class
-            raise UserError(f"{path} is not a tokenizer: {error}") from None
-        if tokenizer.get_vocab_size() > self._config.vocab_size:
-            raise UserError(f"{path} has more word pieces than the model's {self._config.vocab_size}")
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is only text
-        return tokenizer
+        return read_tokenizer(self._files.tokenizer, self._config)
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """An array (tokens, dimension) for each sentence."""
@@ -129,8 +102,7 @@ class Bert:
 
     def _mark(self, name: str) -> int:
         piece = self._tokenizer.token_to_id(name)
-        if piece is None:
-            raise UserError(f"{self._files.tokenizer} is not this model's tokenizer: it has no {name}")
+        assert piece is not None  # `read_tokenizer` has checked
         return piece
 
     def _encode(self, sentences: list[list[int]]) -> list[np.ndarray]:

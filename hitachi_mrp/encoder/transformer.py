@@ -6,10 +6,10 @@ A checkpoint is converted once, without PyTorch, and the result is kept in the c
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import BaseModel, PositiveInt, model_validator
+from pydantic import BaseModel, PositiveInt, field_validator, model_validator
 from safetensors import SafetensorError, safe_open
 
 from hitachi_mrp.encoder.storage import made_once
@@ -25,10 +25,25 @@ _PADDING_STEP = 16
 Arithmetic = Literal["float32", "int8"]
 
 
+class Spelling(NamedTuple):
+    """A kind of model's special pieces, and what its tokenizer expects before a word."""
+
+    start: str
+    end: str
+    unknown: str
+    prefix: str
+
+
+SPELLINGS = {
+    "bert": Spelling("[CLS]", "[SEP]", "[UNK]", ""),
+    "roberta": Spelling("<s>", "</s>", "<unk>", " "),
+}
+
+
 class BertConfig(BaseModel):
     """The keys of `config.json` that affect the features."""
 
-    model_type: Literal["bert", "roberta"] = "bert"
+    model_type: str = "bert"
     hidden_act: Literal["gelu"] = "gelu"
     position_embedding_type: Literal["absolute"] = "absolute"
     is_decoder: Literal[False] = False
@@ -50,6 +65,13 @@ class BertConfig(BaseModel):
     @property
     def longest_input(self) -> int:
         return self.max_position_embeddings - self.first_position
+
+    @field_validator("model_type")
+    @classmethod
+    def _is_supported(cls, model_type: str) -> str:
+        if model_type not in SPELLINGS:
+            raise ValueError(f"{model_type} is not supported, only {' and '.join(SPELLINGS)}")
+        return model_type
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

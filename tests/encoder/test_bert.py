@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 from hitachi_mrp.encoder import bert_files, transformer
 from hitachi_mrp.encoder.bert import Bert, windows
 from hitachi_mrp.errors import UnavailableError, UserError
-from tests.pretrained import BYTE_PIECES, PIECES, write_tiny_bert
+from tests.pretrained import BYTE_PIECES, PIECES, only_vocabulary, write_tiny_bert
 
 SENTENCES = [["<ROOT>", "The", "cat", "sleeps"], [], ["dog"], ["cat"], ["a", "b"] * 50, ["dog"]]
 
@@ -151,7 +151,27 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
     with pytest.raises(UserError, match=name):
         Bert(str(folder)).embed(SENTENCES)
     (folder / name).unlink()
-    with pytest.raises(UnavailableError, match=name):
+    with pytest.raises(UserError, match=f"it has no {name}") as caught:
+        Bert(str(folder))
+    assert not isinstance(caught.value, UnavailableError)  # or the table would go on without its BERT rows
+
+
+@pytest.mark.parametrize("options", [None, {"do_lower_case": True}, {"do_lower_case": False}])
+def test_a_vocabulary_serves_as_the_tokenizer(folder, options):
+    words = [["Owls", "HUNT", "café"]]
+    [expected] = Bert(str(folder)).embed(words)
+    only_vocabulary(folder)
+    if options:
+        (folder / "tokenizer_config.json").write_text(json.dumps(options))
+    [found] = Bert(str(folder)).embed(words)
+    assert np.array_equal(found, expected) == (options != {"do_lower_case": False})
+
+
+def test_a_vocabulary_for_another_kind_of_tokenizer_is_refused(folder):
+    (only_vocabulary(folder) / "tokenizer_config.json").write_text(
+        '{"tokenizer_class": "BertJapaneseTokenizer"}'
+    )
+    with pytest.raises(UserError, match="tokenizer_class"):
         Bert(str(folder))
 
 
@@ -164,7 +184,7 @@ def test_a_missing_folder_is_not_looked_for_on_the_hub(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"model_type": "gpt2"}, "model_type"),
+        ({"model_type": "gpt2"}, "model_type: gpt2 is not supported"),
         ({"hidden_act": "relu"}, "hidden_act"),
         ({"num_attention_heads": 3}, "not a multiple"),
         ({"num_hidden_layers": 3}, r"has no weight encoder\.layer\.2"),

@@ -9,39 +9,47 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from tests.pretrained import only_vocabulary, write_tiny_bert
+
 # The hub client reads its settings when it is imported, so each try is a new process.
 SCRIPT = """
 import sys
 from hitachi_mrp.encoder.bert_files import find_bert
-from hitachi_mrp.errors import UnavailableError
+from hitachi_mrp.errors import UnavailableError, UserError
 try:
-    print(find_bert(sys.argv[1]).weights.read_text())
+    print(find_bert(sys.argv[1]).weights.name)
 except UnavailableError as error:
     print(error)
+except UserError as error:
+    print("refused:", error)
 """
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Has one model, each of whose files holds its own address."""
+    """Has one model, whose files are those of a folder."""
 
     def do_HEAD(self):
         self.server.requests.append(self.path)
         self.server.agents.add(self.headers["User-Agent"])
-        self.send_response(self.server.status if self.path.startswith("/lab/tiny/") else 404)
+        file = self.server.folder / self.path.rpartition("/")[2]
+        found = self.path.startswith("/lab/tiny/") and file.exists()
+        self.content = file.read_bytes() if found else b""
+        self.send_response(self.server.status if found else 404)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
-        self.send_header("Content-Length", len(self.path))
+        self.send_header("Content-Length", len(self.content))
         self.end_headers()
 
     def do_GET(self):
         self.do_HEAD()
-        self.wfile.write(self.path.encode())
+        self.wfile.write(self.content)
 
 
 @pytest.fixture
-def hub():
+def hub(tmp_path):
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         server.requests, server.agents, server.status = [], set(), 200
+        server.folder = write_tiny_bert(tmp_path / "served")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -52,6 +60,7 @@ def find(hub, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")} | {
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "HF_HOME": str(tmp_path),
+        "HITACHI_MRP_CACHE": str(tmp_path / "cache"),
         "no_proxy": "127.0.0.1",
     }
     return lambda name: subprocess.check_output(
@@ -59,9 +68,11 @@ def find(hub, tmp_path):
     ).splitlines()
 
 
-def test_a_model_is_downloaded_once_and_then_needs_no_network(hub, find):
+@pytest.mark.parametrize("prepare", [lambda folder: folder, only_vocabulary])
+def test_a_model_is_downloaded_once_and_then_needs_no_network(hub, find, prepare):
+    prepare(hub.folder)
     (weights,) = find("lab/tiny")
-    assert weights.startswith("/lab/tiny/") and weights.endswith("/model.safetensors")
+    assert weights == "model.safetensors"
     hub.requests.clear()
     assert find("lab/tiny") == [weights]
     assert hub.requests == []
@@ -80,3 +91,22 @@ def test_a_failure_is_one_line_and_is_not_retried(hub, find, name, cause):
     (message,) = find(name)
     assert message.startswith(f"cannot get {name} from the Hugging Face hub") and cause in message
     assert len(hub.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("config.json", '"bert"', '"deberta-v2"', "deberta-v2 is not supported"),
+        ("tokenizer.json", "[UNK]", "<unk>", "it has no [UNK]"),
+    ],
+)
+def test_an_unfit_model_is_refused_before_its_weights_are_fetched(hub, find, name, old, new, cause):
+    (hub.folder / name).write_text((hub.folder / name).read_text().replace(old, new))
+    (message,) = find("lab/tiny")
+    assert message.startswith("refused:") and cause in message
+    assert not any(path.endswith("model.safetensors") for path in hub.requests)
+
+
+def test_a_model_without_safetensors_is_refused_and_not_taken_for_unreachable(hub, find):
+    (hub.folder / "model.safetensors").unlink()
+    assert find("lab/tiny") == ["refused: cannot use lab/tiny as the encoder: it has no model.safetensors"]
