@@ -65,7 +65,7 @@ def _sample(_: Supplied, converter: Converter) -> Corpus:
     from hitachi_mrp.corpora.semi import load_semi
 
     parts = splits.split(sample_examples(converter), splits.SAMPLE)
-    return Corpus(*parts, lpps_examples(converter), load_semi())
+    return Corpus(*parts, lpps_examples(converter), load_semi(), report={"treebank": "sample"})
 
 
 def _open(supplied: Supplied, converter: Converter) -> Corpus:
@@ -89,15 +89,14 @@ def _mrp2019(supplied: Supplied, _: Converter) -> Corpus:
     assert supplied.data
     corpus = build_mrp2019(Release.find(supplied.data), splits.appendix_a(supplied.held_out))
     valency = read_czengvallex(supplied.czengvallex) if supplied.czengvallex else {}
-    return replace(corpus, semi=load_semi(), valency=valency)
+    return replace(corpus, semi=load_semi(), valency=valency, report=corpus.report | {"treebank": MRP2019})
 
 
 def _demo(*_: object) -> Corpus:
     from hitachi_mrp.corpora.demo import demo_examples
 
-    return Corpus(
-        demo_examples("train"), demo_examples("stopping"), demo_examples("tuning"), demo_examples("test")
-    )
+    parts = demo_examples("train"), demo_examples("stopping"), demo_examples("tuning"), demo_examples("test")
+    return Corpus(*parts, report={"treebank": "demo"})
 
 
 CORPORA = {
