@@ -67,6 +67,12 @@ class WordVectors:
         """Whether these are a spaCy model's vectors, which have far fewer spellings than GloVe."""
         return self._path.is_dir() and not self._is_converted
 
+    @property
+    def has_holes(self) -> bool:
+        """Whether many of a sample of words have a vector of zeros, as after a copy that was cut short."""
+        rows = self._table.rows[:: 1 + len(self._table.rows) // 256]
+        return bool(np.mean(~self._table.vectors[rows].any(axis=1)) > 0.1)
+
     def lookup(self, words: Sequence[str], or_lower_case: bool = False) -> np.ndarray:
         """A float32 array (words, dimension). A word that has no vector is <UNK>."""
         rows = self._rows(words)

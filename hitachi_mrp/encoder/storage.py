@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -24,20 +25,29 @@ def digest_of(values: Iterable[object]) -> str:
 
 def fingerprint_of(method: str, paths: Iterable[Path]) -> str:
     """Depends on the method and on what the files hold, not on where they are."""
-    return digest_of([method, *map(_remembered_digest, paths)])
+    return digest_of([method, *map(remembered_digest, paths)])
 
 
-def _remembered_digest(path: Path) -> str:
-    """A large file is hashed again only after it has been written to or replaced."""
+def remembered_digest(path: Path) -> str:
+    """A file's SHA-256. A large file is hashed again only after it has been written to or replaced."""
     try:
         status = path.stat()
-        if status.st_size <= _QUICK_TO_HASH:
-            return file_digest(path)
+        if status.st_size > _QUICK_TO_HASH:
+            version = [
+                str(path.resolve()),
+                status.st_ino,
+                status.st_size,
+                status.st_mtime_ns,
+                status.st_ctime_ns,
+            ]
+            note = cache_folder() / "digests" / digest_of(version)
+            with suppress(UserError, OSError):  # a cache that cannot be written costs only time
+                return read_text(
+                    made_once(note, lambda draft: draft.write_text(file_digest(path), encoding="utf-8"))
+                )
+        return file_digest(path)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
-    version = [str(path.resolve()), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    note = cache_folder() / "digests" / digest_of(version)
-    return read_text(made_once(note, lambda draft: draft.write_text(file_digest(path), encoding="utf-8")))
 
 
 def made_once(path: Path, make: Callable[[Path], object]) -> Path:

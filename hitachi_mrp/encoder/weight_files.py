@@ -41,7 +41,7 @@ def weights_in(path: Path) -> Iterator[ReadWeight]:
             yield lambda name, shape: checked_weight(
                 path, name, file[name][...] if name in file else None, shape
             )
-    except OSError as error:
+    except (OSError, KeyError, RuntimeError) as error:  # h5py has all three for a damaged file
         raise UserError(f"cannot read {path} as HDF5: {error}") from None
 
 

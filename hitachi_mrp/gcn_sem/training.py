@@ -10,6 +10,7 @@ from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.tagger import TAGGERS
+from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.features import entity_types
@@ -52,10 +53,19 @@ def train_tagger(
         tagger = Tagger(settings, tagsets, elmo).to_device(run.device)
         tagger.vectors.cache([each.sentence for each in (*train, *dev)])
         tagger.standardise(sentences[:: 1 + len(sentences) // _SAMPLE])
+
+        def validate() -> dict[str, float]:
+            return {CRITERION: _attachment(GcnSemParser(tagger, language), dev)}
+
+        def save(_: str, draft: Path) -> None:
+            save_tagger(
+                tagger, language, draft, training_terms(corpus.report), {"early_stopping": validate()}
+            )
+
         return Lesson(
             TokenUpdater(tagger, tagger.loss, train, settings, seed, run.ranks),
-            lambda: {CRITERION: _attachment(GcnSemParser(tagger, language), dev)},
-            lambda _, draft: save_tagger(tagger, language, draft),
+            validate,
+            save,
             facts={"sentences": len(train), "parameters": int(tagger.count_params())},
             min_updates=settings.min_updates,
         )

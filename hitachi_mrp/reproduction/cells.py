@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore, own_test
+from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import Graph
@@ -16,7 +17,7 @@ from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.selection import Outcome, Selection, Selector
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.training.loop import Report
-from hitachi_mrp.training.model_folder import save_model
+from hitachi_mrp.training.model_folder import SELECTION, record_validation, save_model
 from hitachi_mrp.training.parser import Parser
 
 
@@ -48,13 +49,15 @@ class FillCell(Strict):
         selection, validation = self._select(earlier, parts["tuning"], pretrained, device)
         model = layout.model(self.variant)
         checkpoints = [layout.training(name) / self.framework for name in selection.members]
-        save_model(model, self.framework, checkpoints, pretrained, selection.model_dump(), self.decoding)
+        notes, data = selection.model_dump(), training_terms(store.contents.report)
+        save_model(model, self.framework, checkpoints, pretrained, notes, self.decoding, data)
         if self.follows and selection == earlier:
             copies = zip(
                 self._files(self.follows, own_tests), self._files(self.variant, own_tests), strict=True
             )
             for source, target in copies:
                 write_text(target, read_text(source))
+            self._record_score()
             return
         # Parsing with the saved folder shows that it is whole.
         parser = Parser.load(model, [self.framework], lambda _: pretrained, device)
@@ -67,11 +70,18 @@ class FillCell(Strict):
         examples = {name: parts[own_test(name)] for name in own_tests}
         validation = validation or Outcome.of(self.framework, parts["tuning"], parse(parts["tuning"]))
         self._write(validation, examples, parsed, store.contents.evaluation_set)
+        self._record_score()
+
+    def _record_score(self) -> None:
+        scores = read_json(layout.cell_scores(self.variant, self.framework))
+        record_validation(
+            layout.model(self.variant), self.framework, {"tuning": {"mrp": scores["validation"]}}
+        )
 
     def _earlier_selection(self) -> Selection | None:
         if not self.follows:
             return None
-        return Selection(**read_json(layout.model(self.follows) / self.framework / "selection.json"))
+        return Selection(**read_json(layout.model(self.follows) / self.framework / SELECTION))
 
     def _select(
         self, earlier: Selection | None, examples: Sequence[Example], pretrained: Pretrained, device: Device

@@ -92,10 +92,10 @@ def load_network(
     with without_random_weights():
         network = Network(settings, description.vocabularies, codecs, pretrained, description.recogniser)
     try:
-        with h5py.File(folder / "weights.h5", "r") as file:
+        with h5py.File(folder / "weights.h5", "r", locking=False) as file:
             for name in ("encoder", *codecs):
                 chainer.serializers.HDF5Deserializer(file[name]).load(network[name])
-    except (OSError, KeyError, TypeError, ValueError) as error:  # h5py's TypeError is a wrong shape
+    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:  # TypeError is a wrong shape
         raise UserError(f"cannot read {folder / 'weights.h5'}: {error}") from None
     return network
 

@@ -11,11 +11,15 @@ from hitachi_mrp.errors import UserError
 def check_confined(folder: Path, parts: Iterable[str]) -> None:
     """The named parts of `folder` must hold only folders and plain files with their own data."""
     for part in parts:
-        way = Path(part)
-        for step in [*reversed(way.parents[:-1]), way]:
-            _refuse_link(folder / step)
+        check_no_link(folder, part)
         if (folder / part).exists():
             _check(folder / part)
+
+
+def check_no_link(folder: Path, part: str) -> None:
+    way = Path(part)
+    for step in [*reversed(way.parents[:-1]), way]:
+        _refuse_link(folder / step)
 
 
 def _refuse_link(path: Path) -> None:
@@ -37,16 +41,18 @@ def _check(path: Path) -> None:
 def _check_hdf5(path: Path) -> None:
     """HDF5 can link to other files, and take a dataset's bytes from any file."""
 
-    def reaches_out(name: str, link: object) -> str | None:
-        if not isinstance(link, h5py.HardLink):
-            return name
+    def reaches_out(name: str) -> bool:
+        if not isinstance(file.get(name, getlink=True), h5py.HardLink):
+            return True
         item = file[name]
-        return name if isinstance(item, h5py.Dataset) and (item.external or item.is_virtual) else None
+        return isinstance(item, h5py.Dataset) and bool(item.external or item.is_virtual)
 
     try:
         with h5py.File(path, "r", locking=False) as file:
-            found = file.visititems_links(reaches_out)
-    except (OSError, KeyError, RuntimeError, ValueError) as error:
+            names: list[str] = []
+            file.visit_links(names.append)  # an error inside a callback would become a SystemError
+            found = next(filter(reaches_out, names), None)
+    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise UserError(f"cannot read {path}: {error}") from None
     if found is not None:
         raise UserError(f"{path} takes {found!r} from elsewhere, which a model may not do")

@@ -2,10 +2,12 @@
 
 model.json                 the version of this layout, and the frameworks
 features/bert-<digest>/    the pretrained files, once for all frameworks; likewise elmo and glove
+dm/card.json               where the DM model came from, and the digest of each file that it needs
 dm/selection.json          how the members were chosen
 dm/01/                     a checkpoint for each member of the ensemble
 """
 
+import hashlib
 import re
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,19 +15,40 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic import BaseModel
 
+from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.encoder.storage import remembered_digest
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import link_or_copy, read_json, replacing, write_json
+from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
-from hitachi_mrp.training.confinement import check_confined
+from hitachi_mrp.training.confinement import check_confined, check_no_link
+from hitachi_mrp.training.model_card import (
+    CARD,
+    Card,
+    check_card,
+    check_digests,
+    check_present,
+    damaged,
+    digests_in,
+    incomplete,
+)
+from hitachi_mrp.training.run import LOG
 
 FORMAT = 1
 MANIFEST = "model.json"
 FEATURES = "features"
+SELECTION = "selection.json"
 _BUNDLE = re.compile(r"(glove|elmo|bert)-[0-9a-f]{16}")
+
+
+class _Manifest(BaseModel):
+    format: int = FORMAT
+    frameworks: list[str] | None = None  # older folders have no list
+    cards: list[str] = []  # the frameworks that were saved with a card, as older ones were not
 
 
 def save_model(
@@ -35,10 +58,12 @@ def save_model(
     pretrained: Pretrained,
     notes: dict[str, Any],
     decoding: Mapping[str, Any] | None = None,
+    training_data: Mapping[str, str] | None = None,
 ) -> None:
     """Atomically write `folder/<framework>/`. Other jobs may be saving other frameworks to the folder.
 
-    `decoding` has the settings in which the model is to differ from the checkpoints.
+    `decoding` has the settings in which the model is to differ from the checkpoints. `training_data` has the
+    terms of each treebank or file.
     """
     descriptions = [read_description(checkpoint) for checkpoint in checkpoints]
     for checkpoint, description in zip(checkpoints, descriptions, strict=True):
@@ -50,9 +75,9 @@ def save_model(
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
         _write_manifest(folder)
+        digests: dict[str, str] = {}
         for name, bundle in bundles.items():
-            if not (folder / FEATURES / bundle).is_dir():
-                _bundle(pretrained.files(name), folder / FEATURES / bundle)
+            digests |= _bundle(pretrained.files(name), folder, bundle)
         with replacing(folder / framework) as draft:
             for rank, (checkpoint, description) in enumerate(zip(checkpoints, descriptions, strict=True), 1):
                 member = draft / f"{rank:02}"
@@ -66,9 +91,25 @@ def save_model(
                     update={"format": NETWORK_FORMAT, "features": sources, "settings": settings}
                 )
                 (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
-            write_json(draft / "selection.json", notes)
+            write_json(draft / SELECTION, notes)
+            files = digests_in(draft, f"{framework}/") | digests
+            Card(training_data=dict(training_data or {}), validation={}, files=files).write(draft / CARD)
         _write_manifest(folder)
         _drop_unused_bundles(folder)
+
+
+def record_validation(folder: Path, framework: str, scores: Mapping[str, Any]) -> None:
+    """Add scores, by the set that they are on, to a saved model's card. Some come from parsing with it."""
+    card = read_model(folder / framework / CARD, Card)
+    card.validation.update(scores)
+    card.write(folder / framework / CARD)
+
+
+def early_stopping_score(framework: str, best: Mapping[str, Any]) -> dict[str, Any]:
+    """For `record_validation`, from a training log's entry for the best epoch."""
+    metric = REGISTRY[framework].stopping_metric
+    score = {f"{metric.__name__}_f1": best["value"]} if metric else {"loss": -best["value"]}
+    return {"early_stopping": score}
 
 
 def withdraw(folder: Path, framework: str, destination: Path) -> None:
@@ -102,15 +143,15 @@ def _move(framework: str, source: Path, target: Path) -> None:
     if present:
         for bundle in _bundles_in_use(source, [framework]):
             if not (target / FEATURES / bundle.name).is_dir():
-                _bundle({file.name: file for file in bundle.iterdir()}, target / FEATURES / bundle.name)
-        _write_manifest(target)
+                _link_files({file.name: file for file in bundle.iterdir()}, target / FEATURES / bundle.name)
+        _write_manifest(target, without=framework)
         (source / framework).rename(target / framework)
     if (target / framework).is_dir():
         _write_manifest(target)
 
 
 def check_model(folder: Path, frameworks: Sequence[str]) -> None:
-    """Refuse what this release cannot read, and what would make it read outside the folder."""
+    """Refuse missing or damaged parts, an unknown format, and whatever would be read outside the folder."""
     if not folder.is_dir():
         raise UserError(f"there is no model folder {folder}")
     if not (folder / MANIFEST).exists():
@@ -118,12 +159,53 @@ def check_model(folder: Path, frameworks: Sequence[str]) -> None:
         hint = f" Try {inner[0]}." if inner else ""
         raise UserError(f"{folder} is not a model folder: it has no {MANIFEST}.{hint}")
     check_confined(folder, [MANIFEST])
-    _listed_frameworks(folder)
-    check_confined(folder, frameworks)
+    manifest, held = _read_manifest(folder), held_frameworks(folder)
+    for name in filter(held.__contains__, frameworks):
+        check_no_link(folder, name)
+        if not (folder / name).is_dir():
+            raise UserError(
+                f"{folder} is incomplete: it has lost its {name} model. "
+                "Copy the model again, or name only the other frameworks."
+            )
+        if name in manifest.cards or (folder / name / CARD).exists():
+            _check_with_card(folder, name)
+        else:
+            _check_without_card(folder, name)
+
+
+def _check_with_card(folder: Path, framework: str) -> None:
+    card = check_card(folder, f"{framework}/{CARD}")
+    for member in members(folder, framework):
+        if f"{framework}/{member.name}/network.json" not in card.files:
+            raise damaged(folder, f"{framework}/{member.name} is not one of its networks")
+    check_confined(folder, [framework])
+
+
+def _check_without_card(folder: Path, framework: str) -> None:
+    """An older model has no digests, but its members can be counted, and holes show in its word vectors."""
+    check_confined(folder, [framework])
+    check_present(folder, f"{framework}/{SELECTION}")
+    notes = read_json(folder / framework / SELECTION)
+    chosen = notes.get("members") if isinstance(notes, dict) else None
+    count = len(chosen) if isinstance(chosen, list) else len(list((folder / framework).glob("[0-9][0-9]")))
+    for rank in range(1, max(count, 1) + 1):
+        for name in ("network.json", "weights.h5"):
+            check_present(folder, f"{framework}/{rank:02}/{name}")
+    glove = bundled_features(folder, folder / framework / "01").glove
+    if glove and WordVectors(Path(glove)).has_holes:
+        raise damaged(folder, f"many word vectors in {FEATURES}/{Path(glove).name} are zero")
 
 
 def held_frameworks(folder: Path) -> list[str]:
-    return [name for name in REGISTRY if members(folder, name)]
+    """The frameworks that were saved to the folder. `check_model` finds those that it has lost."""
+    listed = _read_manifest(folder).frameworks
+    if listed is None and (folder / LOG).is_file():  # `train` left its log in older folders
+        check_no_link(folder, LOG)
+        try:
+            listed = [name for log in read_json(folder / LOG).values() for name in log["best"]]
+        except (AttributeError, KeyError, TypeError):
+            raise damaged(folder, f"{LOG} is not a training log") from None
+    return [name for name in REGISTRY if name in (listed or ()) or (folder / name).is_dir()]
 
 
 def members(folder: Path, framework: str) -> list[Path]:
@@ -137,13 +219,15 @@ def bundled_features(folder: Path, member: Path) -> FeatureSources:
         if not _BUNDLE.fullmatch(bundle) or name not in description.features.by_name:
             raise UserError(f"{member / 'network.json'} has a damaged fingerprint")
         if not (folder / FEATURES / bundle).is_dir():
-            raise UserError(f"{folder} is incomplete: it has no {FEATURES}/{bundle}")
+            raise incomplete(folder, f"{FEATURES}/{bundle}")
         check_confined(folder, [f"{FEATURES}/{bundle}"])
         sources[name] = str((folder / FEATURES / bundle).absolute())
     return FeatureSources(**sources, precision=description.features.precision)
 
 
-def _listed_frameworks(folder: Path) -> list[str]:
+def _read_manifest(folder: Path) -> _Manifest:
+    if not (folder / MANIFEST).exists():
+        return _Manifest()
     manifest = read_json(folder / MANIFEST)
     version = manifest.get("format") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT:
@@ -153,29 +237,43 @@ def _listed_frameworks(folder: Path) -> list[str]:
         )
     if version != FORMAT:
         raise UserError(f"{folder / MANIFEST} does not state a known format")
-    listed = manifest.get("frameworks", [])
-    if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
-        raise UserError(f"{folder / MANIFEST} is damaged: `frameworks` is not a list of names")
-    return listed
+    return read_model(folder / MANIFEST, _Manifest)
 
 
 def _write_manifest(folder: Path, without: str | None = None) -> None:
-    """A framework that has gone missing stays listed, so that the loss is noticed."""
-    listed = _listed_frameworks(folder) if (folder / MANIFEST).exists() else []
-    names = {*listed, *held_frameworks(folder)} - {without}
-    write_json(folder / MANIFEST, {"format": FORMAT, "frameworks": sorted(map(str, names))})
+    """A framework or a card that has gone missing stays listed, so that the loss is noticed."""
+    names, cards = [name for name in held_frameworks(folder) if name != without], _read_manifest(folder).cards
+    cards = [name for name in names if name in cards or (folder / name / CARD).exists()]
+    write_json(folder / MANIFEST, _Manifest(frameworks=names, cards=cards).model_dump())
 
 
 def _bundle_names(fingerprints: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{name}-{fingerprint[:16]}" for name, fingerprint in fingerprints.items()}
 
 
-def _bundle(files: Mapping[str, Path | str], target: Path) -> None:
+def _bundle(files: Mapping[str, Path | str], folder: Path, bundle: str) -> dict[str, str]:
+    """Add the files unless the folder has an undamaged copy of them, and return their digests."""
+    digests = {
+        f"{FEATURES}/{bundle}/{name}": (
+            hashlib.sha256(source.encode()).hexdigest()
+            if isinstance(source, str)
+            else remembered_digest(source)
+        )
+        for name, source in files.items()
+    }
+    try:
+        check_digests(folder, digests)
+    except UserError:
+        _link_files(files, folder / FEATURES / bundle)
+    return digests
+
+
+def _link_files(files: Mapping[str, Path | str], target: Path) -> None:
     with replacing(target) as draft:
         draft.mkdir()
         for name, source in files.items():
             if isinstance(source, str):
-                (draft / name).write_text(source, encoding="utf-8")
+                (draft / name).write_bytes(source.encode())
             else:
                 link_or_copy(source, draft / name)
 

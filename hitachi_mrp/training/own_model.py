@@ -1,13 +1,14 @@
 """A model for a user's own corpus: one run for each task, with no search."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.terms import SUPPLIED, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
@@ -16,7 +17,7 @@ from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.folders import claimed, writing
 from hitachi_mrp.training.loop import LOG, Report, Training
-from hitachi_mrp.training.model_folder import save_model
+from hitachi_mrp.training.model_folder import early_stopping_score, record_validation, save_model
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.search import derive_seed
@@ -31,6 +32,7 @@ def check_free(folder: Path) -> None:
 class OwnModel:
     corpus: Corpus
     recipe: Recipe
+    files: Sequence[Path] = ()  # that the corpus was read from
 
     def __post_init__(self) -> None:
         if not self.tasks:
@@ -79,10 +81,13 @@ class OwnModel:
     def _publish(self, work: Path, folder: Path, pretrained: Pretrained, logs: dict[str, Any]) -> None:
         draft = work / "model"
         shutil.rmtree(draft, ignore_errors=True)
+        data = training_terms(self.corpus.report) | {file.name: SUPPLIED for file in self.files}
         with writing(folder):
             for task, frameworks in self.tasks.items():
                 for name in frameworks:
-                    save_model(draft, name, [work / task / name], pretrained, logs[task]["best"][name])
+                    best = logs[task]["best"][name]
+                    save_model(draft, name, [work / task / name], pretrained, best, training_data=data)
+                    record_validation(draft, name, early_stopping_score(name, best))
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")
             draft.rename(folder)

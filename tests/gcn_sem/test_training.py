@@ -76,6 +76,31 @@ def changed(name, **changes):
     return lambda folder: write_json(folder / name, read_json(folder / name) | changes)
 
 
+def without_card(folder):
+    (folder / "card.json").unlink()
+    changed("gcn-sem.json", format=1)(folder)
+    return folder
+
+
+def test_the_card_has_the_kept_epochs_score_and_a_model_without_one_parses_the_same(model, tmp_path):
+    best = read_json(model / "training.json")["best"][CRITERION]["value"]
+    assert read_json(model / "card.json")["validation"] == {"early_stopping": {CRITERION: best}}
+    older = without_card(shutil.copytree(model, tmp_path / "model"))
+    sentences = [each.sentence for each in tiny_corpus().train]
+    assert GcnSemParser.load(older).parse(sentences) == GcnSemParser.load(model).parse(sentences)
+
+
+@pytest.mark.parametrize("name", ["card.json", "weights.h5", "elmo/elmo_weights.hdf5"])
+def test_a_damaged_or_missing_file_is_named(model, tmp_path, name):
+    copy = shutil.copytree(model, tmp_path / "model")
+    (copy / name).write_bytes((copy / name).read_bytes()[:-4] + b"abcd")
+    with pytest.raises(UserError, match=f"{name} (differs|is not JSON)"):
+        GcnSemParser.load(copy)
+    (copy / name).unlink()
+    with pytest.raises(UserError, match=f"incomplete: it has no {name}"):
+        GcnSemParser.load(copy)
+
+
 def linked(folder):
     (folder / "weights.h5").symlink_to((folder / "weights.h5").rename(folder.parent / "outside.h5"))
 
@@ -83,7 +108,7 @@ def linked(folder):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (changed("gcn-sem.json", format=2), r"not a model that this release can read \(format"),
+        (changed("gcn-sem.json", format=3), r"not a model that this release can read \(format"),
         (changed("gcn-sem.json", tagsets={"entity_types": [], "labels": ["A"]}), "has shape"),
         (changed("elmo/elmo_options.json", trained_on=None), "other ELMo weights"),
         (lambda folder: (folder / "weights.h5").write_bytes(b"cut"), r"cannot read .*weights\.h5"),
@@ -91,8 +116,8 @@ def linked(folder):
         (linked, "symbolic link"),
     ],
 )
-def test_a_damaged_model_is_named(model, tmp_path, damage, message):
-    damage(shutil.copytree(model, tmp_path / "model"))
+def test_a_damaged_model_without_a_card_is_named(model, tmp_path, damage, message):
+    damage(without_card(shutil.copytree(model, tmp_path / "model")))
     with pytest.raises(UserError, match=message):
         GcnSemParser.load(tmp_path / "model")
 

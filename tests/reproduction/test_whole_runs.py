@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from hitachi_mrp.cli.main import app
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction import layout
@@ -100,6 +101,9 @@ def test_validation_scores_are_those_of_the_saved_model(whole, variant):
         assert read_mrp(user.out / layout.cell_validation(variant, name)) == graphs
         score = score_mrp([example.graphs[name] for example in tuning], graphs)[name]
         assert user.read("table3.json")["validation"][variant][name] == score.all.f
+        card = read_json(user.out / layout.model(variant) / name / "card.json")
+        assert card["validation"] == {"tuning": {"mrp": score.as_json()}}
+        assert list(card["training_data"]) == ["demo"]
 
 
 def test_a_model_is_saved_with_its_change_to_decoding(whole):

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -8,6 +10,8 @@ import h5py
 import numpy as np
 import pytest
 
+from hitachi_mrp import load
+from hitachi_mrp.encoder import storage
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
@@ -30,6 +34,14 @@ def pretrained(tmp_path, monkeypatch):
 @pytest.fixture
 def model(tmp_path, pretrained):
     return tiny_model(tmp_path / "model", ["dm"], pretrained)
+
+
+def without_cards(model):
+    """As models were saved before they listed their files."""
+    for card in model.glob("*/card.json"):
+        card.unlink()
+    write_json(model / "model.json", {"format": 1})
+    return model
 
 
 def bundles(model):
@@ -122,6 +134,7 @@ def test_a_newer_format_asks_for_an_upgrade(model):
 
 
 def test_paths_in_the_description_are_not_followed(model):
+    without_cards(model)
     path, before = model / "dm" / "01" / "network.json", Parser.load(model, ["dm"]).parse(SENTENCES)
     write_json(path, read_json(path) | {"features": {"glove": str(model.parent / "absent")}})
     assert Parser.load(model, ["dm"]).parse(SENTENCES) == before
@@ -130,7 +143,9 @@ def test_paths_in_the_description_are_not_followed(model):
         Parser.load(model, ["dm"])
 
 
-@pytest.mark.parametrize("part", ["model.json", "dm", "dm/01/weights.h5", "features", "features/*/rows.npy"])
+@pytest.mark.parametrize(
+    "part", ["model.json", "dm", "dm/card.json", "dm/01/weights.h5", "features", "features/*/rows.npy"]
+)
 def test_a_symbolic_link_is_refused(model, tmp_path, part):
     (path,) = model.glob(part)
     path.symlink_to(path.rename(tmp_path / "outside"))
@@ -141,7 +156,7 @@ def test_a_symbolic_link_is_refused(model, tmp_path, part):
 @pytest.mark.parametrize("part", ["dm/01/weights.h5", "features/*/elmo_weights.hdf5"])
 @pytest.mark.parametrize("way", ["link", "storage", "virtual"])
 def test_hdf5_that_points_at_another_file_is_refused(model, tmp_path, part, way):
-    (path,), outside = model.glob(part), str(tmp_path / "outside")
+    (path,), outside = without_cards(model).glob(part), str(tmp_path / "outside")
     with h5py.File(path, "a") as file:
         if way == "link":
             file["group/x"] = h5py.ExternalLink(outside, "x")
@@ -160,14 +175,14 @@ def test_a_pickled_array_is_not_unpickled(model, tmp_path):
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "ran"),)
 
-    np.save(in_bundle(model, "*/rows.npy"), np.array([MakesFolder()]))
+    np.save(in_bundle(without_cards(model), "*/rows.npy"), np.array([MakesFolder()]))
     with pytest.raises(UserError, match=r"word vectors in .* are damaged"):
         Parser.load(model, ["dm"])
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_missing_or_changed_feature_is_named(model):
-    tokenizer = in_bundle(model, "*/tokenizer.json")
+    tokenizer = in_bundle(without_cards(model), "*/tokenizer.json")
     tokenizer.write_text(tokenizer.read_text() + " ")
     with pytest.raises(UserError, match="other bert weights"):
         Parser.load(model, ["dm"])
@@ -227,3 +242,110 @@ def test_an_interrupted_move_is_completed_by_repeating_it(model, tmp_path, monke
         if not interrupted:
             break
     assert steps > 5
+
+
+def test_an_older_framework_is_withdrawn_and_restored_beside_a_newer_one(model, tmp_path):
+    withdraw(without_cards(model), "dm", tmp_path / "archive")
+    restore(tiny_model(model, ["psd"]), "dm", tmp_path / "archive")
+    assert read_json(model / "model.json") == {"format": 1, "frameworks": ["dm", "psd"], "cards": ["psd"]}
+    assert load(model).frameworks == ["dm", "psd"]
+
+
+@pytest.fixture
+def ensemble(tmp_path, pretrained):
+    """A copy, so that damage does not reach the sources through hard links."""
+    networks = [tiny_network("sdp", pretrained, seed=seed) for seed in range(2)]
+    saved = add_to_model(tmp_path / "saved", "dm", networks, {"members": ["a", "b"]})
+    return shutil.copytree(tiny_model(saved, ["psd"]), tmp_path / "copy")
+
+
+def zero_second_half(path):
+    content = path.read_bytes()
+    path.write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
+
+
+def test_the_loss_of_any_file_or_damage_to_it_is_named(ensemble):
+    files = [path for part in ("dm", "features") for path in (ensemble / part).rglob("*") if path.is_file()]
+    assert len(files) == 15
+    for path in files:
+        content, name = path.read_bytes(), re.escape(path.relative_to(ensemble).as_posix())
+        zero_second_half(path)
+        with pytest.raises(UserError, match=f"damaged: {name} differs|{name} is not JSON"):
+            load(ensemble)
+        path.unlink()
+        with pytest.raises(UserError, match=f"incomplete: it has no {name}"):
+            load(ensemble)
+        path.write_bytes(content)
+    assert load(ensemble).frameworks == ["dm", "psd"]
+
+
+def test_a_member_of_another_model_is_refused(ensemble):
+    shutil.copytree(ensemble / "dm" / "02", ensemble / "dm" / "03")
+    with pytest.raises(UserError, match="dm/03 is not one of its networks"):
+        load(ensemble)
+
+
+def test_a_lost_framework_is_noticed_unless_only_others_are_named(ensemble):
+    shutil.rmtree(ensemble / "dm")
+    tiny_model(ensemble, ["ucca"])
+    with pytest.raises(UserError, match="has lost its dm model"):
+        load(ensemble)
+    assert load(ensemble, "psd").frameworks == ["psd"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage", "message"),
+    [
+        ("dm/02", shutil.rmtree, "has no dm/02/network.json"),
+        ("dm/01/weights.h5", os.unlink, "has no dm/01/weights.h5"),
+        ("dm/01/weights.h5", zero_second_half, "cannot read .*weights.h5"),
+        ("features/*/vectors.npy", zero_second_half, "many word vectors .* are zero"),
+        ("psd", shutil.rmtree, "has lost its psd model"),
+    ],
+)
+def test_an_older_model_is_checked_as_far_as_it_can_be(ensemble, pattern, damage, message):
+    write_json(without_cards(ensemble) / "training.json", {"sdp": {"best": {"dm": {}, "psd": {}}}})
+    damage(*ensemble.glob(pattern))
+    with pytest.raises(UserError, match=message):
+        load(ensemble)
+
+
+def test_a_card_cannot_name_a_file_outside_the_folder(model):
+    path = model / "dm" / "card.json"
+    write_json(path, read_json(path) | {"files": {"../sources/bert/config.json": ""}})
+    with pytest.raises(UserError, match="outside the model folder"):
+        load(model)
+
+
+def test_large_files_are_read_once_and_again_after_a_change(ensemble, monkeypatch):
+    hashed, digest = [], storage.file_digest
+    monkeypatch.setattr(storage, "_QUICK_TO_HASH", 0)
+    monkeypatch.setattr(storage, "file_digest", lambda path: hashed.append(path) or digest(path))
+    before = sorted((path, path.stat().st_mtime_ns) for path in [ensemble, *ensemble.rglob("*")])
+    load(ensemble)
+    assert hashed and len(set(hashed)) == len(hashed)
+    hashed.clear()
+    load(ensemble)
+    assert hashed == []
+    assert before == sorted((path, path.stat().st_mtime_ns) for path in [ensemble, *ensemble.rglob("*")])
+    zero_second_half(in_bundle(ensemble, "*/vectors.npy"))
+    with pytest.raises(UserError, match=r"vectors\.npy differs"):
+        load(ensemble)
+
+
+def test_checking_needs_no_writable_cache(ensemble, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "file" / "cache"))
+    monkeypatch.setattr(storage, "_QUICK_TO_HASH", 0)
+    assert load(ensemble, "psd").frameworks == ["psd"]
+
+
+def test_saving_replaces_damaged_features_instead_of_listing_them(ensemble, pretrained):
+    zero_second_half(in_bundle(ensemble, "*/vectors.npy"))
+    assert load(tiny_model(ensemble, ["psd"], pretrained)).frameworks == ["dm", "psd"]
+
+
+def test_weights_load_while_another_program_locks_them(model):
+    with (model / "dm" / "01" / "weights.h5").open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        assert load(model).frameworks == ["dm"]

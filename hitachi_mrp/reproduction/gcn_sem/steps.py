@@ -7,8 +7,9 @@ from typing import ClassVar, Literal
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
-from hitachi_mrp.files import write_json
+from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.gcn_sem.parser import GcnSemParser, graphs_of
 from hitachi_mrp.gcn_sem.pretraining import train_elmo
 from hitachi_mrp.gcn_sem.settings import ElmoSettings, TaggerSettings
@@ -19,8 +20,8 @@ from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.settings import FeatureSources, Strict
-from hitachi_mrp.training.loop import Report
-from hitachi_mrp.training.model_folder import save_model
+from hitachi_mrp.training.loop import LOG, Report
+from hitachi_mrp.training.model_folder import early_stopping_score, record_validation, save_model
 from hitachi_mrp.training.parser import Parser
 
 
@@ -102,7 +103,9 @@ class ParseSets(Strict):
     def run(self, report: Report, gpu: int | None) -> None:
         store, folder = CorpusStore(places.corpus(self.source)), places.model(self.system, self.source)
         parser = (
-            self._hitachi(folder, gpu) if self.system == places.HITACHI else GcnSemParser.load(folder, gpu)
+            self._hitachi(folder, store, gpu)
+            if self.system == places.HITACHI
+            else GcnSemParser.load(folder, gpu)
         )
         sets = {}
         for name, part in places.scored_sets(self.system, self.source).items():
@@ -119,11 +122,13 @@ class ParseSets(Strict):
             write_mrp(places.graphs(self.system, name), graphs)
         counting.write_counts(places.counts(self.system, self.source), sets)
 
-    def _hitachi(self, folder: Path, gpu: int | None) -> Parser:
+    def _hitachi(self, folder: Path, store: CorpusStore, gpu: int | None) -> Parser:
         """The SemEval scorer is defined on well-formed graphs only."""
         device = select_device(gpu)
         pretrained = Pretrained(hitachi_features(self.source), device)
-        save_model(folder, "ucca", [layout.training(folder.name) / "ucca"], pretrained, {})
+        run, data = layout.training(folder.name), training_terms(store.contents.report)
+        save_model(folder, "ucca", [run / "ucca"], pretrained, {}, training_data=data)
+        record_validation(folder, "ucca", early_stopping_score("ucca", read_json(run / LOG)["best"]["ucca"]))
         return Parser.load(folder, ["ucca"], device=device, well_formed=True)
 
 
