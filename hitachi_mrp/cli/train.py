@@ -72,7 +72,8 @@ def train(
             "Features: "
             + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features.by_name.items())
         )
-        model = OwnModel(_corpus(files, validation or [], framework or [], companion, console), recipe)
+        corpus = _corpus(files, validation or [], framework or [], companion, console)
+        model = OwnModel(corpus, recipe, [*files, *(validation or [])])
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)
     console.print(f"Saved the model and its learning curves (curves.png) in {out}")

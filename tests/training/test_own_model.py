@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from importlib.metadata import version
 
 import pytest
 import yaml
@@ -11,6 +12,7 @@ import hitachi_mrp
 from hitachi_mrp.cli.main import app
 from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import hold_out
+from hitachi_mrp.corpora.terms import SUPPLIED
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
@@ -56,6 +58,12 @@ def test_the_model_parses_every_framework_of_the_files(tmp_path):
         "ucca": 2,
         "amr": 2,
     }
+    dm, amr = (read_json(tmp_path / "my model" / name / "card.json") for name in ("dm", "amr"))
+    assert dm["package_version"] == version("hitachi-mrp") and dm["training_data"] == {"gold.mrp": SUPPLIED}
+    assert dm["validation"]["early_stopping"] == {
+        "labeled_dependencies_f1": logs["sdp"]["best"]["dm"]["value"]
+    }
+    assert amr["validation"]["early_stopping"] == {"loss": -logs["amr"]["best"]["amr"]["value"]}
     assert (tmp_path / "my model" / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert not (tmp_path / "my model.partial").exists()
 
