@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import platformdirs
-import yaml
 from filelock import FileLock
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from hitachi_mrp.errors import UserError, first_problem, lack_of_room
 
@@ -42,33 +44,36 @@ def read_text(path: Path) -> str:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML would keep only the last of two equal keys, and say nothing."""
+class _UniqueKeyComposer(Composer):
+    """Beside a merge key, ruamel.yaml would keep only the last of two equal keys, and say nothing."""
 
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+    def compose_mapping_node(self, anchor: Any) -> Any:
         node = super().compose_mapping_node(anchor)
         seen = []
         for key, _ in node.value:
             if key.value in seen:
-                raise yaml.MarkedYAMLError(problem=f"`{key.value}` comes twice", problem_mark=key.start_mark)
+                raise MarkedYAMLError(problem=f"`{key.value}` comes twice", problem_mark=key.start_mark)
             seen.append(key.value)
         return node
 
 
 def read_yaml(path: Path) -> Any:
+    """YAML 1.2, in which `010` is ten and `off` is a word."""
+    reader = YAML(typ="safe", pure=True)  # the parser in C refuses the colon in `{bert: name:4}`
+    reader.Composer = _UniqueKeyComposer
     try:
-        return yaml.load(read_text(path), _UniqueKeyLoader)
-    except yaml.MarkedYAMLError as error:
+        return reader.load(read_text(path))
+    except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, [error.context, error.problem]))
         raise UserError(f"{path}{line}: bad YAML: {cause}") from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (YAMLError, ValueError) as error:
         raise UserError(f"{path}: bad YAML: {str(error).splitlines()[0]}") from None
 
 
 def read_resource(name: str) -> Any:
-    """A YAML file of `resources/`."""
-    return read_yaml(RESOURCES / name)
+    """A YAML file of `resources/`. Commands read these as they start, so it takes the parser in C."""
+    return YAML(typ="safe").load(read_text(RESOURCES / name))
 
 
 def read_json(path: Path) -> Any:

@@ -78,11 +78,11 @@ class CommonSettings(Strict):
 
     @model_validator(mode="before")
     @classmethod
-    def _has_no_yes_for_a_number(cls, values: Any) -> Any:
-        """YAML reads yes and no as booleans, which pydantic would take for 1 and 0."""
+    def _has_no_boolean_for_a_number(cls, values: Any) -> Any:
+        """Pydantic would take true and false for 1 and 0."""
         for key, field in cls.model_fields.items() if isinstance(values, dict) else ():
             if isinstance(values.get(key), bool) and field.annotation is not bool:
-                raise ValueError(f"{key}: it is not a switch, so it cannot be yes, no, true or false")
+                raise ValueError(f"{key}: it is not a switch, so it cannot be true or false")
         return values
 
 

@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
+import yaml
 
-from hitachi_mrp.files import PACKAGE, replacing, write_text
+from hitachi_mrp.files import PACKAGE, RESOURCES, read_resource, read_yaml, replacing, write_text
 
 KILLED_WRITER = """
 import os, signal, sys
@@ -95,3 +96,13 @@ def test_a_full_disk_is_named_with_the_real_path(tmp_path, then):
                 raise then
     assert str(caught.value).endswith(f"{os.strerror(errno.ENOSPC)}: '{path}'")
     assert contents(tmp_path) == ["old"]
+
+
+def test_every_resource_reads_the_same_in_both_parsers_and_in_yaml_1_1():
+    paths = sorted(RESOURCES.rglob("*.yaml"))
+    assert len(paths) > 30
+    for path in paths:
+        expected = repr(yaml.safe_load(path.read_text(encoding="utf-8")))
+        assert repr(read_resource(str(path.relative_to(RESOURCES)))) == expected == repr(read_yaml(path)), (
+            path
+        )

@@ -25,7 +25,7 @@ def test_help_imports_no_library_but_the_command_lines_own(command):
     result = subprocess.run(program, cwd=PACKAGE.parent, capture_output=True, text=True, check=True)
     modules = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "hitachi_mrp.cli.main" in modules
-    slow = {"chainer", "filelock", "h5py", "matplotlib", "numpy", "pydantic", "snakemake", "spacy", "yaml"}
+    slow = {"chainer", "filelock", "h5py", "matplotlib", "numpy", "pydantic", "ruamel", "snakemake", "spacy"}
     assert modules & slow <= ({"pydantic"} if command else set())  # Typer itself needs it for options
     parts = {name.split(".")[1] for name in modules if name.startswith("hitachi_mrp.")}
     assert parts <= {"cli", "errors"}

@@ -84,7 +84,7 @@ def _recipe(size: str, settings: Path | None, features: dict[str, str | None]) -
     from hitachi_mrp.training.overlay import Overlay
     from hitachi_mrp.training.recipe import Recipe, presets
 
-    given = {name: None if value == OFF else value for name, value in features.items() if value is not None}
+    given = {name: value for name, value in features.items() if value is not None}
     return Recipe.resolve(
         [
             *presets(size, "own"),

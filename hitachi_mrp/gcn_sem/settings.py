@@ -86,6 +86,6 @@ def _changed(kind: type[BaseModel], values: dict[str, Any], changes: Any, place:
         if inner in (ElmoSettings, TaggerSettings):
             value = _changed(inner, values.get(key, {}), value, f"{place}in `{key}`, ")
         elif isinstance(value, bool) and inner is not bool:  # pydantic would take it for 1 or 0
-            raise UserError(f"{place}`{key}` is not a switch, so it cannot be yes, no, true or false")
+            raise UserError(f"{place}`{key}` is not a switch, so it cannot be true or false")
         values[key] = value
     return values

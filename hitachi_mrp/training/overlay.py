@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import PositiveInt, ValidationError
+from pydantic import PositiveInt, ValidationError, field_validator
 
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
@@ -41,6 +41,14 @@ class Overlay(Strict):
     redwoods: list[str] = []
     czengvallex: str | None = None
     held_out: dict[Literal["sdp", "ucca", "amr"], tuple[PositiveInt, PositiveInt]] = {}
+
+    @field_validator(*FILES, mode="before")
+    @classmethod
+    def _can_be_off(cls, value: Any) -> Any:
+        word = str(value).lower()
+        if word in ("on", "yes", "true"):
+            raise ValueError("it takes a path or a name, or `off`")
+        return None if word in ("off", "no", "false") else value
 
     @classmethod
     def read(cls, path: Path, must_exist: bool = True) -> Self:

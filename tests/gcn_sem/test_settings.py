@@ -31,7 +31,8 @@ def test_an_overlay_changes_only_what_it_names(tmp_path, size):
         ("tagger: {epoch: 3}", "in `tagger`, `epoch` is none of the keys .*epochs"),
         ("tagger: 3", "in `tagger`, settings are written as"),
         ("- 3", "settings are written as"),
-        ("tagger: {epochs: yes}", "in `tagger`, `epochs` is not a switch"),
+        ("tagger: {epochs: true}", "in `tagger`, `epochs` is not a switch"),
+        ("tagger: {epochs: yes}", "tagger.epochs: .*valid integer"),
         ("tagger: {dropout: 1}", "tagger.dropout: .*less than 1"),
         ("tagger: {head_tags: [index]}", "tagger.head_tags.0: .*'offset'"),
         ("elmo: {size: 7}", "elmo.size: .*multiple of 2"),
@@ -45,3 +46,8 @@ def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
 def test_an_unknown_size():
     with pytest.raises(UserError, match="`huge` is none of paper, small"):
         GcnSemSettings.resolve("huge")
+
+
+def test_numbers_are_decimal_and_a_switch_can_be_a_word(tmp_path):
+    tagger = resolve(tmp_path, "tagger: {epochs: 010, gcn: off, projective: No}").tagger
+    assert (tagger.epochs, tagger.gcn, tagger.projective) == (10, False, False)

@@ -275,7 +275,11 @@ def test_an_empty_file_changes_nothing(resolve, paper, text):
         ("epochs=2", "mine.yaml: settings are written as `key: value`"),
         ("trials: {sdp: 0}", "trials.sdp: Input should be greater than 0"),
         ("all: {epochs: 2.5}", "epochs: Input should be a valid integer"),
-        ("all: {patience: yes}", "patience: it is not a switch"),
+        ("all: {patience: true}", "patience: it is not a switch"),
+        ("all: {patience: yes}", "patience: Input should be a valid integer"),
+        ("all: {epochs: 1:30}", "epochs: Input should be a valid integer"),
+        ("bert: on", "bert: it takes a path or a name, or `off`"),
+        ("sdp: &a {epochs: 1}\namr: {<<: *a, epochs: 2, epochs: 3}", "`epochs` comes twice"),
         ("all:\n  word_drop: 0,1", "word_drop: Input should be a valid number"),
         ("multitask: {word_drop: 1}", "multitask: word_drop: Input should be less than 1"),
         ("fine_tuning: {learning_rate: .nan}", "learning_rate: Input should be"),
@@ -301,7 +305,19 @@ def test_a_mistake_is_one_line_that_names_it(resolve, text, message):
 def test_features_can_be_named_or_turned_off(resolve):
     features = resolve("glove: spacy\nbert: owner/model").features
     assert (features.glove, features.elmo, features.bert) == ("spacy", None, "owner/model")
-    assert resolve("bert: null").features.bert is None
+    assert resolve("{bert: owner/model:4}").features.bert == "owner/model:4"
+
+
+@pytest.mark.parametrize("word", ["null", "off", "OFF", "no", "false"])
+def test_the_words_that_turn_a_feature_off(resolve, word):
+    assert resolve(f"bert: {word}").features.bert is None
+
+
+def test_numbers_are_decimal_and_a_switch_can_be_a_word(resolve):
+    recipe = resolve("ucca: {epochs: 010, ct_edges: off, order_lstm: No, annealing: on, tree_decoding: yes}")
+    ucca = recipe.untuned("ucca")
+    assert (ucca.epochs, ucca.ct_edges, ucca.order_lstm) == (10, False, False)
+    assert (ucca.annealing, ucca.tree_decoding) == (True, True)
 
 
 def test_paths_start_at_the_file_wherever_the_command_is_run(resolve, tmp_path, monkeypatch):

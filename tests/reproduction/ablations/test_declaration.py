@@ -46,7 +46,7 @@ def test_the_baseline_reaches_both_arms(read):
         ("", "an ablation is written as `NAME:`"),
         ("- change: {epochs: 3}", "an ablation is written as `NAME:`"),
         ("mine:", "`mine`: a name is followed by indented"),
-        ("no: {change: {epochs: 3}}", "Put it in quotes"),
+        ("false: {change: {epochs: 3}}", "Put it in quotes"),
         ("mine: {epochs: 3}", "`epochs` is not one of an ablation's keys: title, "),
         ("mine: {title: Mine}", "change: Field required"),
         ("mine: {change: {beam_widht: 3}}", "no setting `beam_widht`. Is it `beam_width`"),
