@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.skipping import skip_outside_ci
+
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")  # the tests' matrices are too small to share out
 
@@ -17,7 +19,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 def shared():
     """The optional folder of reference data beside the checkout, with its corpora as the mirror."""
     if not (SHARED / "corpora").is_dir():
-        pytest.skip("needs the reference data in ../shared")
+        skip_outside_ci("needs the reference data in ../shared")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HITACHI_MRP_MIRROR", str(SHARED / "corpora"))
         yield SHARED

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from hitachi_mrp.files import PACKAGE
+from tests.skipping import skip_outside_ci
 
 PAGE = PACKAGE.parent / "docs" / "paper.md"
 LINK = re.compile(r"\[`([^`]+)`\]\(([^)]+)\)")
@@ -98,7 +99,7 @@ def test_every_section_and_equation_has_a_row(heading):
 def test_each_equation_is_under_the_section_that_prints_it(shared):
     path = shared / "papers" / "hitachi-mrp2019.txt"
     if not path.exists():
-        pytest.skip("needs the paper's text in ../shared/papers")
+        skip_outside_ci("needs the paper's text in ../shared/papers")
     printed, section = set(), None
     for line in path.read_text(encoding="utf-8").splitlines():
         if title := re.fullmatch(r"(\d+(?:\.\d)?) [A-Z][\w -]+", line):

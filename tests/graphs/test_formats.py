@@ -49,7 +49,9 @@ def test_a_file_cut_short_or_missing_a_character_gives_entries_and_no_crash(name
     text = notation(name)
     for at in range(len(FORMATS[name].header) + 1, len(text), 1 + len(text) // 300):
         for damaged in (text[:at], text[:at] + text[at + 1 :]):
-            assert all(entry.graph or entry.problems for entry in FORMATS[name].scan(damaged))
+            found = list(FORMATS[name].scan(damaged))
+            assert found or all(line.startswith("#") for line in damaged.splitlines()), damaged
+            assert all(entry.graph or entry.problems for entry in found), damaged
 
 
 @pytest.mark.parametrize("framework", ["amr", "eds", "ucca"])

@@ -1,6 +1,5 @@
 """A report in Chromium, opened from a file."""
 
-import os
 import shutil
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browse
 from hitachi_mrp.reproduction.report.page import Section, figures, folded, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.scoring.mrp import score_graph
+from tests.skipping import skip_outside_ci
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +68,7 @@ def chromium():
     with sync_playwright() as playwright:
         found = map(shutil.which, [*BROWSERS, playwright.chromium.executable_path])
         if not (program := next(filter(None, found), None)):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium or Chrome on the PATH")
+            skip_outside_ci("needs Chromium or Chrome on the PATH")
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
