@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -96,8 +97,10 @@ def read_model(path: Path, model: type[_Model]) -> _Model:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, for a file or a folder, that becomes `path` only if the block succeeds.
 
+    It takes over the permissions of what it replaces, and never replaces what is read-only.
     Writers of one path take turns, and each clears away what a killed one left.
     """
+    require_writable(path)
     scratch = path.with_name(f".{path.name}.draft")
     try:
         with _holding(scratch):
@@ -106,6 +109,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 # A new name each time, as a program that a killed writer started may still be at work.
                 draft = Path(tempfile.mkdtemp(dir=scratch), path.name)
                 yield draft
+                keep_permissions(path, draft)
                 if draft.is_dir() and path.is_dir():
                     path.rename(scratch / _SET_ASIDE)  # deleting it in place could leave half of it
                 draft.replace(path)
@@ -115,6 +119,25 @@ def replacing(path: Path) -> Iterator[Path]:
         if number := lack_of_room(error):
             raise OSError(number, os.strerror(number), str(path)) from None
         raise
+
+
+def require_writable(*paths: Path) -> None:
+    """A rename would replace a read-only file too. Root may write anything, so the mode itself is read."""
+    for path in paths:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+                raise UserError(f"cannot write {path}: it is read-only")
+
+
+def keep_permissions(old: Path, new: Path) -> None:
+    """Give `new` the mode of `old`, if that exists, and its group and owner where the user may."""
+    with suppress(FileNotFoundError):
+        status = old.stat()
+        with suppress(OSError):
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)
+        if new.stat().st_mode != status.st_mode:  # some file systems have one mode, and refuse any chmod
+            new.chmod(stat.S_IMODE(status.st_mode))
 
 
 @contextmanager
@@ -158,8 +181,12 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
+def json_text(value: Any) -> str:
+    return json.dumps(value, indent=1, ensure_ascii=False) + "\n"
+
+
 def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+    write_text(path, json_text(value))
 
 
 def link_or_copy(source: str | Path, target: str | Path) -> None:

@@ -30,9 +30,10 @@ from hitachi_mrp.corpora.tagger import installed_tagger
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UnavailableError
-from hitachi_mrp.files import PACKAGE, read_json, write_json
+from hitachi_mrp.files import PACKAGE, json_text, read_json
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.streams import is_stream, require_writable_output, write_output
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout
@@ -52,7 +53,8 @@ Stage = tuple[str, Callable[..., Any], tuple[Any, ...]]
 
 
 def check_gpu(run: Path, gpu: int | None, output: Path, announce: Callable[[str], None]) -> bool:
-    """Whether no stage failed. `output` is written after each stage. Without `gpu`, it is a rehearsal."""
+    """Whether no stage failed. A file is written after each stage. Without `gpu`, it is a rehearsal."""
+    require_writable_output(output)
     deadline = time.monotonic() + SECONDS
     os.environ["HF_HUB_OFFLINE"] = "1"
     limit_threads(1)
@@ -64,14 +66,21 @@ def check_gpu(run: Path, gpu: int | None, output: Path, announce: Callable[[str]
         "versions": {each.name: each.version for each in distributions() if each.name.startswith(_PACKAGES)},
         "stages": stages,
     }
+
+    def save() -> None:
+        write_output(output, json_text(report))
+
     with tempfile.TemporaryDirectory() as scratch:
         for name, function, arguments in _stages(run, gpu, Path(scratch)):
             stages[name] = run_stage(function, arguments, min(SECONDS_A_STAGE, deadline - time.monotonic()))
-            write_json(output, report)
+            if not is_stream(output):
+                save()
             outcome = stages[name]
             announce(f"{name}: {outcome['status']}" + (f" ({outcome['why']})" if "why" in outcome else ""))
             if name == "device" and outcome["status"] != "passed":
                 break
+    if is_stream(output):
+        save()
     return all(outcome["status"] != "failed" for outcome in stages.values())
 
 

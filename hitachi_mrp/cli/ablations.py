@@ -43,7 +43,7 @@ def ablations(
     from hitachi_mrp.reproduction.ablations.run import AblationRun
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution, scale_of
-    from hitachi_mrp.reproduction.recording import require_recordable
+    from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
@@ -61,6 +61,7 @@ def ablations(
     if dry_run:
         running.list_jobs(run)
         return
+    require_writable_results(folder)
     with running.resumable():
         results = run.complete(execution, running.messages())
     running.conclude(grids(results), folder, results, expectation, record)

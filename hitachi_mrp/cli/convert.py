@@ -34,10 +34,11 @@ def convert(
     from hitachi_mrp.graphs.conversion import Conversion
     from hitachi_mrp.graphs.entries import one_line
     from hitachi_mrp.graphs.formats import FORMATS, find_format, read_entries
-    from hitachi_mrp.graphs.streams import input_name, protect_inputs
+    from hitachi_mrp.graphs.streams import input_name, protect_inputs, require_writable_output
     from hitachi_mrp.graphs.texts import read_texts
 
     protect_inputs(output, path, text)
+    require_writable_output(output)
     texts = read_texts(text) if text else None
     conversion = Conversion(find_format(path, source), FORMATS[target], framework, texts)
     conversion.add(read_entries(path, source, framework))

@@ -40,10 +40,10 @@ def draw(
     from rich.console import Console
     from rich.progress import track
 
-    from hitachi_mrp.files import replacing
+    from hitachi_mrp.files import replacing, require_writable
     from hitachi_mrp.graphs import drawing
     from hitachi_mrp.graphs.formats import read_entries
-    from hitachi_mrp.graphs.streams import input_name
+    from hitachi_mrp.graphs.streams import input_name, is_stream, protect_inputs, write_output
     from hitachi_mrp.graphs.validation import usable_graph
 
     ids, frameworks = ids or [], frameworks or []
@@ -52,9 +52,12 @@ def draw(
     chosen = _select(everything, input_name(source), ids, frameworks)
     graphs, places = [everything[index] for index in chosen], [entries[index].place for index in chosen]
     paths, format = _destinations(graphs, output, format)
-    for path in paths:
+    protect_inputs(Path(output), None if source.is_dir() else source)
+    to_stream = is_stream(Path(output))
+    for path in paths if not to_stream else ():
         if path.exists() and (not path.is_file() or path.resolve() == source.resolve()):
             raise UserError(f"will not replace {path}: it is the input, or not a plain file")
+        require_writable(Path(output), path)
 
     console = Console(stderr=True)
     jobs = list(zip(graphs, places, paths, strict=True))
@@ -69,8 +72,11 @@ def draw(
         except UserError as error:  # one graph does not end the batch
             refusals.append(f"error: {place}: {error}")
             continue
-        with replacing(path) as draft:
-            draft.write_bytes(picture)
+        if to_stream:
+            write_output(path, picture)
+        else:
+            with replacing(path) as draft:
+                draft.write_bytes(picture)
     if drawn := len(graphs) - len(refusals):
         typer.echo(f"Drew {drawn} {'graph' if drawn == 1 else 'graphs'} in {output}", err=True)
     if refusals:

@@ -39,7 +39,7 @@ def gcn_sem(
     from hitachi_mrp.reproduction.gcn_sem.expectation import GcnSemExpectation
     from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
     from hitachi_mrp.reproduction.gcn_sem.study import Study
-    from hitachi_mrp.reproduction.recording import require_recordable
+    from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
     if not dry_run:
@@ -60,6 +60,7 @@ def gcn_sem(
     if dry_run:
         running.list_jobs(run)
         return
+    require_writable_results(run.folder)
     with running.resumable():
         scores = run.complete(execution, running.messages())
     grids = [grid for document in documents(scores) for grid in document.grids]

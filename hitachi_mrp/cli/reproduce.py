@@ -42,7 +42,7 @@ def _table_command(name: str) -> Callable[..., None]:
         from hitachi_mrp.reproduction.documents import TABLES
         from hitachi_mrp.reproduction.execution import Execution, scale_of
         from hitachi_mrp.reproduction.published import SUBMITTED
-        from hitachi_mrp.reproduction.recording import require_recordable
+        from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
         from hitachi_mrp.reproduction.run import Run
         from hitachi_mrp.reproduction.screen import screen
         from hitachi_mrp.reproduction.tables.expectation import TableExpectation
@@ -61,6 +61,7 @@ def _table_command(name: str) -> Callable[..., None]:
         if dry_run:
             running.list_jobs(run)
             return
+        require_writable_results(folder)
         with running.resumable():
             results = run.complete(execution, running.messages())
         grids = screen(TABLES[name](results), results.require_table3(), folder)
@@ -90,7 +91,9 @@ def report(
 
     from hitachi_mrp.reproduction.documents import write_documents
     from hitachi_mrp.reproduction.gcn_sem import documents, places
+    from hitachi_mrp.reproduction.recording import require_writable_results
 
+    require_writable_results(folder)
     if (folder / places.SCORES).exists():
         documents.write_documents(folder)
     else:
@@ -109,9 +112,11 @@ def clean(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run fold
 @app.command(rich_help_panel=REBUILDS)
 def readme() -> None:
     """In a checkout, rebuild the README's table and figure from results/."""
-    from hitachi_mrp.files import write_text
+    from hitachi_mrp.files import require_writable, write_text
     from hitachi_mrp.reproduction.readme import generated
 
-    for path, text in generated(Path()).items():
+    texts = generated(Path())
+    require_writable(*texts)
+    for path, text in texts.items():
         write_text(path, text)
         running.messages().print(f"Wrote {path}")

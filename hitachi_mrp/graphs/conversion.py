@@ -6,12 +6,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import replacing
+from hitachi_mrp.files import keep_permissions, replacing
 from hitachi_mrp.graphs.entries import Entry, one_line
 from hitachi_mrp.graphs.formats import Format
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.losses import losses
-from hitachi_mrp.graphs.streams import STANDARD_STREAM, write_output
+from hitachi_mrp.graphs.streams import is_stream, write_output
 from hitachi_mrp.graphs.tokens import with_text
 from hitachi_mrp.graphs.validation import usable_graph
 
@@ -38,9 +38,9 @@ class Conversion:
                 self.notes.setdefault(note, []).append(graph.id)
 
     def save(self, path: Path) -> None:
-        """A format with one graph a file gets a folder, unless `path` is `-` or has the format's suffix."""
+        """A format with one graph a file gets a folder, unless `path` is a stream or has its suffix."""
         if self.target.one_graph:
-            if path != STANDARD_STREAM and path.suffix.lower() not in self.target.suffixes:
+            if not is_stream(path) and path.suffix.lower() not in self.target.suffixes:
                 return self._save_folder(path)
             if (count := len(self.written)) != 1:
                 raise UserError(
@@ -98,5 +98,6 @@ class Conversion:
                 for name, notation in files.items():
                     with (draft / name).open("xb") as file:
                         file.write(notation.encode())
+                    keep_permissions(folder / name, draft / name)
         except OSError as error:
             raise UserError(f"cannot write {folder}: {error.strerror}") from None

@@ -1,15 +1,18 @@
 """Files, or `-` for standard input and output, as UTF-8 whatever the locale."""
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_text, replacing
+from hitachi_mrp.files import read_text, replacing, require_writable
 
 STANDARD_STREAM = Path("-")
+_MOST_LINKS = 40  # as in Linux, so that a loop of links ends
 
 
 def input_name(path: Path) -> str:
@@ -26,29 +29,57 @@ def read_input(path: Path) -> str:
         raise UserError(f"standard input, line {line}: not UTF-8 text. Save it as UTF-8.") from None
 
 
-def write_output(path: Path, text: str) -> None:
+def write_output(path: Path, content: str | bytes) -> None:
     with output_writer(path) as write:
-        write(text)
+        write(content)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether an output is only ever added to: a pipe, a device, or a file that the shell has opened."""
+    is_special = path.exists() and not (path.is_file() or path.is_dir())
+    return path == STANDARD_STREAM or is_special or _descriptor(path) is not None
 
 
 @contextmanager
-def output_writer(path: Path) -> Iterator[Callable[[str], object]]:
-    """A file is replaced whole or not at all. A pipe or device is written to, and a link is followed."""
+def output_writer(path: Path) -> Iterator[Callable[[str | bytes], object]]:
+    """A file is replaced whole or not at all. A stream is written to, and a link is followed."""
     if path == STANDARD_STREAM:
-        yield _write_standard_output
+        yield lambda content: _write_standard_output(_encoded(content))
         return
-    with _naming_failures(str(path)):
-        is_special = path.exists() and not path.is_file()
-        with (
-            nullcontext(path) if is_special else replacing(path.resolve()) as draft,
-            draft.open("w", encoding="utf-8", newline="\n") as file,
-        ):
-            yield file.write
+    with _naming_failures(str(path)), _opened(path) as file:
+        yield lambda content: file.write(_encoded(content))
 
 
-def _write_standard_output(text: str) -> None:
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    if (descriptor := _descriptor(path)) is not None:
+        # Opened again by name, the file would lose what `>>` or an earlier command put there.
+        with os.fdopen(descriptor, "wb", closefd=False) as file:
+            yield file
+        return
+    in_place = path.exists() and not path.is_file()
+    with nullcontext(path) if in_place else replacing(path.resolve()) as draft, draft.open("wb") as file:
+        yield file
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as `/dev/stdout` or `/dev/fd/3` stands for."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def _write_standard_output(content: bytes) -> None:
     with _naming_failures("standard output"):
-        rest = memoryview(text.encode())
+        rest = memoryview(content)
         while rest:  # an unbuffered stream can take only a part
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
@@ -70,3 +101,9 @@ def protect_inputs(output: Path, *inputs: Path | None) -> None:
         for path in inputs:
             if path and path != STANDARD_STREAM and path.exists() and output.samefile(path):
                 raise UserError(f"{output} is an input, and would be overwritten")
+
+
+def require_writable_output(output: Path) -> None:
+    """For a command that opens its output only after the work. A folder is replaced with its files."""
+    if not is_stream(output):
+        require_writable(output, *output.glob("*"))

@@ -42,9 +42,10 @@ def write_documents(folder: Path | Results) -> Audit:
     results.rescore_as_published()
     documents, verdicts = tables(results), audit(results)
     renewed = {"audit", *(each.name for each in documents), *(["ablations"] if results.ablations else [])}
-    # The old report goes too, so that it cannot outlive a failure to write the new one.
     for path in (results.folder / name for name in DERIVED):
-        if path.stem not in renewed:
+        if path.stem == "report" and path.exists():
+            write_text(path, "")  # it keeps its mode, but cannot outlive a failure to write the new one
+        elif path.stem not in renewed:
             path.unlink(missing_ok=True)
     for document in documents:
         document.write(results.folder)

@@ -1,11 +1,11 @@
-"""What `--record` may replace."""
+"""What a run and its `--record` may replace."""
 
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_model
+from hitachi_mrp.files import read_model, require_writable
 from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import Experiment
@@ -17,6 +17,7 @@ from hitachi_mrp.reproduction.table3 import Table3
 
 _FILES = {Experiment: {TABLE3, ABLATIONS}, Study: {SCORES}}  # by which each paper's record is known
 _MOST_NAMED = 3
+_SUFFIXES = {".json", ".md", ".tex", ".html", ".mrp", ".png"}  # of the results and their documents
 
 
 class _Heading(BaseModel):
@@ -30,6 +31,13 @@ def require_recordable(destination: Path, run_folder: Path, asked: Experiment | 
     """All that can be known before the run. A record is of one paper, corpus and size."""
     if reason := _why_not(destination, run_folder, asked):
         raise UserError(f"{destination} {reason}. Choose another folder for --record.")
+    require_writable_results(destination)
+
+
+def require_writable_results(folder: Path) -> None:
+    """So that a read-only table is met before the training, and not when half of the results are new."""
+    files = [path for pattern in ("*", "*/*") for path in folder.glob(pattern) if path.suffix in _SUFFIXES]
+    require_writable(folder, *sorted({path.parent for path in files}), *files)
 
 
 def require_no_loss(destination: Path, new: Table3 | Ablations) -> None:

@@ -11,7 +11,7 @@ from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.terms import SUPPLIED, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.files import keep_permissions, read_json, require_writable, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.training.curves import draw_curves
@@ -26,6 +26,7 @@ from hitachi_mrp.training.search import derive_seed
 def check_free(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} exists, and training never replaces anything. Choose another with --out.")
+    require_writable(folder)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class OwnModel:
                     record_validation(draft, name, early_stopping_score(name, best))
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")
+            keep_permissions(folder, draft)
             draft.rename(folder)
         for task in self.tasks:
             shutil.rmtree(work / task)

@@ -96,7 +96,7 @@ def test_a_link_in_the_folder_is_replaced_and_not_followed(tmp_path):
         ("--id 2 --output a.pdf", "cannot tell the format"),
         ("--id 2 --output -", "not to standard output"),
         ("--id 2 --format png --output a.svg", "--format is png"),
-        ("--id 2 --format svg --output in.mrp", "will not replace in.mrp"),
+        ("--id 2 --format svg --output in.mrp", "in.mrp is an input"),
     ],
 )
 def test_mistakes(tmp_path, arguments, message):
