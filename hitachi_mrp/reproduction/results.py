@@ -27,10 +27,20 @@ from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 
-TABLE3, SIZES = "table3.json", "corpus.json"
+TABLE3, SIZES, COUNTS = "table3.json", "corpus.json", "counts.json"
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Scorer = Callable[[list[Graph], list[Graph]], dict[str, MrpScore]]
+
+
+class SentenceCounts(BaseModel):
+    """A variant's counts for each test sentence, by framework. The tables need no more of its predictions."""
+
+    mrp: dict[str, MrpScore]
+    own: dict[str, dict[str, Counts]]  # of the framework's own metric
+
+
+SavedCounts = RootModel[dict[str, SentenceCounts]]
 
 
 class Results:
@@ -45,6 +55,26 @@ class Results:
         copy = Results(folder)
         copy.gold, copy._scores, copy._own_counts = self.gold, self._scores, self._own_counts
         return copy
+
+    def sentence_counts(self) -> dict[str, SentenceCounts]:
+        """By variant. Numbers take the place of the ids, in their order, since an id may quote its text."""
+        counts = {}
+        for variant in self.variants:
+            counts[variant] = SentenceCounts(mrp={}, own={})
+            for name, score in self.scores(variant).items():
+                numbers = [f"{number:06}" for number in range(len(score.graphs))]
+                graphs = [score.graphs[graph_id] for graph_id in sorted(score.graphs)]
+                counts[variant].mrp[name] = MrpScore(dict(zip(numbers, graphs, strict=True)))
+                counts[variant].own[name] = dict(
+                    zip(numbers, self.counts(variant, name, SPECIFIC), strict=True)
+                )
+        return counts
+
+    @cached_property
+    def _saved_counts(self) -> dict[str, SentenceCounts]:
+        """What the record of a licensed corpus has in place of predictions."""
+        saved = self.read(COUNTS, SavedCounts) if self.is_recorded else None
+        return saved.root if saved else {}
 
     @property
     def is_recorded(self) -> bool:
@@ -100,8 +130,12 @@ class Results:
 
     @property
     def variants(self) -> list[str]:
-        """Those with predictions, in the table's order. `layout.BASELINE_ROW` has some too."""
-        return [variant for variant in ROWS if (self.folder / layout.predictions(variant)).exists()]
+        """Those with predictions or their counts, in the table's order. The baseline has predictions too."""
+        return [
+            variant
+            for variant in ROWS
+            if variant in self._saved_counts or (self.folder / layout.predictions(variant)).exists()
+        ]
 
     @cached_property
     def gold(self) -> list[Graph]:
@@ -122,6 +156,8 @@ class Results:
 
     def scores(self, variant: str) -> dict[str, MrpScore]:
         """By framework, for those that the variant has. `MrpScore.graphs` has each sentence's."""
+        if variant in self._saved_counts:
+            return self._saved_counts[variant].mrp
         if variant not in self._scores:
             self._scores[variant] = self._scored(variant, score_as_published)
         return self._scores[variant]
@@ -140,13 +176,16 @@ class Results:
         graphs = self.scores(variant)[framework].graphs
         if kind != SPECIFIC:
             return tuple(each.all if kind == ALL else each.counts[kind] for _, each in sorted(graphs.items()))
-        if (key := (variant, framework)) not in self._own_counts:
+        key = variant, framework
+        if variant in self._saved_counts:
+            self._own_counts[key] = self._saved_counts[variant].own[framework]
+        elif key not in self._own_counts:
             self._own_counts[key] = own_counts(framework, self.gold, self.predictions(variant))
         return tuple(self._own_counts[key][graph_id] for graph_id in sorted(graphs))
 
     def check_agreement(self) -> None:
         """Documents that drew on both a table and other predictions than its own would mislead."""
-        if not (table := self.table3) or not self.gold:
+        if not (table := self.table3) or not (self.gold or self._saved_counts):
             return
         is_official = table.search == "official"
         # Release 0.1.0 read dominance otherwise in a UCCA graph with a cycle.
@@ -157,8 +196,9 @@ class Results:
             if scores.keys() != stated.keys() or not all(
                 isclose(scores[n].all.f, stated[n], abs_tol=slack.get(n, 0)) for n in stated
             ):
+                source = COUNTS if variant in self._saved_counts else layout.predictions(variant)
                 raise UserError(
-                    f"{self.folder / layout.predictions(variant)} does not have the scores in {TABLE3}. "
+                    f"{self.folder / source} does not have the scores in {TABLE3}. "
                     "Give the command that made them again."
                 )
 
@@ -172,7 +212,8 @@ class Results:
     def check_rescorable(self) -> None:
         """Without gold and predicted graphs, the documents would lose intervals, verdicts and metrics."""
         for variant, row in self.table3.comparisons.items() if self.table3 else ():
-            if any(each.interval for each in row.values()) and not (self.gold and variant in self.variants):
+            can_be_scored = variant in self._saved_counts or (self.gold and variant in self.variants)
+            if any(each.interval for each in row.values()) and not can_be_scored:
                 raise UserError(
                     f"{self.folder} has no {layout.predictions(variant) if self.gold else 'gold graphs'}, so "
                     "its intervals cannot be computed again. Its documents are unchanged. To renew them, "

@@ -22,7 +22,7 @@ from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.provenance import provenance
 from hitachi_mrp.reproduction.recording import require_no_loss
-from hitachi_mrp.reproduction.results import SIZES, TABLE3, Results
+from hitachi_mrp.reproduction.results import COUNTS, SIZES, TABLE3, Results, SavedCounts
 from hitachi_mrp.reproduction.runner import Runner
 from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
 from hitachi_mrp.reproduction.steps import Train
@@ -71,7 +71,10 @@ class Run(Runner):
         return results
 
     def record(self, results: Results, destination: Path) -> None:
-        """Copy the results without the models, and without the test sentences, which are other people's."""
+        """Copy the results without the models, and without the test sentences, which are other people's.
+
+        A graph's labels spell out its sentence, so of a licensed corpus only the counts are copied.
+        """
         names = [TABLE3, PROVENANCE, SIZES]
         require_no_loss(destination, results.require_table3())
         if results.ablations and not results.stray_ablations:
@@ -80,14 +83,17 @@ class Run(Runner):
         for name in names:
             write_text(destination / name, read_text(self.folder / name))
         copy_curves(self.folder, destination)
+        is_licensed = self.experiment.corpus == MRP2019
+        if is_licensed:
+            write_text(destination / COUNTS, SavedCounts(results.sentence_counts()).model_dump_json() + "\n")
         for variant in (*ROWS, layout.BASELINE_ROW):
-            if (self.folder / (path := layout.predictions(variant))).exists():
+            if (self.folder / (path := layout.predictions(variant))).exists() and not is_licensed:
                 write_mrp(
                     destination / path, [replace(graph, text=None) for graph in results.predictions(variant)]
                 )
             else:
                 (destination / path).unlink(missing_ok=True)
-        write_documents(results.copied_to(destination))
+        write_documents(destination if is_licensed else results.copied_to(destination))
 
     def _gather_predictions(self, cells: dict[str, list[str]]) -> None:
         write_text(

@@ -103,6 +103,12 @@ def test_a_whole_run_gives_a_submission_with_gold_graphs_or_without(shared, tmp_
     assert "no test scores" not in printed
     assert "ev-w9001f2" in (user.out / layout.model("bert-mtl") / "psd" / "01" / "network.json").read_text()
 
+    user.call(f"{COMMAND} --record kept")
+    kept = [path for path in (tmp_path / "kept").rglob("*.*") if path.suffix != ".png"]
+    assert "counts.json" in {path.name for path in kept} and not [p for p in kept if p.suffix == ".mrp"]
+    assert not [e for e, _ in EVALUATION for path in kept if e.sentence.text in path.read_text()]
+    assert (tmp_path / "kept" / "table3.md").read_text() == (user.out / "table3.md").read_text()
+
     shutil.rmtree(data / "evaluation" / "some")
     printed, table = run()
     assert (table["rows"], list(table["validation"]["bert-mtl"])) == ({}, targets)

@@ -3,13 +3,16 @@
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import write_json
+from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.documents import write_documents
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.recording import require_no_loss, require_recordable
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.run import Run
 from hitachi_mrp.training.recipe import Recipe
-from tests.reproduction.recorded import special_labels, table_of, write_results
+from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
 from tests.reproduction.users import stamps
 
 DEMO = Experiment("demo", "small", Recipe.resolve())
@@ -79,3 +82,36 @@ def test_a_run_records_no_stray_ablations_and_nothing_over_a_fuller_record(tmp_p
     with pytest.raises(UserError, match="lacks: bert-sfl dm"):
         run.record(Results(folder), kept)
     assert stamps(kept) == before
+
+
+def test_a_licensed_record_spells_out_no_test_text_and_its_tables_can_be_rebuilt(tmp_path):
+    folder, kept, variants = tmp_path / "run", tmp_path / "kept", ["sfl", "sfl-ensemble"]
+    run = Run(Experiment("mrp2019", "small", DEMO.recipe), folder)
+    system = write_results(folder, variants, corpus="mrp2019")
+    for name in ("provenance.json", "corpus.json"):
+        write_json(folder / name, {})
+    results = Results(folder)
+    results.gold = demo_gold()
+    write_documents(results)
+    write_mrp(kept / layout.predictions("sfl"), system)  # as an earlier release recorded it
+
+    run.record(results, kept)
+    assert not list(kept.rglob("*.mrp"))
+    labels = {node.label for graph in system for node in graph.nodes if node.label}
+    assert not {*labels, *(graph.id for graph in system)} & set((kept / "counts.json").read_text().split('"'))
+    for path in kept.glob("*.*"):
+        assert not [graph.text for graph in results.gold if graph.text in path.read_text()]
+
+    documents = ["table1.md", "table2.md", "table2.json", "table3.md", "table3.json", "audit.md"]
+    for name in set(documents) - {"table3.json"}:
+        (kept / name).unlink()
+    write_documents(kept)
+    for name in documents:
+        assert (kept / name).read_text() == (folder / name).read_text()
+    assert Results(kept).table3.comparisons["sfl"]["dm"].interval
+
+    counts = read_json(kept / "counts.json")
+    counts["sfl"]["mrp"]["dm"]["graphs"].popitem()
+    write_json(kept / "counts.json", counts)
+    with pytest.raises(UserError, match=r"counts\.json does not have the scores"):
+        write_documents(kept)
