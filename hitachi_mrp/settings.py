@@ -225,6 +225,12 @@ DECODING = frozenset(
 )
 """The settings that a trained network can be given without training it again."""
 
+ONLY_FOR = {
+    **dict.fromkeys(["semi_filter", "frequency_scaling", "grammar_labels"], "dm"),
+    **dict.fromkeys(["frame_lexicon", "special_labels", "psd_repeats", "derived_psd"], "psd"),
+}
+"""The settings of the joint DM and PSD run that do nothing without one of the two."""
+
 _SHAPING_SWITCHES = (
     {"word_feature", "lemma_feature", "pos_feature", "entity_feature", "grammar_labels", "softmax_parents"}
     | {"ct_edges", "positional_encoding", "order_lstm", "counted_non_terminals"}

@@ -12,10 +12,16 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from hitachi_mrp.corpora.corpus import Corpus
+    from hitachi_mrp.training.overlay import Overlay
     from hitachi_mrp.training.own_model import OwnModel
     from hitachi_mrp.training.recipe import Recipe
 
 OFF = "off"
+_UNUSED = {
+    **dict.fromkeys(["multitask", "fine_tuning"], "`train` makes no multi-task model"),
+    **dict.fromkeys(["redwoods", "czengvallex", "extra_data"], "`train` reads no data but its own files"),
+    "held_out": "`train` takes its validation data from --validation, or holds out a tenth",
+}
 
 
 def train(
@@ -56,6 +62,7 @@ def train(
 
     from hitachi_mrp.encoder.pretrained import Pretrained
     from hitachi_mrp.nn.device import select_device
+    from hitachi_mrp.training.overlay import Overlay
     from hitachi_mrp.training.own_model import OwnModel, check_free
     from hitachi_mrp.training.ranks import current_ranks
 
@@ -66,20 +73,24 @@ def train(
     with ranks.failing_together():
         check_free(out)
         select_device(ranks.own_gpu(gpu))
-        recipe = _recipe(size, settings, {"glove": glove, "elmo": elmo, "bert": bert})
+        own = Overlay.read(settings) if settings else Overlay()
+        own.require_used(settings, _UNUSED)
+        recipe = _recipe(size, own, {"glove": glove, "elmo": elmo, "bert": bert})
         Pretrained(recipe.features)  # a wrong file shows before the corpus is tagged
         console.print(
             "Features: "
             + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features.by_name.items())
         )
         corpus = _corpus(files, validation or [], framework or [], companion, console)
-        model = OwnModel(corpus, recipe, [*files, *(validation or [])])
+        trials = {str(task): recipe.trials[task] for task in own.trials}
+        model = OwnModel(corpus, recipe, [*files, *(validation or [])], trials)
+        own.require_used(settings, _UNUSED, model.candidates)  # only now are the frameworks known
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)
     console.print(f"Saved the model and its learning curves (curves.png) in {out}")
 
 
-def _recipe(size: str, settings: Path | None, features: dict[str, str | None]) -> "Recipe":
+def _recipe(size: str, own: "Overlay", features: dict[str, str | None]) -> "Recipe":
     from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
     from hitachi_mrp.training.overlay import Overlay
     from hitachi_mrp.training.recipe import Recipe, presets
@@ -89,7 +100,7 @@ def _recipe(size: str, settings: Path | None, features: dict[str, str | None]) -
         [
             *presets(size, "own"),
             Overlay(glove=TAGGER_VECTORS, bert=None),
-            *([Overlay.read(settings)] if settings else []),
+            own,
             Overlay.model_validate(given).located(Path.cwd()),
         ]
     )
@@ -135,9 +146,11 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
 
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
 
-        def reporter(task: str) -> Callable[[float], None]:
-            names = " and ".join(model.tasks[task]).upper()
-            epochs = model.recipe.untuned(task, model.tasks[task][0]).epochs
+        def reporter(run: str) -> Callable[[float], None]:
+            names = " and ".join(name.upper() for name, runs in model.candidates.items() if run in runs)
+            if trial := run.partition(".")[2]:
+                names += f", trial {trial}"
+            epochs = model.runs[run].settings.epochs
             for finished in bars.task_ids:
                 bars.remove_task(finished)
             bar = bars.add_task(names, total=1)
@@ -157,11 +170,11 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
 def _summarise(logs: dict[str, Any], console: "Console") -> None:
     from hitachi_mrp.training.curves import validation_figure
 
-    for log in logs.values():
+    for run, log in logs.items():
+        trial = run.partition(".")[2]
         for reason, count in log["discarded"].items():
             console.print(f"Discarded {count:,}: {reason}")
         for name, best in log["best"].items():
             measure, value = validation_figure(name, best["value"])
-            console.print(
-                f"{name.upper()}: kept epoch {best['epoch']}, with validation {measure} {value:.3f}"
-            )
+            kept = f"epoch {best['epoch']}" + (f" of trial {trial}" if trial else "")
+            console.print(f"{name.upper()}: kept {kept}, with validation {measure} {value:.3f}")

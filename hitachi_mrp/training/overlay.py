@@ -1,6 +1,7 @@
 """A file of changes to the settings: a preset, or the user's own."""
 
 import os
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -9,8 +10,8 @@ from pydantic import PositiveInt, ValidationError, field_validator
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_yaml
-from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import FEATURES, TASK_SETTINGS, Precision, Strict, fixes_a_shape
+from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
+from hitachi_mrp.settings import DECODING, FEATURES, ONLY_FOR, TASK_SETTINGS, Precision, Strict, fixes_a_shape
 from hitachi_mrp.training import search
 
 FILES = (*FEATURES, "czengvallex")
@@ -45,10 +46,9 @@ class Overlay(Strict):
     @field_validator(*FILES, mode="before")
     @classmethod
     def _can_be_off(cls, value: Any) -> Any:
-        word = str(value).lower()
-        if word in ("on", "yes", "true"):
+        if _is_on(value):
             raise ValueError("it takes a path or a name, or `off`")
-        return None if word in ("off", "no", "false") else value
+        return None if str(value).lower() in ("off", "no", "false") else value
 
     @classmethod
     def read(cls, path: Path, must_exist: bool = True) -> Self:
@@ -97,6 +97,42 @@ class Overlay(Strict):
             paths["redwoods"] = list(map(str, profiles))
         return self.model_copy(update=paths)
 
+    def require_used(
+        self, path: Path | None, unused: Mapping[str, str], frameworks: Collection[str] = tuple(REGISTRY)
+    ) -> None:
+        """Refuse what a command would ignore.
+
+        `unused` says why the command has no use for a top-level key or a switch. `frameworks` are those
+        that it trains.
+        """
+        for place, reason in self._unused(unused, frameworks):
+            raise UserError(f"{path}: {place} would have no effect, as {reason}. Leave it out.")
+
+    def _unused(self, unused: Mapping[str, str], frameworks: Collection[str]) -> Iterator[tuple[str, str]]:
+        for key, value in self:
+            if key in unused and (value or (key == "improved" and value is not None)):
+                yield f"`{key}`", unused[key]
+        sections = [(f"`{name}`", name, getattr(self, name)) for name in _SECTIONS]
+        sections += [(f"`improved.{name}`", name, each or {}) for name, each in (self.improved or {}).items()]
+        sections += [("`trials`", task, {task: count}) for task, count in self.trials.items()]
+        for title, section, entries in sections:
+            for key, value in entries.items():
+                place = f"`{key}` in {title}"
+                if key in unused and _is_on(value):
+                    yield place, unused[key]
+                elif section == "all":  # by its definition, it passes over the runs that lack a setting
+                    if "multitask" in unused and not any(key in keys_of(f.task) for f in REGISTRY.values()):
+                        yield place, unused["multitask"]
+                elif section not in ("multitask", "fine_tuning"):
+                    reached = [section] if section in REGISTRY else frameworks_of(section)
+                    for needed in (reached, [ONLY_FOR[key]] if key in ONLY_FOR else reached):
+                        if not set(needed) & set(frameworks):
+                            yield place, f"no {' or '.join(needed).upper()} is trained"
+
+
+def _is_on(value: Any) -> bool:
+    return str(value).lower() in ("on", "yes", "true")
+
 
 def _from(folder: Path, path: str) -> Path:
     return folder / os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises on an unknown user)
@@ -109,6 +145,8 @@ def _check_improvements(section: str, changes: dict[str, Any]) -> None:
     for key, value in changes.items():
         if key not in keys_of(tasks[section]):
             raise UserError(f"`{section}` in `improved` has no setting `{key}`")
+        if key in DECODING and section in REGISTRY and ONLY_FOR.get(key, section) != section:
+            raise UserError(f"`{key}` in `improved` is a setting of `{ONLY_FOR[key]}`, not of `{section}`")
         if isinstance(value, dict):
             raise UserError(f"`improved` has no search, so `{key}` takes one value")
 
@@ -120,9 +158,13 @@ def _check_entry(section: str, key: str, value: Any) -> None:
         raise UserError(f"fine-tuning takes `{key}` from `multitask`; set it there")
     if isinstance(value, dict):
         try:
-            search.Range.model_validate(value)
+            chosen = search.Range.model_validate(value).chosen
         except ValidationError as error:
             raise UserError(f"`{key}` in `{section}` is a bad range: {first_problem(error)}") from None
+        runs = [name for task in _SECTIONS[section] for name in (task, *frameworks_of(task))]
+        for name in chosen if isinstance(chosen, dict) else ():
+            if name not in runs:
+                raise UserError(f"`{key}` in `{section}` is chosen for `{name}`, which is not among its runs")
 
 
 def keys_of(task: str) -> set[str]:

@@ -1,9 +1,10 @@
-"""A model for a user's own corpus: one run for each task, with no search."""
+"""A model for a user's own corpus: one run for each task, unless the user asks for a search."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import keep_permissions, read_json, require_writable, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.nn.device import Device, select_device
+from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.curves import draw_curves
+from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.folders import claimed, writing
 from hitachi_mrp.training.loop import LOG, Report, Training
 from hitachi_mrp.training.model_folder import early_stopping_score, record_validation, save_model
@@ -34,6 +38,7 @@ class OwnModel:
     corpus: Corpus
     recipe: Recipe
     files: Sequence[Path] = ()  # that the corpus was read from
+    trials: Mapping[str, int] = field(default_factory=dict)  # of the tasks that have a search
 
     def __post_init__(self) -> None:
         if not self.tasks:
@@ -56,8 +61,42 @@ class OwnModel:
             tasks.setdefault(REGISTRY[name].task, []).append(name)
         return tasks
 
+    @cached_property
+    def candidates(self) -> dict[str, dict[str, Training]]:
+        """By framework and name, the runs that its network is chosen from.
+
+        DM and PSD share theirs, unless `improved` has them trained differently.
+        """
+        candidates = {}
+        for task, frameworks in self.tasks.items():
+            trainings = {name: self._trainings(name) for name in frameworks}
+            is_shared = all(each == trainings[frameworks[0]] for each in trainings.values())
+            for name in frameworks:
+                stem = task if is_shared else name
+                candidates[name] = {stem + suffix: each for suffix, each in trainings[name].items()}
+        return candidates
+
+    @property
+    def runs(self) -> dict[str, Training]:
+        return {run: training for each in self.candidates.values() for run, training in each.items()}
+
+    def _trainings(self, framework: str) -> dict[str, Training]:
+        """By the suffix of the run's name."""
+        task, recipe = REGISTRY[framework].task, self.recipe.with_improvements(framework)
+        together = tuple(self.tasks[task])
+        if task not in self.trials:
+            return {
+                "": Training(
+                    recipe.untuned(task, together[0]), derive_seed(recipe.seed, task), None, together
+                )
+            }
+        return {
+            f".{n}": Training(recipe.trial(task, n), derive_seed(recipe.seed, f"{task}.{n}"), None, together)
+            for n in range(1, self.trials[task] + 1)
+        }
+
     def train(self, folder: Path, gpu: int | None, reporter: Callable[[str], Report]) -> dict[str, Any]:
-        """Write the model to `folder`, which appears whole, and return each task's log.
+        """Write the model to `folder`, which appears whole, and return the log of each run that it keeps.
 
         Until then the work lies in `<folder>.partial`, from which the same call continues.
         """
@@ -67,31 +106,49 @@ class OwnModel:
             if ranks.leads:
                 held.enter_context(claimed(work, folder))
                 check_free(folder)
-            pretrained = Pretrained(self.recipe.features, select_device(ranks.own_gpu(gpu)))
+            device = select_device(ranks.own_gpu(gpu))
+            pretrained = Pretrained(self.recipe.features, device)
             pretrained.cache([example.sentence for example in self.corpus.train + self.corpus.stopping])
+            for run, training in self.runs.items():
+                training.run(self.corpus, pretrained, work / run, reporter(run), gpu=gpu)
             logs = {}
-            for task, frameworks in self.tasks.items():
-                settings, seed = self.recipe.untuned(task, frameworks[0]), derive_seed(self.recipe.seed, task)
-                training = Training(settings, seed, frameworks=tuple(frameworks))
-                training.run(self.corpus, pretrained, work / task, reporter(task), gpu=gpu)
-                logs[task] = ranks.leaders(read_json(work / task / LOG) if ranks.leads else None)
             if ranks.leads:
+                logs = self._kept_logs(work, pretrained, device)
                 self._publish(work, folder, pretrained, logs)
+            return ranks.leaders(logs)
+
+    def _kept_logs(self, work: Path, pretrained: Pretrained, device: Device) -> dict[str, Any]:
+        """In each, `best` has only the frameworks whose network comes from that run."""
+        logs: dict[str, Any] = {}
+        for name, runs in self.candidates.items():
+            compared = runs if len(runs) > 1 else ()
+            scores = {run: self._validation_f1(name, work / run, pretrained, device) for run in compared}
+            kept = max(runs, key=lambda run: scores.get(run, 0))
+            log = read_json(work / kept / LOG)
+            best = log["best"][name] | ({"trials": scores} if scores else {})
+            logs.setdefault(kept, log | {"best": {}})["best"][name] = best
         return logs
+
+    def _validation_f1(self, framework: str, run: Path, pretrained: Pretrained, device: Device) -> float:
+        """The validation losses would not do, as the trials weigh their terms differently."""
+        examples = [example for example in self.corpus.stopping if framework in example.graphs]
+        parser = Ensemble(framework, [load_frozen(run / framework, pretrained, device)])
+        graphs = parser.parse([example.sentence for example in examples])
+        return score_mrp([example.graphs[framework] for example in examples], graphs)[framework].all.f
 
     def _publish(self, work: Path, folder: Path, pretrained: Pretrained, logs: dict[str, Any]) -> None:
         draft = work / "model"
         shutil.rmtree(draft, ignore_errors=True)
         data = training_terms(self.corpus.report) | {file.name: SUPPLIED for file in self.files}
         with writing(folder):
-            for task, frameworks in self.tasks.items():
-                for name in frameworks:
-                    best = logs[task]["best"][name]
-                    save_model(draft, name, [work / task / name], pretrained, best, training_data=data)
+            for run, log in logs.items():
+                for name, best in log["best"].items():
+                    decoding = self.recipe.improvements(name, decoding=True)
+                    save_model(draft, name, [work / run / name], pretrained, best, decoding, training_data=data)
                     record_validation(draft, name, early_stopping_score(name, best))
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")
             keep_permissions(folder, draft)
             draft.rename(folder)
-        for task in self.tasks:
-            shutil.rmtree(work / task)
+        for run in self.runs:
+            shutil.rmtree(work / run)

@@ -1,7 +1,7 @@
 """Tables 4 and 5 with overlays on them: the settings of every training run in an experiment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -80,15 +80,25 @@ class Recipe:
     def fine_tuning(self, task: str) -> Settings:
         return _settings(task, search.chosen, self.fine_tuning_spaces[task], task)
 
+    def improvements(self, framework: str, *, decoding: bool) -> dict[str, Any]:
+        """The changes in `improved`: those to decoding, or all the others."""
+        changes = (self.improved or {}).get(framework, {})
+        return {key: value for key, value in changes.items() if (key in DECODING) == decoding}
+
     def improved_training(self, framework: str) -> Settings:
         """Without the changes to decoding, so that trying one of those trains nothing again."""
-        changes = (self.improved or {}).get(framework, {})
-        return self._changed(framework, {key: changes[key] for key in changes if key not in DECODING})
+        return self._changed(framework, self.improvements(framework, decoding=False))
 
     def improved_decoding(self, framework: str) -> dict[str, Any]:
         changed = self._changed(framework, (self.improved or {}).get(framework, {})).model_dump(mode="json")
         trained = self.improved_training(framework).model_dump(mode="json")
         return {key: value for key, value in changed.items() if value != trained[key]}
+
+    def with_improvements(self, framework: str) -> Self:
+        """The recipe in which all runs of the framework's task have its improved training."""
+        task = REGISTRY[framework].task
+        space = self.spaces[task] | self.improvements(framework, decoding=False)
+        return replace(self, spaces=self.spaces | {task: space})
 
     def _changed(self, framework: str, changes: dict[str, Any]) -> Settings:
         task = REGISTRY[framework].task

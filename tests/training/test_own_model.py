@@ -166,3 +166,72 @@ def test_a_tenth_of_each_framework_is_held_out_and_copies_stay_together():
     assert sorted(name for example in held for name in example.graphs) == ["amr"] + ["dm"] * 6
     assert len(training) == 58
     assert not {e.sentence.text for e in training} & {e.sentence.text for e in held}
+
+
+def set_beside_the_tiny_sizes(folder, **changes):
+    (folder / "tiny.yaml").write_text(yaml.safe_dump({"glove": None, "all": SIZES | SCHEDULE} | changes))
+
+
+def saved_settings(folder, framework):
+    return read_json(folder / "my model" / framework / "01" / "network.json")["settings"]
+
+
+def test_the_improved_section_changes_training_and_decoding(tmp_path):
+    improved = {"sdp": {"encoder_size": 6}, "psd": {"epochs": 3}, "dm": {"semi_filter": "off"}}
+    set_beside_the_tiny_sizes(tmp_path, improved=improved)
+    result = train(tmp_path, graphs("dm", "psd"))
+    dm, psd = saved_settings(tmp_path, "dm"), saved_settings(tmp_path, "psd")
+    assert (dm["encoder_size"], dm["epochs"], dm["semi_filter"]) == (6, 2, False)
+    assert (psd["encoder_size"], psd["epochs"], psd["semi_filter"]) == (6, 3, True)
+    logs = read_json(tmp_path / "my model" / "training.json")
+    assert {run: (len(log["curve"]), *log["best"]) for run, log in logs.items()} == {
+        "dm": (2, "dm"),
+        "psd": (3, "psd"),
+    }
+    assert "PSD: epoch 1 of at most 3" in result.stderr
+
+
+def test_trials_make_a_search_that_keeps_the_best_on_validation(tmp_path):
+    rates = {"learning_rate": {"log10_uniform": [-2.6, -1.9], "chosen": 0.5}}
+    wider = SCHEDULE | {"epochs": 12, "encoder_layers": 1}  # the tiny sizes learn nothing, and would all tie
+    set_beside_the_tiny_sizes(tmp_path, trials={"sdp": 3}, sdp=rates, all=wider)
+    result = train(tmp_path, graphs("dm", count=30))
+    ((kept, log),) = read_json(tmp_path / "my model" / "training.json").items()
+    scores = log["best"]["dm"]["trials"]
+    assert list(scores) == ["sdp.1", "sdp.2", "sdp.3"]
+    assert scores[kept] == max(scores.values()) > min(scores.values())
+    assert f"of trial {kept[-1]}, with validation" in result.stderr
+    assert saved_settings(tmp_path, "dm")["learning_rate"] <= 0.1
+    assert not (tmp_path / "my model.partial").exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "place"),
+    [
+        ({"multitask": {"epochs": 1}}, "`multitask`"),
+        ({"fine_tuning": {"epochs": 1}}, "`fine_tuning`"),
+        ({"held_out": {"sdp": [1, 1]}}, "`held_out`"),
+        ({"redwoods": ["."]}, "`redwoods`"),
+        ({"czengvallex": "tiny.yaml"}, "`czengvallex`"),
+        ({"all": {"amr_repeats": 2}}, "`amr_repeats` in `all`"),
+        ({"amr": {"epochs": 1}}, "`epochs` in `amr`"),
+        ({"sdp": {"derived_psd": True}}, "`derived_psd` in `sdp`"),
+        ({"trials": {"ucca": 2}}, "`ucca` in `trials`"),
+        ({"improved": {"psd": {"epochs": 1}}}, "`epochs` in `improved.psd`"),
+        ({"improved": {"dm": {"extra_data": "yes"}}}, "`extra_data` in `improved.dm`"),
+    ],
+)
+def test_a_setting_that_would_be_ignored_is_refused(tmp_path, changes, place):
+    set_beside_the_tiny_sizes(tmp_path, **changes)
+    with pytest.raises(UserError, match=f"tiny.yaml: {place} would have no effect"):
+        train(tmp_path, graphs("dm"))
+    assert not list(tmp_path.glob("my model*"))
+
+
+def test_an_empty_folder_keeps_its_mode_and_a_read_only_one_is_refused(tmp_path):
+    (folder := tmp_path / "my model").mkdir(0o500)
+    with pytest.raises(UserError, match="read-only"):
+        train(tmp_path, graphs("dm"))
+    folder.chmod(0o700)
+    train(tmp_path, graphs("dm"))
+    assert folder.stat().st_mode & 0o777 == 0o700 and (folder / "dm").is_dir()

@@ -290,6 +290,8 @@ def test_an_empty_file_changes_nothing(resolve, paper, text):
         ("all: {word_drop: {chosen: 0.1}}", "exactly one of choices, uniform and log10_uniform"),
         ("all: {learning_rate: {log10_uniform: [0.001, 0.01], chosen: 0.01}}", "takes exponents"),
         ("sdp: {patience: {choices: [3], chosen: {dm: 3, sdp: 3}}}", "also needs a value for `psd`"),
+        ("amr: {patience: {choices: [3], chosen: {amr: 3, dm: 4}}}", "is chosen for `dm`, which is not"),
+        ("improved: {psd: {semi_filter: off}}", "`semi_filter` in `improved` is a setting of `dm`"),
         ("glove: absent.txt", "absent.txt, which does not exist"),
         ("elmo: ~no-such-user/elmo", "elmo, which does not exist"),
         ("bert: ./absent", "absent, which does not exist"),
