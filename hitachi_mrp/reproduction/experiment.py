@@ -1,6 +1,7 @@
 """What to run: the corpus and settings that were asked for, given what this machine can get."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -44,13 +45,25 @@ class Experiment:
         settings: Path | None,
         download: bool = True,
         data: Path | None = None,
+        unused: Mapping[str, str] | None = None,
     ) -> Self:
-        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
+        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced.
+
+        `unused` has the keys of the settings that the command has no use for, each with the reason.
+        """
+        own = Overlay.read(settings, must_exist=corpus != MRP2019) if settings else Overlay()
+        own.require_used(settings, unused or {})
         if corpus == MRP2019:
-            return cls._licensed(size, settings, download, data.expanduser().resolve() if data else None)
-        if data:
+            experiment = cls._licensed(size, own, download, data.expanduser().resolve() if data else None)
+        elif data:
             raise UserError(f"--data goes with --corpus {MRP2019}")
-        own = [Overlay.read(settings)] if settings else []
+        else:
+            experiment = cls._public(corpus, size, own, download)
+        own.require_used(settings, experiment._unused())
+        return replace(experiment, customised=bool(settings))
+
+    @classmethod
+    def _public(cls, corpus: str | None, size: str, own: Overlay, download: bool) -> Self:
         name, why_demo = corpus or DEFAULT, None
         try:
             if download:
@@ -59,23 +72,34 @@ class Experiment:
             if corpus:
                 raise
             name, why_demo = "demo", str(error)
-        recipe = _recipe(name, size, own)
+        recipe = _recipe(name, size, [own])
         why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
         try:
             if download and recipe.features.bert:
                 Bert(recipe.features.bert)
         except UnavailableError as error:
             why_no_bert = f"no BERT weights ({error})"
-        return cls(name, size, recipe, bool(own), why_demo, why_no_bert)
+        return cls(name, size, recipe, why_demo=why_demo, why_no_bert=why_no_bert)
 
     @classmethod
-    def _licensed(cls, size: str, settings: Path | None, download: bool, data: Path | None) -> Self:
+    def _licensed(cls, size: str, own: Overlay, download: bool, data: Path | None) -> Self:
         """Here nothing is left out unless the user turns it off."""
-        own = Overlay.read(settings, must_exist=False) if settings else Overlay()
         recipe = _recipe(MRP2019, size, [licensed.found_in(data, size), own])
         licensed.check_inputs(data, size, recipe, own, download)
         why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
-        return cls(MRP2019, size, recipe, bool(settings), why_no_bert=why_no_bert, data=data)
+        return cls(MRP2019, size, recipe, why_no_bert=why_no_bert, data=data)
+
+    def _unused(self) -> dict[str, str]:
+        """The keys of the settings that no job of this experiment would read, each with the reason."""
+        unused = {}
+        if not CORPORA[self.corpus].has_extra_data:
+            unused["extra_data"] = f"the {self.corpus} corpus has no extra data"
+        if self.why_no_bert:
+            lack = _BERT_IS_OFF if not self.recipe.features.bert else f"there are {self.why_no_bert}"
+            unused |= dict.fromkeys(
+                ["multitask", "fine_tuning", IMPROVED], f"it is for runs with BERT, and {lack}"
+            )
+        return unused
 
     @property
     def seed(self) -> int:
