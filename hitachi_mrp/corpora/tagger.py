@@ -62,8 +62,10 @@ def _install_commands(model: str, release: str, prefix: Path) -> dict[str, list[
     commands = {}
     if conda := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
         options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-        package = f"spacy-model-{model}={TAGGER_VERSION}"
-        commands[conda] = [conda, "create", *options, "--prefix", str(prefix), package]
+        packages = [f"spacy-model-{model}={TAGGER_VERSION}"]
+        if conda != "micromamba":  # conda, which mamba 1 wraps, unpacks a model only beside a Python
+            packages.insert(0, "python")
+        commands[conda] = [conda, "create", *options, "--prefix", str(prefix), *packages]
     download = ["spacy", "download", release, "--direct", "--no-deps", "--target", str(prefix)]
     commands["spacy download"] = [sys.executable, "-m", *download]
     return commands

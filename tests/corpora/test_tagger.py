@@ -55,6 +55,7 @@ def test_a_conda_client_is_preferred_and_asked_once(programs, tmp_path, client):
     assert tagger_folder() == tmp_path / "the {cache}" / "taggers" / RELEASE
     (call,) = programs.calls()
     assert "--override-channels --channel conda-forge" in call
+    assert ("python" in call.split()) == (client != "micromamba")  # conda needs one in the prefix
     assert call.endswith(f"spacy-model-{TAGGER}={TAGGER_VERSION}")
 
 
