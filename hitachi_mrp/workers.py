@@ -5,6 +5,7 @@ as it answers. Here each worker has a pipe of its own, so that any process can e
 """
 
 import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -16,9 +17,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.memory import lack_of_memory
+from hitachi_mrp.supervisor import die_with
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -27,13 +31,63 @@ _Result = TypeVar("_Result")
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 _AHEAD = 4  # results for each worker that may wait behind a slow item
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
+_MEMBERSHIPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def available_cores() -> int:
-    """The cores that this process may use, given its CPU affinity and its container's quota."""
-    from joblib import cpu_count  # slow to import
+    """The cores that this process may use, given its CPU affinity, its control groups and its Slurm job."""
+    limits = [len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1]
+    for group in _control_groups("cpu"):
+        quota = _numbers(group / "cpu.max") or _numbers(
+            group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"
+        )
+        limits += [math.ceil(quota[0] / quota[1])] if quota else []
+    return min(filter(None, [*limits, _slurm("CPUS_ON_NODE")]))
 
-    return cpu_count()
+
+def available_megabytes() -> int:
+    """The memory that this process and its children may use, given its control groups and its Slurm job."""
+    import psutil
+
+    sizes = [psutil.virtual_memory().total]
+    for group in _control_groups("memory"):
+        for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
+            sizes += _numbers(group / name)
+    granted = _slurm("MEM_PER_NODE") or _slurm("MEM_PER_CPU") * _slurm("CPUS_ON_NODE")
+    return min(min(sizes) >> 20, granted or sys.maxsize)
+
+
+def fitting_processes(megabytes: int) -> int:
+    """How many processes of this size can each have a core and their memory, but at least one."""
+    return max(1, min(available_cores(), available_megabytes() // megabytes))
+
+
+def _control_groups(controller: str) -> Iterator[Path]:
+    """The folders of this process's groups, of either version, and of those above, whose limits hold too.
+
+    A container may see its own group as the root, and then the deeper folders do not exist.
+    """
+    with suppress(OSError):  # this is not Linux
+        for line in _MEMBERSHIPS.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):
+                root, group = _GROUPS / (controller if controllers else ""), Path(name.lstrip("/"))
+                yield from (root / each for each in (group, *group.parents))
+
+
+def _numbers(*files: Path) -> list[int]:
+    """Those in the files, or none if one is missing or sets no limit, which is written `max` or `-1`."""
+    with suppress(OSError):
+        words = [word for file in files for word in file.read_text().split()]
+        if all(map(str.isdecimal, words)):
+            return list(map(int, words))
+    return []
+
+
+def _slurm(name: str) -> int:
+    """What Slurm has granted, which not every cluster enforces through control groups. 0 is no limit."""
+    value = os.environ.get(f"SLURM_{name}", "")
+    return int(value) if value.isdecimal() else 0
 
 
 def use_one_thread() -> None:
@@ -163,10 +217,11 @@ def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _end_with_parent()
     gc.freeze()  # or the collector would copy each page that is shared with the parent
-    use_one_thread()
-    with suppress(EOFError, ConnectionError):  # the parent has gone
+    # The parent has gone, or a message does not fit in memory, which the parent reports.
+    with suppress(EOFError, ConnectionError, MemoryError):
+        use_one_thread()
         while True:
             new_function, item = connection.recv()
             function = new_function or function
@@ -174,7 +229,7 @@ def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
                 answer = function(item), None
             except Exception as error:
                 error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-                connection.send((None, error))
+                connection.send((None, lack_of_memory(error) or error))  # pickling loses its causes
             else:
                 connection.send(answer)
 
@@ -182,5 +237,12 @@ def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
 def _end_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    parent.join()
-    os._exit(1)
+
+    def wait_for_it() -> None:
+        parent.join()
+        os._exit(1)
+
+    if sys.platform == "linux":
+        die_with(parent.pid or 0)  # a thread could not run while native code holds the interpreter
+    else:
+        threading.Thread(target=wait_for_it, daemon=True).start()

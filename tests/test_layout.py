@@ -12,18 +12,8 @@ from hitachi_mrp.files import PACKAGE
 
 # Each may import only itself and those before it. `load` is the public entry point.
 ORDER = [
-    *[
-        "errors",
-        "files",
-        "code_digests",
-        "workers",
-        "settings",
-        "graphs",
-        "scoring",
-        "corpora",
-        "nn",
-        "encoder",
-    ],
+    *["errors", "memory", "supervisor", "files", "code_digests"],
+    *["workers", "settings", "graphs", "scoring", "corpora", "nn", "encoder"],
     *["frameworks", "training", "load", "gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
 ]
 # The modules of `frameworks` that are, or that hold, networks. All others are pre- and post-processing.

@@ -4,13 +4,14 @@ import subprocess
 import sys
 import time
 from itertools import count
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from hitachi_mrp import workers
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.files import PACKAGE, write_text
 from hitachi_mrp.workers import Workers, ordered_map
 
 
@@ -102,3 +103,45 @@ def test_busy_workers_end_silently_with_their_parent(send, number):
         assert process.stdout.readline() == b"started\n"
         send(process.pid, number)
         assert process.communicate(timeout=60) == (b"", b"")  # a living worker would keep the pipes open
+
+
+GIGABYTE = str(1 << 30)
+
+
+@pytest.mark.parametrize(
+    ("memberships", "files", "slurm", "expected"),
+    [
+        ("0::/\n", {"cpu.max": "max 100000", "memory.max": "max"}, {}, (16, 65536)),
+        ("0::/\n", {"cpu.max": "250000 100000", "memory.max": GIGABYTE}, {}, (3, 1024)),
+        (
+            "0::/job/step\n",
+            {"job/cpu.max": "2 1", "job/memory.max": GIGABYTE, "job/step/memory.max": "max"},
+            {},
+            (2, 1024),
+        ),
+        (
+            "4:memory:/docker/a\n1:cpu,cpuacct:/docker/a\n",
+            {
+                "cpu/cpu.cfs_quota_us": "4",
+                "cpu/cpu.cfs_period_us": "1",
+                "memory/memory.limit_in_bytes": GIGABYTE,
+            },
+            {},
+            (4, 1024),
+        ),
+        ("1:cpu:/\n", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "1"}, {}, (16, 65536)),
+        ("", {}, {"CPUS_ON_NODE": "4", "MEM_PER_NODE": "9000"}, (4, 9000)),
+        ("", {}, {"CPUS_ON_NODE": "4", "MEM_PER_CPU": "2000"}, (4, 8000)),
+        ("", {}, {"MEM_PER_NODE": "0"}, (16, 65536)),
+    ],
+)
+def test_a_containers_and_slurms_limits_hold(tmp_path, monkeypatch, memberships, files, slurm, expected):
+    for name, text in {"memberships": memberships, **files}.items():
+        write_text(tmp_path / name, text)
+    monkeypatch.setattr(workers, "_MEMBERSHIPS", tmp_path / "memberships")
+    monkeypatch.setattr(workers, "_GROUPS", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=64 << 30))
+    for name in ("CPUS_ON_NODE", "MEM_PER_NODE", "MEM_PER_CPU"):
+        monkeypatch.setenv(f"SLURM_{name}", slurm.get(name, ""))
+    assert (workers.available_cores(), workers.available_megabytes()) == expected

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import signal
 import sys
 from functools import partial
 
@@ -18,7 +17,7 @@ from hitachi_mrp.cli.score import score
 from hitachi_mrp.cli.setup import setup
 from hitachi_mrp.cli.train import train
 from hitachi_mrp.cli.validate import validate
-from hitachi_mrp.errors import UserError
+from hitachi_mrp.supervisor import supervise
 
 app = typer.Typer(
     help="Hitachi at MRP 2019: parse English into DM, PSD, EDS, UCCA and AMR.",
@@ -49,12 +48,9 @@ def _collect_rarely(context: typer.Context) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` stops the jobs too, as Ctrl-C does
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the user's script
     try:
-        app(prog_name="hitachi-mrp")
-    except (UserError, OSError) as error:
-        sys.exit(f"error: {error}")
+        supervise(partial(app, prog_name="hitachi-mrp"))
     finally:
         gc.freeze()  # or Python searches everything several times as it exits

@@ -1,7 +1,11 @@
-"""Choosing between the CPU and a GPU, and setting up the CPU's threads and memory."""
+"""Choosing between the CPU and a GPU, and setting up the CPU's threads and memory.
+
+`python -m hitachi_mrp.nn.device GPU` tries a GPU, and prints whether processes can share it.
+"""
 
 import ctypes
 import platform
+import sys
 from typing import Any
 
 import numpy as np
@@ -65,3 +69,7 @@ def seed_generators(seed: int, device: Device) -> None:
     np.random.seed(seed)
     if device.xp is not np:
         device.xp.random.seed(seed)
+
+
+if __name__ == "__main__":
+    print("exclusive" if select_device(int(sys.argv[1])).device.attributes.get("ComputeMode") else "shared")

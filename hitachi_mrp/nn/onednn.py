@@ -7,11 +7,13 @@ from importlib import metadata
 
 import numpy as np
 
+from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import cpu_threads
 
 _DISTRIBUTION = "onednn-cpu-gomp"
 # Values of dnnl_cpu_isa_t. An instruction set has all the bits of those that it includes.
 _AVX2, _AVX512_BF16 = 0x7, 0xE7
+_OUT_OF_MEMORY = 1  # a dnnl_status_t
 
 
 @cache
@@ -19,7 +21,8 @@ def _library() -> ctypes.CDLL | None:
     try:
         [path] = (file for file in metadata.files(_DISTRIBUTION) or [] if file.name == "libdnnl.so.3")
         library = ctypes.CDLL(str(path.locate()))
-    except (metadata.PackageNotFoundError, OSError):  # another platform, or one without libgomp
+    except (metadata.PackageNotFoundError, OSError) as error:  # another platform, or one without libgomp
+        raise_lack_of_memory(error)  # or the arithmetic would change in silence
         return None
     library.omp_set_num_threads(cpu_threads())
     return library
@@ -89,4 +92,5 @@ def _operand(matrix: np.ndarray) -> tuple[c_void_p, c_int64]:
 
 def _call(name: str, *arguments: object) -> None:
     if status := getattr(_library(), name)(*arguments):
-        raise ArithmeticError(f"oneDNN's {name} failed with status {status}")
+        failure = MemoryError if status == _OUT_OF_MEMORY else ArithmeticError
+        raise failure(f"oneDNN's {name} failed with status {status}")

@@ -1,19 +1,19 @@
 """Where and how jobs run. None of it changes what they compute, so none of it makes one run again."""
 
+import os
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import psutil
-
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import RESOURCES, read_resource, read_yaml
-from hitachi_mrp.nn.device import select_device
-from hitachi_mrp.workers import available_cores
+from hitachi_mrp.workers import fitting_processes
 
 LOCAL = "local"
 _JOBS_ON_ONE_GPU = 2  # one can decode on the CPU while the other computes
@@ -64,7 +64,8 @@ class Execution:
     def check(self) -> None:
         """Refuse now what would fail in the first job. A cluster's GPUs cannot be seen from here."""
         if self.is_local:
-            select_device(self.gpu)
+            if self.gpu is not None:
+                _is_exclusive(self.gpu)
             return
         if self.gpu:
             raise UserError("on a cluster each job is given a GPU of its own, as number 0. Use --gpu 0.")
@@ -97,8 +98,33 @@ def _slurm_keeps_no_accounts() -> bool:
 def _default_jobs(scale: str, gpu: int | None, executor: str) -> int:
     if executor != LOCAL:
         return _JOBS_ON_A_CLUSTER
-    fitting = psutil.virtual_memory().total // 2**20 // demands(scale)["train"]["mem_mb"]
-    return max(1, min(available_cores(), fitting if gpu is None else min(fitting, _JOBS_ON_ONE_GPU)))
+    fitting = fitting_processes(demands(scale)["train"]["mem_mb"])
+    if gpu is None:
+        return fitting
+    with suppress(UserError):  # `check` reports it, and a dry run needs no GPU
+        if _is_exclusive(gpu):
+            return 1
+    return min(fitting, _JOBS_ON_ONE_GPU)
+
+
+@cache
+def _is_exclusive(gpu: int) -> bool:
+    """Whether the GPU admits only one process at a time. One that does not work is an error.
+
+    Another process tries it: a CUDA context lasts as long as its process, and would lock the jobs out.
+    """
+    result = subprocess.run(
+        [sys.executable, "-P", "-m", "hitachi_mrp.supervisor", "hitachi_mrp.nn.device", str(gpu)],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        cause = result.stderr.strip().rpartition("\n")[2].removeprefix("error: ")
+        prefix = f"cannot use GPU {gpu}: "
+        raise UserError(prefix + (cause.removeprefix(prefix) or "its check was killed"))
+    return result.stdout.split()[-1] == "exclusive"
 
 
 def _profile_file(profile: str) -> Path:

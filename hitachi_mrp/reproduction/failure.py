@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hitachi_mrp.files import write_text
 from hitachi_mrp.reproduction import layout
+from hitachi_mrp.supervisor import KILLED
 
 ERROR = "error: "  # starts the line in which a job states its own failure
 _CONTINUES = "The same command continues"
@@ -44,7 +45,7 @@ def snakemakes_cause(output: str) -> str:
 
 def _stated_cause(log: str) -> str | None:
     if found := re.search(f"^{ERROR}(.+)", log, re.MULTILINE):
-        return found[1]
+        return None if found[1] == KILLED else found[1]  # a scheduler also kills for lack of time
     return _last_line(log) if "Traceback (most recent call last)" in log else None
 
 

@@ -12,6 +12,7 @@ from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.training.batches import TOKEN_BUDGET
 from hitachi_mrp.training.model_folder import check_model, held_frameworks
@@ -123,6 +124,7 @@ class TextParser:
         except (UserError, OSError):
             raise  # the model's or the tagger's fault, which no sentence would escape
         except Exception as error:
+            raise_lack_of_memory(error)
             if len(jobs) == 1:
                 jobs[0].result.problems.append(one_line(f"the parser failed on this sentence: {error!r}"))
                 return

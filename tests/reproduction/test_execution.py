@@ -3,11 +3,15 @@
 import os
 import re
 import sys
+from functools import cache
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from snakemake.cli import parse_args
+from snakemake_executor_plugin_slurm.utils import set_gres_string
 
+from hitachi_mrp import workers
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_text
 from hitachi_mrp.reproduction import execution, layout
@@ -70,8 +74,9 @@ def test_an_option_wins_over_the_profile_and_the_profile_over_the_default(tmp_pa
     ],
 )
 def test_as_many_jobs_run_as_cores_memory_and_gpu_allow(monkeypatch, size, corpus, gpu, gigabytes, expected):
-    monkeypatch.setattr(execution, "available_cores", lambda: 16)
-    monkeypatch.setattr(execution.psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes << 30))
+    monkeypatch.setattr(workers, "available_cores", lambda: 16)
+    monkeypatch.setattr(workers, "available_megabytes", lambda: gigabytes << 10)
+    monkeypatch.setattr(execution, "_is_exclusive", lambda _: False)
     assert Execution.choose(execution.scale_of(size, corpus), gpu=gpu).jobs == expected
 
 
@@ -146,3 +151,65 @@ def test_only_the_corpus_job_gets_the_cores_of_a_local_run(tmp_path):
 def test_an_unknown_executor_gets_one_line(tmp_path):
     with pytest.raises(UserError, match=r"^Snakemake failed: .*invalid choice: 'slrum'.*\)$"):
         workflow(tmp_path).run(["corpus"], Execution(executor="slrum"), lambda _: None)
+
+
+FAKE_GPU = """
+import os, types
+from hitachi_mrp.nn.backend import chainer
+def get_device(_):
+    import numpy
+    with open(os.environ["OPENED_BY"], "a") as file:
+        print(os.getpid(), file=file)
+    gpu = types.SimpleNamespace(attributes={"ComputeMode": int(os.environ["MODE"])})
+    return types.SimpleNamespace(use=lambda: None, xp=numpy, device=gpu)
+runtime = types.SimpleNamespace(getDeviceCount=lambda: 1)
+chainer.get_device, chainer.backends.cuda.available = get_device, True
+chainer.backends.cuda.cupy = types.SimpleNamespace(cuda=types.SimpleNamespace(runtime=runtime))
+"""
+
+
+@pytest.mark.parametrize(("mode", "jobs"), [("0", 2), ("3", 1)])
+def test_another_process_tries_the_gpu_and_an_exclusive_one_gets_one_job(tmp_path, monkeypatch, mode, jobs):
+    (tmp_path / "sitecustomize.py").write_text(FAKE_GPU)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("OPENED_BY", str(tmp_path / "opened"))
+    monkeypatch.setenv("MODE", mode)
+    monkeypatch.setattr(execution, "fitting_processes", lambda _: 16)
+    monkeypatch.setattr(execution, "_is_exclusive", cache(execution._is_exclusive.__wrapped__))
+    (chosen := Execution.choose("small", gpu=0)).check()
+    [opener] = map(int, (tmp_path / "opened").read_text().split())
+    assert not psutil.pid_exists(opener)
+    assert chosen.jobs == jobs
+
+
+@pytest.mark.parametrize(
+    ("default", "on_cpu", "on_gpu"),
+    [
+        ("gpu_model: a100", "", " --gpus=a100:1"),
+        ("gres: 'gpu:a100:1'", "", " --gres=gpu:a100:1"),
+        ("gres: 'scratch:9'", " --gres=scratch:9", " --gres=scratch:9 --gpus=1"),
+    ],
+)
+def test_only_gpu_jobs_get_a_gpu_and_its_partition(tmp_path, default, on_cpu, on_gpu):
+    profile = (
+        f"default-resources: {{slurm_partition: long, {default}}}\nconfig: {{gpu_slurm_partition: gpus}}\n"
+    )
+    (tmp_path / "config.yaml").write_text(profile)
+    chosen = Execution.choose("paper", gpu=0, executor="dryrun", profile=str(tmp_path))
+    workflow(tmp_path / "run").run(["train.sfl.sdp.1"], chosen, lambda _: None)
+    log = (tmp_path / "run" / layout.WORKFLOW_LOG).read_text()
+    asked = {}
+    for name, line in re.findall(r"rule (\S+):.*?resources: (.*?)\n", log, re.S):
+        pairs = (each.split("=") for each in line.split(", "))
+        given = {key: int(value) if value.isdecimal() else value for key, value in pairs}
+        resources = SimpleNamespace(get=given.get, **given)
+        asked[name] = resources.slurm_partition, set_gres_string(SimpleNamespace(resources=resources))
+    assert (asked["corpus"], asked["train.sfl.sdp.1"]) == (("long", on_cpu), ("gpus", on_gpu))
+
+
+@pytest.mark.parametrize("content", [b"", b"\0\0\0", b"1e-", b"nan", b"\xff", None])
+def test_a_progress_file_that_cannot_be_read_is_passed_over(tmp_path, content):
+    write_text(tmp_path / layout.progress("good"), "0.5")
+    bad = tmp_path / layout.progress("bad")
+    bad.mkdir() if content is None else bad.write_bytes(content)
+    assert workflow(tmp_path)._shares(["bad", "good", "absent"]) == {"good": 0.5}

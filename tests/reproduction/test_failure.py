@@ -8,6 +8,7 @@ import pytest
 
 from hitachi_mrp.files import PACKAGE, write_text
 from hitachi_mrp.reproduction import failure, layout, lease
+from hitachi_mrp.supervisor import KILLED
 
 TRACEBACK = "Traceback (most recent call last):\n  File ...\nMemoryError: no 8 GB\n"
 REFUSED = "Error in rule a:\n  message: It failed with 'sbatch: error: invalid partition'.\n"
@@ -19,6 +20,7 @@ REFUSED = "Error in rule a:\n  message: It failed with 'sbatch: error: invalid p
         ({"a": "", "b": "a warning\nerror: no weights\nnoise\n"}, 1, "b failed: no weights (see "),
         ({"a": TRACEBACK}, 1, "a failed: MemoryError: no 8 GB (see "),
         ({"a": "a warning\n", "snakemake": "Error in rule a"}, 1, "a was killed"),
+        ({"a": f"error: {KILLED}\n", "snakemake": "Error in rule a"}, 1, "a was killed"),
         ({"a": ""}, -9, "Snakemake was killed"),
         ({"a": "", "snakemake": REFUSED}, 1, "Snakemake failed: invalid partition (see "),
         (

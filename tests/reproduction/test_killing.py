@@ -65,7 +65,8 @@ def wait_for_new_epochs(user, process):
         return epoch >= start + 2
 
     wait_until(has_gone_on)
-    return psutil.Process(process.pid).children(recursive=True)
+    [supervised] = psutil.Process(process.pid).children()
+    return supervised.children(recursive=True)
 
 
 @pytest.fixture(scope="module")

@@ -97,6 +97,12 @@ def test_a_failure_inside_the_parser_costs_one_sentence(model, monkeypatch):
     assert second.graphs == {} and "ZeroDivisionError" in second.problems[0]
 
 
+def test_a_lack_of_memory_is_no_sentences_failure(model, monkeypatch):
+    monkeypatch.setattr(DmCodec, "decode", lambda *_: bytearray(1 << 62))
+    with pytest.raises(UserError, match=r"^out of memory"):
+        list(hitachi_mrp.load(model, ["dm"]).parse_many(["Owls hunt", "Mice hide"]))
+
+
 def test_mistakes_in_python_are_named(parser, model):
     with pytest.raises(UserError, match="601 tokens"):
         parser.parse("a " * 601)
