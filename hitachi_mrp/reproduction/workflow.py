@@ -14,7 +14,7 @@ import psutil
 from hitachi_mrp.code_digests import digest_of_code
 from hitachi_mrp.corpora.converter import MAX_WORKERS
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE, cache_folder, read_text
+from hitachi_mrp.files import PACKAGE, cache_folder
 from hitachi_mrp.reproduction import layout, lease
 from hitachi_mrp.reproduction.execution import Execution, demands
 from hitachi_mrp.reproduction.failure import explain
@@ -60,10 +60,12 @@ class Workflow:
     def _shares(self, names: Sequence[str]) -> dict[str, float]:
         shares = {}
         for name in names:
-            if (self.folder / layout.record(name)).exists():
-                shares[name] = 1.0
-            elif (path := self.folder / layout.progress(name)).exists():
-                shares[name] = min(float(read_text(path)), 0.99)
+            # A network file system can fail a read, or give part of a file. The next poll will do.
+            with suppress(OSError, ValueError):
+                if (self.folder / layout.record(name)).exists():
+                    shares[name] = 1.0
+                elif 0 <= (share := float((self.folder / layout.progress(name)).read_bytes())) <= 1:
+                    shares[name] = min(share, 0.99)
         return shares
 
     @contextmanager
