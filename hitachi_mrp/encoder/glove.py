@@ -6,7 +6,6 @@ as plain arrays instead, which each job memory-maps.
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +15,7 @@ import numpy as np
 from hitachi_mrp.encoder.storage import fingerprint_of, made_once
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import cache_folder, read_text
+from hitachi_mrp.memory import raise_lack_of_memory
 
 # Part of the fingerprint that stored models hold: change it only when the vectors or their layout change.
 METHOD = "word vectors 1: the surface, else its lower case, else <UNK> from seed 0"
@@ -103,10 +103,12 @@ class WordVectors:
     @cached_property
     def _table(self) -> _Table:
         paths = [self._folder / f"{name}.npy" for name in _Table._fields]
-        with suppress(OSError, ValueError, EOFError):
+        try:
             table = _Table(*(np.asarray(np.lib.format.open_memmap(path, "r")) for path in paths))
             if table.is_sound():
                 return table
+        except (OSError, ValueError, EOFError) as error:
+            raise_lack_of_memory(error)
         if self._is_converted:
             raise UserError(f"the word vectors in {self._folder} are damaged")
         raise UserError(f"the word vector cache {self._folder} is damaged. Delete it and run again.")
