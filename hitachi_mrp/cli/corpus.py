@@ -36,10 +36,10 @@ def corpus(
     """Write a part of a corpus as MRP, to train or test another parser on the same data."""
     from hitachi_mrp.corpora import export
     from hitachi_mrp.corpora.catalogue import CORPORA
-    from hitachi_mrp.corpora.converter import MAX_WORKERS
+    from hitachi_mrp.corpora.converter import MAX_WORKERS, WORKER_MEGABYTES
     from hitachi_mrp.errors import UserError
     from hitachi_mrp.graphs.streams import output_writer
-    from hitachi_mrp.workers import available_cores
+    from hitachi_mrp.workers import fitting_processes
 
     parts, store, wanted = (
         export.stored_parts(name, part),
@@ -50,7 +50,8 @@ def corpus(
         if not export.is_built(store):
             typer.echo(f"Building the {name} corpus. It is kept in the cache for its other parts.", err=True)
             CORPORA[name].obtain()
-            store.save(CORPORA[name].build(processes=jobs or min(available_cores(), MAX_WORKERS)))
+            processes = jobs or min(fitting_processes(WORKER_MEGABYTES), MAX_WORKERS)
+            store.save(CORPORA[name].build(processes=processes))
         counts = {each: sum(store.contents.graphs[stored][each] for stored in parts) for each in wanted}
         if not any(counts.values()):
             raise UserError(f"the part `{part}` of {name} has no {' or '.join(counts)} graphs")

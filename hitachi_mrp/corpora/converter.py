@@ -19,6 +19,7 @@ _Input = TypeVar("_Input")
 _Output = TypeVar("_Output")
 
 MAX_WORKERS = 8  # by default; with more, they wait for the process that reads the sources and the results
+WORKER_MEGABYTES = 1000  # a generous estimate, with its own copy of the tagger
 CHUNK = 256  # inputs that a worker gets at once
 _LEAST_CHUNK = 8
 # This many stay in the main process. So it tags the sample, and then shares its tagger with the workers.
