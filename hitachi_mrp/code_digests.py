@@ -19,7 +19,8 @@ Code = dict[str, str]
 
 # Plumbing, pictures and the code of tables, which no result depends on.
 _NOT_COUNTED = (
-    *("code_digests.py", "errors.py", "files.py", "workers.py", "graphs/drawing/", "training/curves.py"),
+    *("code_digests.py", "errors.py", "files.py", "memory.py", "supervisor.py", "workers.py"),
+    *("graphs/drawing/", "training/curves.py"),
     *("reproduction/layout.py", "reproduction/published.py", "reproduction/ablations/results.py"),
 )
 # These import every framework, but a job runs the code of its own frameworks only.

@@ -7,11 +7,6 @@ import typer
 
 from hitachi_mrp.cli import running
 
-_UNUSED = {
-    "trials": "the ablations have no search, but as many runs as --seeds gives",
-    "improved": "the ablations change the paper's system, not the improved row",
-}
-
 
 def ablations(
     corpus: running.Corpus = None,
@@ -51,7 +46,7 @@ def ablations(
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
-    experiment = running.prepare(corpus, size, settings, data, execution, dry_run, _UNUSED)
+    experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
     plan = AblationPlan(experiment, seeds, own)
     chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)
     folder = out or Path("runs", f"{experiment.corpus}-{size}")

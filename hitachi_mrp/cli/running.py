@@ -73,7 +73,6 @@ def prepare(
     data: Path | None,
     execution: "Execution",
     dry_run: bool,
-    unused: dict[str, str] | None = None,
 ) -> "Experiment":
     """Fetch what the run needs, and say what cannot be had."""
     from hitachi_mrp.reproduction.experiment import Experiment
@@ -81,7 +80,7 @@ def prepare(
     if not dry_run:
         execution.check()
         messages().print("Checking the data, the tagger and BERT. The first run downloads them.")
-    experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data, unused=unused)
+    experiment = Experiment.prepare(corpus, size, settings, download=not dry_run, data=data)
     if experiment.why_demo:
         messages().print(f"Running the demo corpus, because open-mini is unavailable: {experiment.why_demo}")
     if experiment.why_no_bert:

@@ -17,6 +17,7 @@ from hitachi_mrp.encoder.transformer import SPELLINGS, BertConfig
 from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import cache_folder, read_json, read_text
+from hitachi_mrp.memory import raise_lack_of_memory
 
 HUB_TIMEOUT = 10  # seconds
 
@@ -163,5 +164,6 @@ def _from_hub(model: str, name: str) -> Path | None:
             return None
         return Path(huggingface_hub.hf_hub_download(model, name))
     except Exception as error:  # the hub lets through the errors of whichever HTTP library it uses
+        raise_lack_of_memory(error)
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise UnavailableError(f"cannot get {model} from the Hugging Face hub: {cause}") from None

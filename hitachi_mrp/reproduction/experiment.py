@@ -1,6 +1,5 @@
 """What to run: the corpus and settings that were asked for, given what this machine can get."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -45,14 +44,10 @@ class Experiment:
         settings: Path | None,
         download: bool = True,
         data: Path | None = None,
-        unused: Mapping[str, str] | None = None,
     ) -> Self:
-        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced.
-
-        `unused` has the keys of the settings that the command has no use for, each with the reason.
-        """
+        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
         own = Overlay.read(settings, must_exist=corpus != MRP2019) if settings else Overlay()
-        own.require_used(settings, unused or {})
+        own.require_used(settings, {})
         if corpus == MRP2019:
             experiment = cls._licensed(size, own, download, data.expanduser().resolve() if data else None)
         elif data:

@@ -144,7 +144,9 @@ class OwnModel:
             for run, log in logs.items():
                 for name, best in log["best"].items():
                     decoding = self.recipe.improvements(name, decoding=True)
-                    save_model(draft, name, [work / run / name], pretrained, best, decoding, training_data=data)
+                    save_model(
+                        draft, name, [work / run / name], pretrained, best, decoding, training_data=data
+                    )
                     record_validation(draft, name, early_stopping_score(name, best))
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")

@@ -14,8 +14,6 @@ from tests.reproduction.users import User
         ("table1", "bert: off\nall: {lambda_biaffine: 2}", "`lambda_biaffine` in `all`"),
         ("table3", "sdp: {extra_data: on}", "`extra_data` in `sdp`"),
         ("ablations", "bert: off\nfine_tuning: {epochs: 1}", "`fine_tuning`"),
-        ("ablations", "trials: {amr: 2}", "`trials`"),
-        ("ablations", "improved: {amr: {beam_width: 2}}", "`improved`"),
     ],
 )
 def test_it_is_refused_by_name(tmp_path, command, text, place):

@@ -55,17 +55,14 @@ def test_ablations_share_a_folder_with_table_3_and_are_recorded_and_checked(tmp_
     user, recorded = User(tmp_path), tmp_path / "recorded"
     demo = "--corpus demo --framework psd"
     user.command = "ablations"
-    user.set(trials={})
     assert "train.sfl.sdp.1" in jobs_done(user.call(f"{demo} --seeds 1 --only special-labels"))
     before = stamps(user.out / "work" / "trainings"), user.read("ablations.json")
 
     user.command = "table3"
-    user.set()
     assert set(jobs_done(user.call(f"{demo} --variant sfl"))) == {"references", "parse.sfl.psd"}
     assert (stamps(user.out / "work" / "trainings"), user.read("ablations.json")) == before
 
     user.command = "ablations"
-    user.set(trials={})
     assert len(jobs_done(user.call(f"{demo} --seeds 1 --only frame-lexicon --record recorded"))) == 2
     ablations = Ablations.read(recorded)
     assert [result.name for result in ablations.results] == ["frame-lexicon", "special-labels"]
