@@ -10,6 +10,8 @@ from filelock import FileLock, Timeout
 
 from hitachi_mrp.errors import UserError
 
+LOG = "training.json"
+
 
 def beside(folder: Path, purpose: str) -> Path:
     return folder.with_name(f".{folder.name}.{purpose}")

@@ -26,6 +26,7 @@ from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
 from hitachi_mrp.training.confinement import check_confined, check_no_link
+from hitachi_mrp.training.folders import LOG
 from hitachi_mrp.training.model_card import (
     CARD,
     Card,
@@ -36,7 +37,6 @@ from hitachi_mrp.training.model_card import (
     digests_in,
     incomplete,
 )
-from hitachi_mrp.training.run import LOG
 
 FORMAT = 1
 MANIFEST = "model.json"

@@ -14,13 +14,12 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.nn.backend import Array, chainer
 from hitachi_mrp.nn.device import Device, select_device
-from hitachi_mrp.training.folders import beside, check_replaceable, claimed, discard_drafts, publishing
+from hitachi_mrp.training.folders import LOG, beside, check_replaceable, claimed, discard_drafts, publishing
 from hitachi_mrp.training.ranks import Ranks, current_ranks
 from hitachi_mrp.training.state import Progress, SavedState
 from hitachi_mrp.training.stopping import EarlyStopping
 from hitachi_mrp.training.updater import BatchUpdater
 
-LOG = "training.json"
 CURVE_INTERVAL = 5  # epochs between validations before `min_updates`, when only the curve needs them
 
 Report = Callable[[float], None]

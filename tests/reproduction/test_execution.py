@@ -128,7 +128,7 @@ def test_no_step_falls_back_to_the_cpu(tmp_path, monkeypatch, name):
 def test_snakemake_gets_each_jobs_needs_with_a_profiles_changes(tmp_path):
     (tmp_path / "config.yaml").write_text("config: {train_mem_mb: 32000}\nprintshellcmds: true\n")
     chosen = Execution.choose("paper", gpu=0, executor="dryrun", profile=str(tmp_path))
-    workflow(tmp_path / "run").run(["train.sfl.sdp.1"], chosen, lambda _: None)
+    workflow(tmp_path / "run").run(["corpus", "train.sfl.sdp.1"], chosen, lambda _: None)
     log = (tmp_path / "run" / layout.WORKFLOW_LOG).read_text()
     needs = {
         name: set(line.split(", "))
@@ -196,7 +196,7 @@ def test_only_gpu_jobs_get_a_gpu_and_its_partition(tmp_path, default, on_cpu, on
     )
     (tmp_path / "config.yaml").write_text(profile)
     chosen = Execution.choose("paper", gpu=0, executor="dryrun", profile=str(tmp_path))
-    workflow(tmp_path / "run").run(["train.sfl.sdp.1"], chosen, lambda _: None)
+    workflow(tmp_path / "run").run(["corpus", "train.sfl.sdp.1"], chosen, lambda _: None)
     log = (tmp_path / "run" / layout.WORKFLOW_LOG).read_text()
     asked = {}
     for name, line in re.findall(r"rule (\S+):.*?resources: (.*?)\n", log, re.S):

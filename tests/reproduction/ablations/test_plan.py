@@ -187,7 +187,7 @@ def test_a_users_ablation_leaves_the_other_jobs_alone(plan, tmp_path):
     [
         ("voting: {change: {epochs: 3}}", "`voting` is the name of a built-in ablation"),
         ("mine: {change: {beam_width: 0}}", "`mine`: beam_width: Input should be greater than 0"),
-        ("mine: {change: {epochs: no}}", "`mine`: epochs: it is not a switch"),
+        ("mine: {change: {epochs: false}}", "`mine`: epochs: it is not a switch"),
     ],
 )
 def test_a_users_bad_value_is_met_before_any_job(tmp_path, text, message):
