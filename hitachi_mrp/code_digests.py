@@ -118,7 +118,19 @@ def _summary(file: str, statements: Sequence[ast.stmt], is_used: Callable[[str],
                     uses.update(_files_of(".".join([*_imported_from(file, node), alias.name])))
         elif isinstance(node, ast.Constant) and str(node.value).endswith(".yaml"):
             uses.update(_resource(str(node.value)))
-    return _Source(_digest(ast.unparse(tree)), frozenset(uses))
+    return _Source(_digest(_spelt(tree)), frozenset(uses))
+
+
+def _spelt(node: object) -> str:
+    """Unlike `ast.dump`, it is the same in every version of Python, which differ in their empty parts."""
+    if isinstance(node, ast.Constant):
+        return repr(node.value)
+    if isinstance(node, ast.JoinedStr):
+        return "f" + _spelt([part for part in node.values if getattr(part, "value", None) != ""])
+    if isinstance(node, ast.AST):
+        fields = (f"{name}={_spelt(value)}" for name, value in ast.iter_fields(node) if value)
+        return f"{type(node).__name__}({','.join(fields)})"
+    return f"[{','.join(map(_spelt, node))}]" if isinstance(node, list) else repr(node)
 
 
 def _is_docstring(node: ast.AST) -> bool:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hitachi_mrp.encoder.storage import fingerprint_of, made_once
+from hitachi_mrp.code_digests import code_of_module
+from hitachi_mrp.encoder.storage import digest_of, fingerprint_of, made_once
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import cache_folder, read_text
 from hitachi_mrp.memory import raise_lack_of_memory
@@ -98,7 +99,8 @@ class WordVectors:
     def _folder(self) -> Path:
         if self._is_converted:
             return self._path
-        return made_once(cache_folder() / "vectors" / self.fingerprint, self._convert)
+        key = digest_of([self.fingerprint, code_of_module(__name__)])
+        return made_once(cache_folder() / "vectors" / key, self._convert)
 
     @cached_property
     def _table(self) -> _Table:

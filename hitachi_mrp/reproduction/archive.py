@@ -6,21 +6,23 @@ Its record is written last and removed first, so a result with a record is whole
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from hitachi_mrp.code_digests import Code
 from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import file_digest, link_or_copy, read_json, replacing, write_json
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
+from hitachi_mrp.reproduction.gcn_sem.steps import BuildSemeval
 from hitachi_mrp.reproduction.identity import Identity
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.steps import AnyTraining, Step
+from hitachi_mrp.reproduction.steps import AnyTraining, BuildCorpus, ComputeFeatures, Step
 from hitachi_mrp.reproduction.upgrade import is_of_step
 from hitachi_mrp.training import model_folder
 from hitachi_mrp.training.loop import LOG
@@ -42,10 +44,27 @@ class Finished:
 class Survey:
     done: dict[str, Finished] = field(default_factory=dict)  # with the record that each is to have
     reasons: dict[str, str] = field(default_factory=dict)  # for the jobs that were finished before
+    accepted: dict[str, str] = field(default_factory=dict)  # each with how it differs
 
 
-def result_of(step: Step, identity: Identity, place: Path) -> str:
-    return identity.result(file_digest(place / step.folder / LOG) if isinstance(step, AnyTraining) else None)
+def is_preparation(step: Step) -> bool:
+    """Such a job often gives the same result again, as after an edit that its data does not meet."""
+    return isinstance(step, BuildCorpus | BuildSemeval | ComputeFeatures)
+
+
+def result_of(step: Step, identity: Identity, place: Path, files: Sequence[str]) -> str:
+    """A name for a job's result, by which its readers know it. `files` are all its outputs."""
+    if is_preparation(step):
+        return digest_of(file_digest(place / file) for file in files)[:16]
+    # A GPU does not repeat a training exactly.
+    log = file_digest(place / step.folder / LOG) if isinstance(step, AnyTraining) else None
+    return digest_of([identity.digest, log])[:16]
+
+
+def files_in(place: Path, outputs: Iterable[str | Path]) -> list[str]:
+    """The files among these outputs and in their folders, but for hidden ones such as locks."""
+    found = (path for output in outputs for path in (place / output, *(place / output).rglob("[!.]*")))
+    return sorted({str(path.relative_to(place)) for path in found if path.is_file()})
 
 
 class Archive:
@@ -54,30 +73,34 @@ class Archive:
 
     def survey(self, accept_older: bool = False) -> Survey:
         """The one test of whether a job is done. It writes nothing."""
-        survey, results = Survey(), dict[str, str | None]()
-        as_found: dict[str, Finished] = {}
+        survey, as_found = Survey(), dict[str, Finished]()
+        older_code: Code = {}  # of what has been accepted, which must all come from one version
         for name, job in self.plan.jobs.items():
-            identity = Identity.of(job.step, {need: results[need] for need in job.needs})
-            earlier = list(self._finished(job))
-            whole = [each for each in earlier if self._is_whole(job, each.place)]
-            if same := [each for each in whole if not identity.difference_from(each.identity)]:
+            needs = {
+                need: survey.done[need].record["result"] if need in survey.done else None
+                for need in job.needs
+            }
+            identity, earlier = Identity.of(job.step, needs), list(self._finished(job))
+            whole = [each for each in earlier if self._is_whole(job, each)]
+            same = [each for each in whole if not identity.difference_from(each.identity)]
+            older = [
+                each for each in whole if accept_older and _can_be_accepted(job, each, as_found, older_code)
+            ]
+            if same:
                 as_found[name] = survey.done[name] = same[0]
-            elif accept_older and (older := [e for e in whole if _differs_only_in_code(job, e, as_found)]):
+            elif older:
                 as_found[name], survey.done[name] = older[0], _accepted(job, older[0], identity)
+                older_code |= older[0].identity.code_files
+                survey.accepted[name] = identity.difference_from(older[0].identity) or ""
             elif earlier:
                 survey.reasons[name] = (
                     identity.difference_from(earlier[0].identity) or "its files are missing"
                 )
-            if name in survey.done:
-                results[name] = survey.done[name].record["result"]
-            else:  # only a training's result is unknown beforehand, so the others' readers can be done
-                is_known = identity.is_known and not isinstance(job.step, AnyTraining)
-                results[name] = identity.result() if is_known else None
         return survey
 
     def arrange(self, survey: Survey) -> tuple[int, int]:
         """Leave in place just the plan's results that are up to date. Returns how many went and came."""
-        went = came = 0
+        went, came = sum(map(self._set_aside, self.plan.left_out)), 0
         for name, job in reversed(self.plan.jobs.items()):
             if name not in survey.done or survey.done[name].place != self.folder:
                 went += self._set_aside(job)
@@ -100,12 +123,16 @@ class Archive:
             with suppress(UserError):  # no record, or a damaged one
                 if isinstance(record := read_json(place / layout.record(job.name)), dict):
                     yield Finished(place, record)
+                    if "as_made" in record:  # it was accepted, and still serves the code that made it
+                        yield Finished(place, record["as_made"])
 
-    def _is_whole(self, job: Job, place: Path) -> bool:
-        is_archived_cell = isinstance(job.step, FillCell) and place != self.folder
-        folders = [Path(_MODEL, job.folders[0].name)] if is_archived_cell else job.folders
+    def _is_whole(self, job: Job, finished: Finished) -> bool:
         logs = [job.step.folder / LOG] if isinstance(job.step, AnyTraining) else []
-        return all((place / path).exists() for path in (*job.files, *folders, *logs))
+        paths = [*job.files, *job.folders, *logs, *map(Path, finished.record.get("files", ()))]
+        if isinstance(job.step, FillCell) and finished.place != self.folder:
+            model = layout.model(job.step.variant)
+            paths = [_MODEL / p.relative_to(model) if p.is_relative_to(model) else p for p in paths]
+        return all((finished.place / path).exists() for path in paths)
 
     def _set_aside(self, job: Job) -> bool:
         """Whether there was a result to keep. Without one, a training's folder is left for it to judge."""
@@ -137,8 +164,10 @@ class Archive:
             model_folder.restore(self.folder / layout.model(step.variant), step.framework, entry / _MODEL)
 
 
-def _differs_only_in_code(job: Job, finished: Finished, as_found: Mapping[str, Finished]) -> bool:
+def _can_be_accepted(job: Job, finished: Finished, as_found: Mapping[str, Finished], code: Code) -> bool:
     """It has this step, and was made from the very results that are done or accepted now."""
+    if any(code.get(file, digest) != digest for file, digest in finished.identity.code_files.items()):
+        return False
     if not is_of_step(finished.record, job.step) or not as_found.keys() >= set(job.needs):
         return False
     needs = {name: as_found[name].record for name in job.needs}
@@ -159,11 +188,11 @@ def _accepted(job: Job, finished: Finished, identity: Identity) -> Finished:
         "results": [*mark["results"], *filter(None, [record.get("result")])],
         "on": datetime.now(UTC).date().isoformat(),
     }
-    renewed = identity.model_dump() | {
-        "result": result_of(job.step, identity, finished.place),
-        "accepted": mark,
-    }
-    return Finished(finished.place, record | renewed)
+    result = result_of(
+        job.step, identity, finished.place, files_in(finished.place, [*job.files, *job.folders])
+    )
+    renewed = {"result": result, "accepted": mark, "as_made": record.get("as_made", record)}
+    return Finished(finished.place, record | identity.model_dump() | renewed)
 
 
 def _outputs(job: Job, place: Path) -> list[Path]:

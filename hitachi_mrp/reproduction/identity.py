@@ -14,6 +14,8 @@ from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.steps import Step, Train, describe
 
+OTHER_INPUTS = "what it reads is made again"
+
 
 class Identity(BaseModel):
     """The part of a job's record that says what it was made from. Older releases have only `step_digest`."""
@@ -36,12 +38,8 @@ class Identity(BaseModel):
         )
 
     @property
-    def is_known(self) -> bool:
-        return None not in self.needs.values()
-
-    def result(self, trained: str | None = None) -> str:
-        """A name for the job's result. A training adds its log's digest, as a GPU does not repeat itself."""
-        return digest_of([self.step_digest, self.code, sorted(self.needs.items()), trained])[:16]
+    def digest(self) -> str:
+        return digest_of([self.step_digest, self.code, sorted(self.needs.items())])
 
     def difference_from(self, earlier: "Identity") -> str | None:
         """Why a result with the `earlier` identity does not serve for this one. None if it does."""
@@ -51,7 +49,7 @@ class Identity(BaseModel):
             return f"a setting changed ({', '.join(list(_changed_keys(earlier.step, self.step))[:3])})"
         if earlier.code != self.code:
             return f"the code changed ({changed_files(earlier.code_files, self.code_files)})"
-        return None if self.is_known and earlier.needs == self.needs else "what it reads has changed"
+        return None if earlier.needs == self.needs else OTHER_INPUTS
 
 
 def code_of_step(step: Step) -> Code:

@@ -16,7 +16,7 @@ from hitachi_mrp.files import read_json, write_json, write_text
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction import lease as leases
-from hitachi_mrp.reproduction.archive import result_of
+from hitachi_mrp.reproduction.archive import files_in, result_of
 from hitachi_mrp.reproduction.attempts import Attempts
 from hitachi_mrp.reproduction.failure import ERROR
 from hitachi_mrp.reproduction.identity import Identity, code_of_step
@@ -26,9 +26,11 @@ from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.workers import available_cores
 
 
-def run(name: str, step: Step, needs: Sequence[str], gpu: int | None, cores: int = 1) -> None:
+def run(
+    name: str, step: Step, needs: Sequence[str], writes: Sequence[str | Path], gpu: int | None, cores: int = 1
+) -> None:
     identity = Identity.of(step, {need: read_json(layout.record(need))["result"] for need in needs})
-    attempts = Attempts(name, identity.result())
+    attempts = Attempts(name, identity.digest)
     gpu = gpu if step.uses_gpu else None
 
     def report(share: float) -> None:
@@ -46,7 +48,8 @@ def run(name: str, step: Step, needs: Sequence[str], gpu: int | None, cores: int
         "commits": list(dict.fromkeys(attempt.commit for attempt in counted)),
         "attempts": len(counted),
         **identity.model_dump(),
-        "result": result_of(step, identity, Path()),
+        "files": (files := files_in(Path(), writes)),
+        "result": result_of(step, identity, Path(), files),
         **({"method": step.method} if isinstance(step, Train) else {}),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(sum(attempt.seconds for attempt in counted), 1),
@@ -71,7 +74,14 @@ def main(lease: str, name: str, description: str, gpu: str, cores: str) -> None:
             [planned] = (job for job in read_json(Path(lease))["jobs"] if job["name"] == name)
             if digest_of_code(code_of_step(step)) != planned["code"]:
                 raise UserError("the code was edited after the run began. Give the command again.")
-            run(name, step, planned["needs"], None if gpu == "none" else int(gpu), int(cores))
+            run(
+                name,
+                step,
+                planned["needs"],
+                planned["writes"],
+                None if gpu == "none" else int(gpu),
+                int(cores),
+            )
     except (UserError, OSError) as error:
         sys.exit(ERROR + " ".join(str(error).split()))
 

@@ -27,6 +27,7 @@ class JobGraph:
     def __init__(self, scale: str) -> None:
         self.scale = scale  # of its demands on a machine
         self.jobs: dict[str, Job] = {}
+        self.left_out: list[Job] = []  # jobs that other settings have, whose results must not stay in place
 
     def add(self, job: Job) -> str:
         self.jobs.setdefault(job.name, job)

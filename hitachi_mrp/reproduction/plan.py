@@ -44,6 +44,14 @@ class Plan(Trainings):
             if variant not in experiment.not_run:
                 for framework in REGISTRY:
                     self._cell(variant, framework)
+        self.left_out = [
+            self._cell_job(
+                FillCell(variant=row, framework=name, candidates=[], features=self.sources(False)), []
+            )
+            for row in ROWS
+            for name in reversed(REGISTRY)
+            if cell_name(row, name) not in self.jobs
+        ]
 
     def _cell(self, variant: str, name: str) -> None:
         framework, candidates = REGISTRY[name], self._trainings(variant, name)
@@ -63,9 +71,13 @@ class Plan(Trainings):
         needs = [f"train.{candidate}" for candidate in candidates]
         needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
-        outputs = layout.cell_files(variant, name), [layout.model(variant) / name]
-        own_tests = [str(layout.cell_own_test(variant, name, "*"))]
-        self.add(Job(cell_name(variant, name), step, needs, *outputs, BRIEF * self.epochs, own_tests))
+        self.add(self._cell_job(step, needs))
+
+    def _cell_job(self, step: FillCell, needs: list[str]) -> Job:
+        cell = step.variant, step.framework
+        outputs = layout.cell_files(*cell), [layout.model(step.variant) / step.framework]
+        own_tests = [str(layout.cell_own_test(*cell, "*"))]
+        return Job(cell_name(*cell), step, needs, *outputs, BRIEF * self.epochs, own_tests)
 
     def _trainings(self, variant: str, name: str) -> list[str]:
         """The runs from which a cell's model is chosen."""

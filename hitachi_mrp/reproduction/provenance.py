@@ -39,7 +39,8 @@ def provenance(
     """Each finished job names its own commits and GPU, since a run can be continued by a later command."""
     records = {job.name: read_json(folder / layout.record(job.name)) | _details(job, folder) for job in jobs}
     for record in records.values():
-        del record["step"], record["code_files"]  # the details and `code` say the same more briefly
+        for key in ("step", "code_files", "files", "as_made"):  # only the run folder needs them
+            record.pop(key, None)
     return {
         "commit": commit(),
         "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),

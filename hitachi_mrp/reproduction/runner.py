@@ -11,8 +11,9 @@ from rich.console import Console
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction import layout, lease
-from hitachi_mrp.reproduction.archive import Archive, Survey
+from hitachi_mrp.reproduction.archive import Archive, Survey, is_preparation
 from hitachi_mrp.reproduction.execution import Execution
+from hitachi_mrp.reproduction.identity import OTHER_INPUTS
 from hitachi_mrp.reproduction.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.progress import watching
 from hitachi_mrp.reproduction.workflow import Workflow
@@ -49,28 +50,41 @@ class Runner:
         with _holding(self.folder):
             survey = self.archive.survey(self.accept_older)
             pending = self._pending(survey, console)
-            went, came = self.archive.arrange(survey)
-            if went:
-                where = self.folder / layout.ARCHIVE
-                console.print(f"Results that are out of date, and are kept in {where}: {went}")
-            if came:
-                console.print(f"Results that were found again in the archive: {came}")
+            self._arrange(survey, console)
+            preparations = [name for name in pending if is_preparation(self.plan.jobs[name].step)]
+            if preparations and OTHER_INPUTS in map(survey.reasons.get, pending):
+                # If they give what they gave before, their readers are still up to date.
+                console.print(f"{self.folder}: first {', '.join(preparations)}")
+                survey = self._run(preparations, execution, console)
+                pending = self._pending(survey, console)
             console.print(f"{self.folder}: {len(pending)} of {len(self.wanted)} jobs to run")
             if pending:
-                with watching({name: self.plan.jobs[name].cost for name in pending}, console) as watch:
-                    Workflow(self.plan, self.folder).run(pending, execution, watch)
-                survey = self.archive.survey()
-                self.archive.arrange(survey)  # a training may have given its earlier result again
+                survey = self._run(pending, execution, console)
             yield [job for name, job in self.plan.jobs.items() if name in survey.done]
+
+    def _run(self, names: list[str], execution: Execution, console: Console) -> Survey:
+        with watching({name: self.plan.jobs[name].cost for name in names}, console) as watch:
+            Workflow(self.plan, self.folder).run(names, execution, watch)
+        survey = self.archive.survey(self.accept_older)
+        self._arrange(survey, console)
+        return survey
+
+    def _arrange(self, survey: Survey, console: Console) -> None:
+        went, came = self.archive.arrange(survey)
+        if went:
+            console.print(f"Results that are put aside, in {self.folder / layout.ARCHIVE}: {went}")
+        if came:
+            console.print(f"Results that were found again in the archive: {came}")
 
     def _pending(self, survey: Survey, console: Console) -> list[str]:
         pending = [name for name in self.wanted if name not in survey.done]
-        by_reason = defaultdict(list)
-        for name in filter(survey.reasons.__contains__, pending):
-            by_reason[survey.reasons[name]].append(name)
-        for reason, (first, *others) in by_reason.items():
-            more = f" and {len(others)} more" if others else ""
-            console.print(f"To run again, because {reason}: {first}{more}")
+        reasons = {name: survey.reasons[name] for name in pending if name in survey.reasons}
+        for heading, by_job in (("Accepted, although", survey.accepted), ("To run again, because", reasons)):
+            by_reason = defaultdict(list)
+            for name, reason in by_job.items():
+                by_reason[reason].append(name)
+            for reason, (first, *others) in by_reason.items():
+                console.print(f"{heading} {reason}: {first}" + (f" and {len(others)} more" if others else ""))
         return pending
 
 

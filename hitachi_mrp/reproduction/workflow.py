@@ -54,7 +54,8 @@ class Workflow:
             before = [name for name in self.plan.needed_for(job.needs) if name in names]
             inputs = [str(layout.record(name)) for name in before]
             code = digest_of_code(code_of_step(job.step))
-            jobs.append(entry | {"inputs": inputs, "needs": job.needs, "code": code})
+            writes = list(map(str, (*job.files, *job.folders)))
+            jobs.append(entry | {"inputs": inputs, "needs": job.needs, "code": code, "writes": writes})
         return configuration | {"jobs": jobs}
 
     def _shares(self, names: Sequence[str]) -> dict[str, float]:

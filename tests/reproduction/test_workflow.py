@@ -78,7 +78,7 @@ def test_finished_jobs_are_not_run_again_and_their_cells_stay(user):
 
 def as_an_older_release_left_it(user):
     for path in (user.out / layout.RECORDS).iterdir():
-        newer = {"step", "code", "code_files", "needs", "result", "method"}
+        newer = {"step", "code", "code_files", "needs", "result", "files", "method"}
         path.write_text(json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k not in newer}))
 
 
@@ -141,6 +141,9 @@ def test_an_edit_runs_its_jobs_again_and_undoing_it_finds_the_earlier_work(user,
     assert "Other code made the record. These files differ: nn/adam.py." in result.stdout
     accepted = user.read("provenance.json")["accepted_from_other_code"]
     assert "train.sfl.sdp.1" in accepted and "corpus" not in accepted
+
+    edit("nn/adam.py", "1e-7", "1e-8")
+    assert jobs_done(user.run(BOTH)) == user.read("provenance.json")["accepted_from_other_code"] == []
 
 
 def test_a_job_refuses_code_that_was_edited_after_the_run_began(user, monkeypatch):
@@ -218,12 +221,43 @@ def test_a_deleted_model_is_made_again(user):
     assert user.would_run(BOTH) == ["parse.sfl.dm"]
 
 
-def test_only_the_records_say_what_is_done(user):
-    shutil.rmtree(user.out / ".snakemake")
+@pytest.mark.parametrize(
+    ("lost", "again"),
+    [
+        (".snakemake/metadata", []),
+        ("models/sfl/dm/01", ["parse.sfl.dm"]),
+        ("work/trainings/sfl.sdp.1/psd", ["train.sfl.sdp.1", "parse.sfl.dm"]),
+    ],
+)
+def test_a_job_is_done_if_its_record_and_all_its_files_are_there(user, lost, again):
+    shutil.rmtree(user.out / lost)
+    assert user.would_run(BOTH) == again
+
+
+@pytest.mark.slow
+def test_lost_files_are_made_again_and_the_same_corpus_trains_nothing(user):
+    table = user.read("table3.json")["rows"]
     shutil.rmtree(user.out / layout.CORPUS)
-    assert user.would_run(BOTH) == ["corpus"]
-    (user.out / layout.record("train.sfl.sdp.1")).write_text("{")
-    assert user.would_run(BOTH) == ["corpus", "train.sfl.sdp.1", "parse.sfl.dm"]
+    (user.out / "models" / "sfl" / "dm" / "01" / "network.json").unlink()
+    assert jobs_done(user.call(BOTH)) == ["corpus", "parse.sfl.dm"]
+    assert user.read("table3.json")["rows"] == table
+
+
+def test_work_of_two_older_versions_is_not_accepted_together(user):
+    for name, digest in (("train.sfl.sdp.1", "tanh"), ("train.sfl.ucca.1", "relu")):
+        record = user.read(layout.record(name))
+        record |= {"code": digest, "code_files": record["code_files"] | {"nn/layers.py": digest}}
+        (user.out / layout.record(name)).write_text(json.dumps(record))
+    assert user.would_run(f"{BOTH} --accept-older") == ["train.sfl.ucca.1", "parse.sfl.ucca"]
+
+
+def test_a_row_that_the_settings_no_longer_have_leaves_the_models(user):
+    row = next(job for job in archive_of(user).plan.left_out if job.name == "parse.bert-sfl.dm")
+    shutil.copytree(user.out / layout.model("sfl"), user.out / layout.model("bert-sfl"))
+    shutil.copy(user.out / layout.record("parse.sfl.dm"), user.out / layout.record(row.name))
+    user.call(BOTH)
+    assert held_frameworks(user.out / layout.model("bert-sfl")) == []
+    assert list((user.out / layout.ARCHIVE / row.name).glob("*/model/dm/01/weights.h5"))
 
 
 @pytest.mark.slow

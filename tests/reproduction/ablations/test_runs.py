@@ -36,7 +36,8 @@ def test_every_declared_ablation_runs(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     for name in run.wanted:  # in this process, as starting one for each job would take most of the time
-        job.run(name, plan.jobs[name].step, plan.jobs[name].needs, gpu=None)
+        each = plan.jobs[name]
+        job.run(name, each.step, each.needs, [*each.files, *each.folders], gpu=None)
     save(run.gather(set(run.wanted), Execution(), seconds=0), folder)
 
     ablations = Ablations.read(folder)
