@@ -16,6 +16,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.run import Run
+from hitachi_mrp.reproduction.workflow import Workflow
 from tests.reproduction.users import User, is_alive, jobs_done, stamps
 
 pytestmark = pytest.mark.slow
@@ -106,18 +107,20 @@ def test_a_training_whose_end_snakemake_did_not_see_is_not_repeated(unbroken, tm
         finally:
             os.killpg(process.pid, signal.SIGKILL)
     trained = stamps(user.out / layout.training(TRAINING))
-    assert f"train.{TRAINING}" in jobs_done(user.call(DM))
+    assert f"train.{TRAINING}" not in jobs_done(user.call(DM))
     assert stamps(user.out / layout.training(TRAINING)) == trained
     assert results(user) == results(unbroken)
 
 
-def test_a_result_of_other_settings_that_snakemake_did_not_see_is_not_trusted(unbroken, tmp_path):
+def test_a_result_of_other_settings_is_found_again_whatever_snakemake_remembers(unbroken, tmp_path):
     shutil.copytree(unbroken.home, tmp_path / "copy")
     user = User(tmp_path / "copy")
     user.call(DM)
     shutil.rmtree(user.out / ".snakemake")
     shutil.copytree(unbroken.out / ".snakemake", user.out / ".snakemake")
-    assert new_user(user.home).would_run(DM) == [f"train.{TRAINING}", "parse.sfl.dm"]
+    assert results(user) != results(unbroken)
+    assert jobs_done(new_user(user.home).call(DM)) == []
+    assert results(user) == results(unbroken)
 
 
 def test_a_gpu_is_no_reason_to_run_a_job_again(unbroken):
@@ -125,7 +128,7 @@ def test_a_gpu_is_no_reason_to_run_a_job_again(unbroken):
     before = stamps(unbroken.out / "models")
     record = unbroken.out / layout.record("references")
     record.unlink()
-    run.workflow.run(["references"], Execution(gpu=99), lambda _: None)
+    Workflow(run.plan, run.folder).run(["references"], Execution(gpu=99), lambda _: None)
     assert json.loads(record.read_text())["gpu"] is None
     assert unbroken.would_run(f"{DM} --gpu 99") == []
     assert stamps(unbroken.out / "models") == before
