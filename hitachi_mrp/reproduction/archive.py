@@ -1,6 +1,6 @@
 """The finished work of a run folder: which of it is up to date, and keeping the rest for later.
 
-A job's result is either in place, or in `work/archive/<job>/<result>/`, which is laid out as a run folder.
+A job's result is either in place, or in a folder of `work/archive/<job>/`, laid out as a run folder.
 Its record is written last and removed first, so a result with a record is whole whenever a kill comes.
 """
 

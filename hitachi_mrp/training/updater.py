@@ -103,11 +103,10 @@ class BatchUpdater(chainer.training.StandardUpdater):
         """One update. The batch is shared out over the ranks, and the gradients of all its parts add up."""
         self.network.cleargrads()
         total = 0.0
-        with chainer.using_config("type_check", False):
-            for loss in self.partial_losses(batch, self.ranks.own_share(batch)):
-                loss.backward()
-                total += float(loss.array)
-                del loss  # frees this part's graph before the next is built
+        for loss in self.partial_losses(batch, self.ranks.own_share(batch)):
+            loss.backward()
+            total += float(loss.array)
+            del loss  # frees this part's graph before the next is built
         total = self.ranks.add_up(self.network, total)
         if not math.isfinite(total):
             raise FloatingPointError(f"the loss is {'NaN' if math.isnan(total) else 'infinite'}")
