@@ -10,8 +10,8 @@ from hitachi_mrp.cli.choices import Framework
 
 def corpus(
     name: Annotated[
-        Literal["demo", "sample", "open-mini", "open"],
-        typer.Argument(metavar="NAME", help="demo, sample, open-mini or open."),
+        Literal["demo", "sample", "open-mini", "open-ablations", "open"],
+        typer.Argument(metavar="NAME", help="demo, sample, open-mini, open-ablations or open."),
     ],
     part: Annotated[
         str,

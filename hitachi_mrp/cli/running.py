@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _Results = TypeVar("_Results")
 
 Corpus = Annotated[
-    Literal["demo", "sample", "open-mini", "open", "mrp2019"] | None,
+    Literal["demo", "sample", "open-mini", "open-ablations", "open", "mrp2019"] | None,
     typer.Option(help="By default open-mini, or demo if that is unavailable."),
 ]
 Data = Annotated[

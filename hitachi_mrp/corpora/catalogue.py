@@ -18,7 +18,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.workers import Workers
 
-DEFAULT, MRP2019 = "open-mini", "mrp2019"
+DEFAULT, FOR_ABLATIONS, MRP2019 = "open-mini", "open-ablations", "mrp2019"
 _LPPS = "LPPS, the public Little Prince part of the evaluation set"
 _FROM_SPACY = f"from spaCy ({TAGGER} {TAGGER_VERSION})"
 
@@ -80,6 +80,12 @@ def _open_mini(_: Supplied, converter: Converter) -> Corpus:
     return build_open_mini(converter)
 
 
+def _open_ablations(_: Supplied, converter: Converter) -> Corpus:
+    from hitachi_mrp.corpora.open.build import build_open_ablations
+
+    return build_open_ablations(converter)
+
+
 def _mrp2019(supplied: Supplied, _: Converter) -> Corpus:
     """The release is under a licence, so none of it goes to the sentence cache."""
     from hitachi_mrp.corpora.czengvallex import read_czengvallex
@@ -128,6 +134,20 @@ CORPORA = {
         taggers=("en",),
         tests_on_lpps=True,
         derives_psd=True,
+        provenance=sources.provenance,
+    ),
+    FOR_ABLATIONS: CorpusSource(
+        _open_ablations,
+        training_data="a slice of the open corpus: short sentences of Redwoods' WSJ section 01 with derived "
+        "PSD, of UCCA EWT, and of dialogue and silver AMR, and the organisers' sample",
+        test_data=_LPPS,
+        companion_data=_FROM_SPACY,
+        downloads=sources.MINI_DOWNLOADS,
+        resources="open_*.yaml",
+        taggers=("en",),
+        tests_on_lpps=True,
+        derives_psd=True,
+        has_extra_data=True,
         provenance=sources.provenance,
     ),
     "open": CorpusSource(

@@ -40,7 +40,7 @@ class Likeness(Strict):
         )
         scored = contents.sentences["test"] == EVALUATION_SENTENCES and not contents.sentences["unscored"]
         ours, papers = (
-            (recipe.trials, recipe.spaces, recipe.fine_tuning_spaces)
+            (recipe.random_search, recipe.trials, recipe.spaces, recipe.fine_tuning_spaces)
             for recipe in (experiment.recipe, Recipe.resolve())
         )
         return cls(

@@ -8,7 +8,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment, uses_bert
 from hitachi_mrp.reproduction.jobs import Job
-from hitachi_mrp.reproduction.steps import ComputeReferences
+from hitachi_mrp.reproduction.steps import ComputeReferences, Train
 from hitachi_mrp.reproduction.trainings import BRIEF, Trainings
 
 # Where a cell has the networks of this other variant's, it does not parse and score with them again.
@@ -85,8 +85,7 @@ class Plan(Trainings):
         if variant in ("sfl", "sfl-ensemble"):
             return [self.train(self.trial(task, n)) for n in range(1, recipe.trials.get(task, 1) + 1)]
         if variant == "bert-sfl":
-            # Table 4 chose apart for DM and PSD, so each gets a joint run with its own settings.
-            return [self.train(self.described(f"bert-sfl.{name}", recipe.untuned(task, name)))]
+            return [self.train(self._untuned(name))]
         if variant == IMPROVED:
             return [self._improved(name)]
         if variant == "bert-mtl" and name in frameworks_of("multitask"):
@@ -94,11 +93,18 @@ class Plan(Trainings):
         # EDS is not in the multi-task model, so one transfer serves both variants.
         return [self.train(self.fine_tuning(name))]
 
+    def _untuned(self, name: str) -> Train:
+        """Table 4 chose apart for DM and PSD, so each gets a joint run, unless their settings are equal."""
+        task = REGISTRY[name].task
+        settings = self.recipe.untuned(task, name)
+        first = next(each for each in frameworks_of(task) if self.recipe.untuned(task, each) == settings)
+        return self.described(f"bert-sfl.{first}", settings)
+
     def _improved(self, name: str) -> str:
         """A new run only if no other has its settings. It keeps the seed of the run that it changes."""
         task, settings = REGISTRY[name].task, self.recipe.improved_training(name)
         if settings == self.recipe.untuned(task, name):
-            return f"bert-sfl.{name}"
+            return self._untuned(name).name
         first = next(each for each in frameworks_of(task) if self.recipe.improved_training(each) == settings)
         if first != name:
             return self._improved(first)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, FOR_ABLATIONS, MRP2019
 from hitachi_mrp.reproduction.experiment import fallback_note
 from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
 from hitachi_mrp.reproduction.rendering import Grid
@@ -20,6 +20,8 @@ _WHAT_IT_SHOWS = {
     DEFAULT: "This shows that the paper's method learns real graphs from a small part of the open "
     "data, with PSD derived from DM and AMR partly silver. It is too small to test the paper's scores or its "
     "ranking of the variants.",
+    FOR_ABLATIONS: "This is the paper's method, trained to convergence on a small part of the open data. "
+    "It is for comparing parts of the parser, and too small to test the paper's scores.",
     "open": "This is the paper's method on the nearest open equivalent of its data, with PSD derived from DM "
     "and AMR mostly silver. A gap to the paper may come from the data, the features or the size.",
     MRP2019: "This is the paper's method on your copy of its data. A gap to the paper may come from the "

@@ -36,15 +36,15 @@ class Trainings(JobGraph):
             return self.described(f"sfl.{task}.{number}", self.recipe.trial(task, number), bert=False)
         return self.described(_repeated(f"sfl.{task}", number), self.recipe.untuned(task), bert=False)
 
-    def multitask(self) -> Train:
-        return self.described("bert-mtl", self.recipe.untuned("multitask"))
+    def multitask(self, number: int = 1) -> Train:
+        return self.described(_repeated("bert-mtl", number), self.recipe.untuned("multitask"))
 
     def fine_tuning(self, framework: str, number: int = 1) -> Train:
-        """It adds the multi-task run, from which all repeats start."""
+        """It adds the multi-task run of that number, from which it starts."""
         task = REGISTRY[framework].task
         # A.1: a task of one framework starts from its own best epoch, and the others from the joint one.
         has_own_epoch = framework in frameworks_of("multitask") and frameworks_of(task) == [framework]
-        start = layout.training(self.train(self.multitask())) / (framework if has_own_epoch else JOINT)
+        start = layout.training(self.train(self.multitask(number))) / (framework if has_own_epoch else JOINT)
         step = self.described(_repeated(f"bert-mtl-ft.{task}", number), self.recipe.fine_tuning(task))
         return step.model_copy(update={"start_from": start})
 

@@ -34,7 +34,7 @@ feature-dropout:
 joint-training:
   title: Separate training
   change: {joint_training: false}
-  note: The number of epochs is the same, so a framework with few graphs also gets fewer updates.
+  note: The schedule is the same, so a framework with few graphs also gets fewer updates.
 semi-filter:
   title: No SEM-I filter
   frameworks: [dm]
@@ -115,10 +115,29 @@ decoder-type:
   change: {decoder_type: shallow wide}
   note: The baseline is the deep small decoder, whichever type a trial drew.
 
+little-prince:
+  title: With the Little Prince
+  frameworks: [amr]
+  corpus: open-ablations
+  change: {extra_data: true}
+  note: The rest of the book trains too. LPPS does not, but nearly each of its sentences has a neighbour there.
+
+# Section 8 and Table 3
+multi-task:
+  title: BERT+MTL
+  baseline: {variant: bert-sfl}
+  change: {variant: bert-mtl}
+  note: The baseline is BERT+SFL (NT).
+multi-task-fine-tuned:
+  title: BERT+MTL+FT
+  baseline: {variant: bert-sfl}
+  change: {variant: bert-mtl-ft}
+  note: The baseline is BERT+SFL (NT).
+
 # Table 5. Its values for UCCA and AMR are Table 4's.
 fine-tuning-values:
   title: Table 4's fine-tuning
   frameworks: [dm, psd]
   baseline: {fine_tuning: table5}
   change: {fine_tuning: table4}
-  note: The baseline is BERT+MTL+FT with Table 5 as printed. All seeds start from the same multi-task model.
+  note: The baseline is BERT+MTL+FT with Table 5 as printed.

@@ -1,7 +1,8 @@
-"""The bootstrap over test sentences (Efron and Tibshirani 1993)."""
+"""The bootstrap over test sentences (Efron and Tibshirani 1993), and intervals over seeds too."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from statistics import fmean, variance
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,14 +32,27 @@ def resampled_f1(sentences: Sequence[Counts]) -> np.ndarray:
     return 2 * correct / np.maximum(totals, 1)
 
 
-def resampled_change(pairs: Sequence[tuple[Sequence[Counts], Sequence[Counts]]]) -> np.ndarray:
-    """The mean change in F1 on each resample, given the counts before and after for each seed.
+def resampled_change(before: Sequence[Counts], after: Sequence[Counts]) -> np.ndarray:
+    """The change in F1 on each resample."""
+    return resampled_f1(after) - resampled_f1(before)
 
-    The seeds are resampled too (Sellam et al. 2022), so that the luck of a training widens the interval.
+
+def interval_over_seeds(changes: Sequence[float], resampled: Sequence[np.ndarray]) -> Interval:
+    """The interval of a mean change, given each seed's change and its resamples over the sentences.
+
+    A bootstrap of three seeds would miss about a quarter of the time. So this is Student's t interval for
+    the sum of both variances, with the degrees of freedom of Satterthwaite (1946). One seed has no variance
+    to measure, and gets the interval of the sentences alone.
     """
-    changes = np.array([resampled_f1(after) - resampled_f1(before) for before, after in pairs])
-    seeds = np.random.default_rng(0).integers(len(changes), size=changes.shape)
-    return np.take_along_axis(changes, seeds, axis=0).mean(axis=0)
+    from scipy.special import stdtrit  # slow to import
+
+    over_sentences, seeds = np.mean(resampled, axis=0), len(changes)
+    of_seeds = variance(changes) / seeds if seeds > 1 else 0
+    if not of_seeds:
+        return Interval.of(over_sentences)
+    total = of_seeds + over_sentences.var()
+    margin = float(stdtrit((seeds - 1) * (total / of_seeds) ** 2, (1 + CONFIDENCE) / 2) * total**0.5)
+    return Interval(fmean(changes) - margin, fmean(changes) + margin)
 
 
 @lru_cache(maxsize=8)

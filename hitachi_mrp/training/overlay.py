@@ -27,6 +27,7 @@ class Overlay(Strict):
 
     seed: int | None = None
     trials: dict[Literal["sdp", "ucca", "amr"], PositiveInt] = {}
+    random_search: bool | None = None
     glove: str | None = None
     elmo: str | None = None
     bert: str | None = None

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from hitachi_mrp.corpora.catalogue import Supplied
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_resource
-from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.settings import DECODING, TASK_SETTINGS, FeatureSources, Settings, fixes_a_shape
 from hitachi_mrp.training import search
 from hitachi_mrp.training.overlay import FILES, Overlay, keys_of
@@ -29,6 +29,7 @@ class Recipe:
     fine_tuning_spaces: dict[str, dict[str, Any]]  # for those that start from the multi-task model
     improved: dict[str, dict[str, Any]] | None = None  # by framework, the changes to its run without a search
     supplied: Supplied = field(default_factory=Supplied)
+    random_search: bool = True  # without it, trials have the chosen values and differ only in their seed
 
     @classmethod
     def resolve(cls, overlays: Sequence[Overlay] = ()) -> Self:
@@ -43,7 +44,8 @@ class Recipe:
         unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
         for overlay in (*unstated, *overlays):
             top_level |= overlay.model_dump(
-                include={"seed", "precision", "redwoods", "held_out", *FILES}, exclude_unset=True
+                include={"seed", "random_search", "precision", "redwoods", "held_out", *FILES},
+                exclude_unset=True,
             )
             trials |= {str(task): count for task, count in overlay.trials.items()}
             for task, space in spaces.items():
@@ -66,11 +68,14 @@ class Recipe:
             fine_tuning,
             _improvements(overlays),
             Supplied(**supplied),
+            top_level.get("random_search", True),
         )
         recipe._check_single_runs()
         return recipe
 
     def trial(self, task: str, number: int) -> Settings:
+        if not self.random_search:
+            return self.untuned(task, frameworks_of(task)[0])
         return _settings(task, search.draw, self.spaces[task], search.derive_seed(self.seed, task, number))
 
     def untuned(self, task: str, framework: str | None = None) -> Settings:

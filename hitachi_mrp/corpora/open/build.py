@@ -1,6 +1,6 @@
 """Puts the treebanks together, and accounts for every sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hitachi_mrp.corpora import splits
@@ -10,7 +10,7 @@ from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
 from hitachi_mrp.corpora.open import amr, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods
-from hitachi_mrp.corpora.open.slices import WHOLE, Slice
+from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
 from hitachi_mrp.corpora.semi import load_semi
@@ -35,15 +35,38 @@ def build_open(added_profiles: Sequence[Path] = (), converter: Converter = PLAIN
 def build_open_mini(converter: Converter = PLAIN) -> Corpus:
     """Each of its training and validation sentences is one of `open`'s, with the same graphs."""
     redwoods, sample = _redwoods(converter), sample_examples(converter)
-    parts = {name: Slice(**part) for name, part in read_resource(sources.MINI_SLICES).items()}
-    treebanks = [
-        redwoods.wsj(sources.MINI_WSJ_TRAIN, sample, parts["wsj"]),
-        ucca.web(parts["ucca-ewt"], converter),
-        amr.little_prince(parts["amr-little-prince"], converter),
-        amr.wiser(parts["amr-wiser"], converter),
-        amr.silver(parts["amr-silver"], converter),
-    ]
+    return _with_sample(_sliced(_mini_slices(), redwoods, sample), sample, redwoods)
+
+
+def build_open_ablations(converter: Converter = PLAIN) -> Corpus:
+    """A part of `open-mini`. Its extra data is the rest of the Little Prince, without LPPS."""
+    redwoods, sample = _redwoods(converter), sample_examples(converter)
+    slices, changes = _mini_slices(), read_resource(sources.ABLATION_SLICES)
+    for name, narrower in changes["train"].items():
+        slices[name] = slices[name].model_copy(
+            update={"train": slices[name].train.model_copy(update=narrower)}
+        )
+    slices["amr-little-prince"] = slices["amr-little-prince"].model_copy(update={"test": EVERY})
+    treebanks = _sliced(slices, redwoods, sample)
+    for each in treebanks:
+        each.stopping, each.tuning = splits.divide(each.stopping + each.tuning, changes["stopping_share"])
+        each.extra, each.test = each.test, []
     return _with_sample(treebanks, sample, redwoods)
+
+
+def _mini_slices() -> dict[str, Slice]:
+    return {name: Slice(**part) for name, part in read_resource(sources.MINI_SLICES).items()}
+
+
+def _sliced(slices: Mapping[str, Slice], redwoods: Redwoods, sample: Sequence[Example]) -> list[Treebank]:
+    converter = redwoods.converter
+    return [
+        redwoods.wsj(sources.MINI_WSJ_TRAIN, sample, slices["wsj"]),
+        ucca.web(slices["ucca-ewt"], converter),
+        amr.little_prince(slices["amr-little-prince"], converter),
+        amr.wiser(slices["amr-wiser"], converter),
+        amr.silver(slices["amr-silver"], converter),
+    ]
 
 
 def merge(treebanks: Sequence[Treebank], test: list[Example]) -> Corpus:

@@ -1,4 +1,4 @@
-"""What `open` and `open-mini` are made of. The downloads have the names in `resources/sources.yaml`."""
+"""What `open` and its slices are made of. The downloads have the names in `resources/sources.yaml`."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,7 @@ OTHER_DOMAINS = (
 )
 OTHER_DOMAINS_TEST = "rondane"
 MINI_WSJ_TRAIN = ("wsj01",)
-MINI_SLICES = "open_mini.yaml"
+MINI_SLICES, ABLATION_SLICES = "open_mini.yaml", "open_ablations.yaml"
 
 TEST_SPLITS = (
     *(*EVALUATION_SET, OTHER_DOMAINS_TEST),

@@ -40,8 +40,7 @@ class Arms(Trainings):
     def score(self, arm: Arm, framework: str, scored_on: ScoredOn) -> ScoreArm:
         """Add the job that scores an arm, and all that it needs."""
         features = self._sources(arm)
-        changed = {"gold_dm"} if arm.gold_dm else set()
-        changed |= {key for key in ("ensemble", "fine_tuning") if getattr(arm, key)}
+        changed = {key for key in ("gold_dm", "ensemble") if getattr(arm, key)}
         systems: list[System] = []
         for seed in range(1, self.seeds + 1):
             systems.append({})
@@ -72,9 +71,8 @@ class Arms(Trainings):
 
     def _member(self, arm: Arm, name: str, number: int, features: FeatureSources) -> tuple[Member, set[str]]:
         """With the keys in which it differs from the run that it is paired with."""
-        task = REGISTRY[name].task
-        base = self.fine_tuning(name, number) if arm.fine_tuning else self.trial(task, number)
-        wanted = corrections(self.recipe, task).values if arm.fine_tuning == "table4" else {}
+        base, wanted = self._base(arm, name, number)
+        task = base.settings.task
         wanted = wanted | {key: value for key, value in arm.settings.items() if key in keys_of(task)}
         before, after = (each.model_dump(mode="json") for each in (base.settings, _with(base, wanted)))
         differing = {key: after[key] for key in sorted(after) if after[key] != before[key]}
@@ -88,10 +86,22 @@ class Arms(Trainings):
             update["name"] = f"ablated.{base.name}.{_tag(min(training), training)}"
         decoding = {key: value for key, value in differing.items() if key in DECODING}
         member = Member(training=self.train(base.model_copy(update=update)), decoding=decoding)
-        return member, {*training, *decoding}
+        return member, {*training, *decoding} or ({"multitask"} if base.features.bert else set())
+
+    def _base(self, arm: Arm, name: str, number: int) -> tuple[Train, dict[str, Any]]:
+        """The run that an arm changes, and the settings that make it the arm's row of Table 3."""
+        task = REGISTRY[name].task
+        if arm.row is None:
+            return self.trial(task, number), {}
+        if arm.row == "bert-sfl":
+            return self.trial(task, number), dict(self.recipe.untuned(task, name))
+        if arm.row == "bert-mtl" and name in frameworks_of("multitask"):
+            return self.multitask(number), {}
+        corrected = corrections(self.recipe, task).values if arm.fine_tuning == "table4" else {}
+        return self.fine_tuning(name, number), corrected
 
     def _sources(self, arm: Arm) -> FeatureSources:
-        switches = {"bert": bool(arm.fine_tuning)} | arm.features
+        switches = {"bert": bool(arm.row)} | arm.features
         for name, is_on in switches.items():
             if is_on and not getattr(self.recipe.features, name):
                 raise LackingFeatureError(f"{_TITLES[name]} is off")

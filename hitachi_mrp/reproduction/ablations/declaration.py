@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_yaml
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
@@ -20,13 +21,14 @@ BUILT_IN = RESOURCES / "ablations.yaml"
 class Arm(Strict):
     """One side of a comparison. By default it is a trial of the search without BERT."""
 
+    variant: Literal["bert-sfl", "bert-mtl", "bert-mtl-ft"] | None = None  # that row of Table 3 instead
     glove: bool | None = None  # None leaves it as the settings have it
     elmo: bool | None = None
-    bert: bool | None = None  # by default only in fine-tuning
+    bert: bool | None = None  # by default only in the variants that have it
     joint_training: bool = True
     gold_dm: bool = False
     ensemble: bool = False
-    fine_tuning: Literal["table5", "table4"] | None = None  # from the multi-task model, with these values
+    fine_tuning: Literal["table5", "table4"] | None = None  # `bert-mtl-ft`, with these values
     settings: dict[str, Any] = {}
 
     @classmethod
@@ -40,9 +42,18 @@ class Arm(Strict):
         """The pretrained features that it turns on or off."""
         return self.model_dump(include={"glove", "elmo", "bert"}, exclude_none=True)
 
+    @property
+    def row(self) -> str | None:
+        return "bert-mtl-ft" if self.fine_tuning else self.variant
+
     @model_validator(mode="after")
     def _keeps_the_multitask_network(self) -> Self:
-        if self.fine_tuning and (fixed := [*self.features, *filter(fixes_a_shape, self.settings)]):
+        if self.variant not in (None, self.row):
+            raise ValueError(f"the variant {self.variant} has no fine-tuning")
+        # Without fine-tuning, EDS is still transferred from the multi-task model.
+        if self.row in ("bert-mtl", "bert-mtl-ft") and (
+            fixed := [*self.features, *filter(fixes_a_shape, self.settings)]
+        ):
             raise ValueError(f"fine-tuning takes `{fixed[0]}` from the multi-task model")
         return self
 
@@ -60,6 +71,7 @@ class Ablation(Strict):
     baseline: dict[str, Any] = {}  # for both arms
     change: dict[str, Any] = Field(min_length=1)
     scored_on: ScoredOn = "test"
+    corpus: str | None = None  # the only one on which it means what its title says
     note: str | None = None
 
     @property
@@ -77,6 +89,8 @@ class Ablation(Strict):
         for name in self.frameworks:
             if name not in FRAMEWORKS:
                 raise ValueError(f"`{name}` is not one of the frameworks: {', '.join(FRAMEWORKS)}")
+        if self.corpus not in (None, *CORPORA):
+            raise ValueError(f"`{self.corpus}` is not one of the corpora: {', '.join(CORPORA)}")
         known = _keys(*FRAMEWORKS)
         for key in self.baseline | self.change:
             if key not in known:

@@ -1,16 +1,21 @@
 """An ablation's result, from the counts of its two arms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+
+import numpy as np
 
 from hitachi_mrp.files import read_text
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.ablations.plan import Pair
 from hitachi_mrp.reproduction.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.ablations.scoring import ArmCounts
+from hitachi_mrp.reproduction.convergence import unconverged
 from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, Interval, resampled_change
+from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 
 _TOO_FEW = " So few support no conclusion, whatever the interval."
 _NO_FRAMES = (
@@ -19,14 +24,16 @@ _NO_FRAMES = (
 )
 
 
-def result_of(pair: Pair, folder: Path, on_lpps: bool) -> Result:
-    baseline, ablated = (
-        ArmCounts.model_validate_json(read_text(folder / layout.arm_counts(arm.name)))
-        for arm in (pair.baseline, pair.ablated)
-    )
+Seeds = Sequence[tuple[Sequence[Counts], Sequence[Counts]]]
+"""For each seed, each sentence's counts before and after the change."""
+
+
+def result_of(pair: Pair, folder: Path, on_lpps: bool, jobs: Mapping[str, Any]) -> Result:
+    """`jobs` are those of the provenance."""
+    baseline, ablated = _counts(pair, folder)
     effects = {}
     for kind in baseline.seeds[0]:
-        seeds = [(old[kind], new[kind]) for old, new in zip(baseline.seeds, ablated.seeds, strict=True)]
+        seeds = _paired(baseline, ablated, kind)
         if kind == ALL or any(each.gold or each.system for seed in seeds for arm in seed for each in arm):
             effects[kind] = effect(seeds)
     sentences, remarks = len(baseline.seeds[0][ALL]), list(pair.remarks)
@@ -46,15 +53,29 @@ def result_of(pair: Pair, folder: Path, on_lpps: bool) -> Result:
         effects=effects,
         remarks=remarks,
         caveat=_NO_FRAMES if lacks_frames else None,
+        unconverged=dict(item for each in pair.checkpoints for item in unconverged(jobs, *each).items()),
     )
 
 
-def effect(seeds: Sequence[tuple[Sequence[Counts], Sequence[Counts]]]) -> Effect:
-    """Given each seed's counts for each sentence, before and after."""
-    before, after = ([sum(arm, Counts()).f for arm in arms] for arms in zip(*seeds, strict=True))
+def averages(pairs: Sequence[Pair], folder: Path) -> dict[str, Effect]:
+    """By ablation, the effect on the mean of all frameworks' F1, by which the task ranked systems."""
+    frameworks: dict[str, list[Seeds]] = {}
+    for pair in pairs:
+        baseline, ablated = _counts(pair, folder)
+        if baseline.scored_on == "test":
+            frameworks.setdefault(pair.entry.name, []).append(_paired(baseline, ablated, ALL))
+    return {name: effect(*each) for name, each in frameworks.items() if len(each) == len(FRAMEWORKS)}
+
+
+def effect(*frameworks: Seeds) -> Effect:
+    """On the mean F1 of these frameworks."""
+    seeds = list(zip(*frameworks, strict=True))
+    before, after = (
+        [fmean(sum(arms[side], Counts()).f for arms in seed) for seed in seeds] for side in (0, 1)
+    )
     changes = [new - old for old, new in zip(before, after, strict=True)]
-    is_untouched = all(old == new for old, new in seeds)
-    low, high = (0.0, 0.0) if is_untouched else Interval.of(resampled_change(seeds))
+    resampled = [np.mean([resampled_change(*arms) for arms in seed], axis=0) for seed in seeds]
+    low, high = interval_over_seeds(changes, resampled)
     return Effect(
         baseline=fmean(before),
         ablated=fmean(after),
@@ -63,3 +84,12 @@ def effect(seeds: Sequence[tuple[Sequence[Counts], Sequence[Counts]]]) -> Effect
         high=high,
         by_seed=changes,
     )
+
+
+def _counts(pair: Pair, folder: Path) -> list[ArmCounts]:
+    arms = pair.baseline, pair.ablated
+    return [ArmCounts.model_validate_json(read_text(folder / layout.arm_counts(arm.name))) for arm in arms]
+
+
+def _paired(baseline: ArmCounts, ablated: ArmCounts, kind: str) -> Seeds:
+    return [(old[kind], new[kind]) for old, new in zip(baseline.seeds, ablated.seeds, strict=True)]

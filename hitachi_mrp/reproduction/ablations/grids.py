@@ -1,5 +1,6 @@
 """The ablations laid out: for each framework the change in F1 and its parts, and then what was not run."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
@@ -7,8 +8,9 @@ from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Effect, R
 from hitachi_mrp.reproduction.rendering import Grid
 from hitachi_mrp.scoring.tuples import KINDS
 
+_HEADER = ["Ablation", "Baseline", "Ablated", "Change", "95% interval", "By seed"]
 _LEGEND = (
-    "Scores are MRP F1 in points, as the mean over the seeds. The change is ablated less baseline. "
+    "Scores are MRP F1 in points, as the mean over the seeds. The change is ablated minus baseline. "
     "A * marks one whose 95% interval excludes zero, with no correction for the number of comparisons."
 )
 
@@ -20,27 +22,52 @@ def grids(ablations: Ablations) -> list[Grid]:
             title = "PSD (derived)" if name == "psd" and ablations.derived_psd else name.upper()
             subject = f"{title} ablations on the {ablations.corpus} corpus"
             tables += [_overall(subject, results), _by_type(subject, results)]
-    return [*tables, _summary(ablations)]
+    return [*([_averages(ablations)] if ablations.averages else []), *tables, _summary(ablations)]
+
+
+def _averages(ablations: Ablations) -> Grid:
+    rows, flagged = [], []
+    for name, effect in ablations.averages.items():
+        results = [each for each in ablations.results if each.name == name]
+        rows.append([results[0].title + _convergence_mark(results), *_figures(effect)])
+        flagged += results
+    title = f"Ablations on the {ablations.corpus} corpus: mean MRP F1 of the five frameworks"
+    return Grid(title, _HEADER, [rows], _convergence_note(flagged))
 
 
 def _overall(subject: str, results: Sequence[Result]) -> Grid:
     remarks = dict.fromkeys(remark for result in results for remark in result.remarks)
     marks = {remark: f"({number})" for number, remark in enumerate(remarks, 1)}
-    rows = []
-    for result in results:
-        effect = result.effects[ALL]
-        rows.append(
-            [
-                " ".join([_title(result), *(marks[remark] for remark in result.remarks)]),
-                *(f"{100 * score:.2f}" for score in (effect.baseline, effect.ablated)),
-                _marked(effect),
-                f"{_points(effect.low)} to {_points(effect.high)}",
-                " ".join(_points(change, digits=1) for change in effect.by_seed),
-            ]
-        )
-    header = ["Ablation", "Baseline", "Ablated", "Change", "95% interval", "By seed"]
-    notes = [*(f"{mark} {remark}" for remark, mark in marks.items()), *_caveats(results)]
-    return Grid(f"{subject}: MRP F1", header, [rows], notes)
+    rows = [
+        [
+            " ".join([_title(result), *map(marks.__getitem__, result.remarks)]) + _convergence_mark([result]),
+            *_figures(result.effects[ALL]),
+        ]
+        for result in results
+    ]
+    notes = [*(f"{mark} {remark}" for remark, mark in marks.items()), *_convergence_note(results)]
+    return Grid(f"{subject}: MRP F1", _HEADER, [rows], [*notes, *_caveats(results)])
+
+
+def _figures(effect: Effect) -> list[str]:
+    return [
+        *(f"{100 * score:.2f}" for score in (effect.baseline, effect.ablated)),
+        _marked(effect),
+        f"{_points(effect.low)} to {_points(effect.high)}",
+        " ".join(_points(change, digits=1) for change in effect.by_seed),
+    ]
+
+
+def _convergence_mark(results: Sequence[Result]) -> str:
+    return " (!)" if any(result.unconverged for result in results) else ""
+
+
+def _convergence_note(results: Sequence[Result]) -> list[str]:
+    reasons = Counter(
+        {name: why for each in results for name, why in (each.unconverged or {}).items()}.values()
+    )
+    counts = ", ".join(f"{count} {reason}" for reason, count in reasons.items())
+    return [f"(!) It rests on trainings that had not converged: {counts}."] if reasons else []
 
 
 def _by_type(subject: str, results: Sequence[Result]) -> Grid:

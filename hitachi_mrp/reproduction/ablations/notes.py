@@ -29,14 +29,15 @@ def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
         "The baseline of seed k is trial k of the SFL search, without BERT. The ablated run has the same "
         "settings and seed but for the change. EDS starts from the DM of its seed, which a change to a "
         "setting that they share reaches too.",
-        _seeds(seeds),
+        _seeds(seeds, experiment.recipe.random_search),
     ]
 
 
-def _seeds(count: int) -> str:
+def _seeds(count: int, random_search: bool) -> str:
     if count == 1:
-        return "With one seed, the interval covers the choice of sentences, but not the luck of a training."
+        return "With one seed, the interval covers the choice of sentences, but not seed variance."
+    drawn = " The seeds also differ in the hyperparameters that the search drew." if random_search else ""
     return (
-        f"The {count} seeds also differ in the hyperparameters that the search drew. The interval is from a "
-        "paired bootstrap over both sentences and seeds, and so few seeds show only a part of their spread."
+        "The interval is Student's t, from the variance of a paired bootstrap over the sentences plus the "
+        f"variance among the {count} seeds.{drawn}"
     )

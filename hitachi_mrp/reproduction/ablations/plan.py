@@ -26,11 +26,16 @@ class Pair:
         return [job_name(self.baseline), job_name(self.ablated)]
 
     @property
+    def checkpoints(self) -> list[tuple[str, str]]:
+        """The training and the framework of each network that parses for it."""
+        systems = self.baseline.systems + self.ablated.systems
+        used = ((each.training, name) for system in systems for name in system for each in system[name])
+        return list(dict.fromkeys(used))
+
+    @property
     def retrains(self) -> bool:
         """Whether it needs any training but the seeds of the search."""
-        systems = self.baseline.systems + self.ablated.systems
-        members = (member for system in systems for each in system.values() for member in each)
-        return any(not member.training.startswith("sfl.") for member in members)
+        return any(not training.startswith("sfl.") for training, _ in self.checkpoints)
 
 
 class AblationPlan(Arms):
@@ -48,6 +53,9 @@ class AblationPlan(Arms):
         for name, ablation in self.declared.items():
             for framework in ablation.applies_to:
                 entry = Entry(name=name, title=ablation.title or name, framework=framework)
+                if ablation.corpus not in (None, experiment.corpus):
+                    self._rule_out(entry, f"it is for the {ablation.corpus} corpus")
+                    continue
                 try:
                     self._pair(entry, ablation)
                 except LackingFeatureError as lack:

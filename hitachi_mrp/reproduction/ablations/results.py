@@ -18,8 +18,8 @@ class Effect(Strict):
 
     baseline: float
     ablated: float
-    change: float  # ablated less baseline
-    low: float  # the change's 95% interval, from the paired bootstrap over sentences and seeds
+    change: float  # ablated minus baseline
+    low: float  # the change's 95% interval, over sentences and seeds
     high: float
     by_seed: list[float]  # the change
 
@@ -43,6 +43,7 @@ class Result(Entry):
     effects: dict[str, Effect]  # for `ALL`, and for each type of tuple that the framework has
     remarks: list[str] = []
     caveat: str | None = None  # on its properties, and through them on `ALL`
+    unconverged: dict[str, str] | None = None  # the reason by training; None where a release did not check
 
 
 class NotRun(Entry):
@@ -55,6 +56,7 @@ class Ablations(Strict):
     derived_psd: bool = False  # whether PSD trains on graphs that are derived from DM
     seeds: int
     results: list[Result]
+    averages: dict[str, Effect] = {}  # by ablation, for those that have test scores in all five frameworks
     not_run: list[NotRun]
     notes: list[str]
     provenance: Provenance = {}  # its own, as it may lie beside a Table 3 from another run

@@ -11,7 +11,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.effects import result_of
+from hitachi_mrp.reproduction.ablations.effects import averages, result_of
 from hitachi_mrp.reproduction.ablations.notes import notes
 from hitachi_mrp.reproduction.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.ablations.results import FILE, Ablations, NotRun
@@ -54,16 +54,17 @@ class AblationRun(Runner):
         waiting = [NotRun(**dict(pair.entry), reason=_NOT_ASKED) for pair in plan.pairs if pair not in done]
         jobs = [plan.jobs[name] for name in plan.needed_for(job for pair in done for job in pair.jobs)]
         contents = CorpusStore(folder / layout.CORPUS).contents
+        record, source = provenance(experiment, execution, jobs, folder, seconds), CORPORA[experiment.corpus]
         return Ablations(
             corpus=experiment.corpus,
             size=experiment.size,
-            derived_psd=CORPORA[experiment.corpus].derives_psd,
+            derived_psd=source.derives_psd,
             seeds=plan.seeds,
-            results=[result_of(pair, folder, CORPORA[experiment.corpus].tests_on_lpps) for pair in done],
+            results=[result_of(pair, folder, source.tests_on_lpps, record["jobs"]) for pair in done],
+            averages=averages(done, folder),
             not_run=[*plan.impossible, *waiting],
             notes=[*notes(experiment, contents, plan.seeds), cost_note(jobs, folder)],
-            provenance={"ablations": self._declarations(done)}
-            | provenance(experiment, execution, jobs, folder, seconds),
+            provenance={"ablations": self._declarations(done)} | record,
         )
 
     def _declarations(self, pairs: Sequence[Pair]) -> dict[str, Any]:

@@ -34,7 +34,7 @@ class Figure(Strict):
             r=total.r,
             f=total.f,
             interval=Interval.of(resampled_f1(sentences)),
-            change=Interval.of(resampled_change([(gcn_sems, sentences)])) if gcn_sems else None,
+            change=Interval.of(resampled_change(gcn_sems, sentences)) if gcn_sems else None,
         )
 
 
