@@ -21,7 +21,7 @@ Code = dict[str, str]
 _NOT_COUNTED = (
     *("code_digests.py", "errors.py", "files.py", "memory.py", "supervisor.py", "workers.py"),
     *("graphs/drawing/", "training/curves.py"),
-    *("reproduction/layout.py", "reproduction/published.py", "reproduction/ablations/results.py"),
+    *("reproduction/layout.py", "reproduction/published.py", "reproduction/hitachi/ablations/results.py"),
 )
 # These import every framework, but a job runs the code of its own frameworks only.
 _DISPATCHERS = ("frameworks/registry.py", "frameworks/well_formed.py")
@@ -73,7 +73,7 @@ def _closure(files: Iterable[str], framework_folders: Collection[str] | None) ->
 def _source(file: str) -> _Source:
     """It is read once, as a module is imported once."""
     if file.endswith(".yaml"):
-        return _Source(_digest(repr(read_yaml(PACKAGE / file))), frozenset())
+        return _Source(_digest(repr(read_yaml(RESOURCES.parent / file))), frozenset())
     return _summary(file, _statements(file), lambda _: True)
 
 

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 _Model = TypeVar("_Model", bound="BaseModel")
 
 PACKAGE = Path(__file__).absolute().parent
-RESOURCES = PACKAGE / "resources"
+# A wheel has them inside the package, and a checkout beside it.
+RESOURCES = (PACKAGE if (PACKAGE / "resources" / "paper").is_dir() else PACKAGE.parent) / "resources"
 
 _LOCK, _SET_ASIDE = "lock", "old"
 

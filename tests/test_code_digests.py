@@ -76,7 +76,7 @@ def test_every_module_of_the_networks_counts_and_none_of_the_reports():
     reports = (
         "reproduction/report/",
         "reproduction/tables/",
-        "reproduction/audit/",
+        "reproduction/hitachi/audit/",
         "cli/",
         "resources/paper/",
     )

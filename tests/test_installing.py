@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from hitachi_mrp.cli.main import app
 from hitachi_mrp.corpora import tagger
 from hitachi_mrp.errors import UnavailableError
-from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.files import PACKAGE, RESOURCES
 from tests.reproduction.users import User
 
 TAGGER = f"{tagger.TAGGER}-{tagger.TAGGER_VERSION}"
@@ -57,7 +57,10 @@ class Installer(User):
         super().__init__(home)
         del self.environment["PYTHONPATH"]
         self.repository, self.bin = home / "the source", home / "my venv" / "bin"
-        shutil.copytree(PACKAGE, self.repository / PACKAGE.name, ignore=shutil.ignore_patterns("__pycache__"))
+        for folder in (PACKAGE, RESOURCES):
+            shutil.copytree(
+                folder, self.repository / folder.name, ignore=shutil.ignore_patterns("__pycache__")
+            )
         for name in ("pyproject.toml", "README.md", "LICENSE"):
             shutil.copy(PACKAGE.parent / name, self.repository)
         author = ["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"]

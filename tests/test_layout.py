@@ -8,13 +8,14 @@ from importlib.util import resolve_name
 
 import pytest
 
-from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.files import PACKAGE, RESOURCES
 
 # Each may import only itself and those before it. `load` is the public entry point.
 ORDER = [
     *["errors", "memory", "supervisor", "files", "code_digests"],
-    *["workers", "settings", "graphs", "scoring", "corpora", "nn", "encoder"],
-    *["frameworks", "training", "load", "gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
+    *["workers", "settings", "graphs", "scoring", "text", "corpora", "nn", "encoder"],
+    *["frameworks", "improved", "registry", "config", "training", "parsing", "load"],
+    *["gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
 ]
 # The modules of `frameworks` that are, or that hold, networks. All others are pre- and post-processing.
 NETWORKS = {"head", "biaffine", "registry", "model", "pointer", "counter", "generator", "beam", "anchors"}
@@ -75,6 +76,10 @@ def test_a_network_says_that_it_needs_chainer():
     assert "Chainer is not installed" in import_without_chainer(["hitachi_mrp.nn.layers"]).stderr
 
 
+def is_shipped(path):
+    return path.is_file() and "__pycache__" not in path.parts
+
+
 @pytest.mark.slow
 def test_the_wheel_holds_the_resources_and_the_snakefile(tmp_path):
     command = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path]
@@ -82,6 +87,7 @@ def test_the_wheel_holds_the_resources_and_the_snakefile(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    files = [path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    files = [path for path in PACKAGE.rglob("*") if is_shipped(path)]
+    files += [PACKAGE / path.relative_to(PACKAGE.parent) for path in RESOURCES.rglob("*") if is_shipped(path)]
     assert packed == {path.relative_to(PACKAGE.parent).as_posix() for path in files}
     assert {"hitachi_mrp/reproduction/Snakefile", "hitachi_mrp/resources/paper/table4.yaml"} <= packed

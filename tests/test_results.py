@@ -13,7 +13,7 @@ from hitachi_mrp.reproduction.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.gcn_sem.documents import documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.grids import grids
-from hitachi_mrp.reproduction.readme import EVALUATION_SOURCE, FIGURE, README, SOURCE, generated
+from hitachi_mrp.reproduction.hitachi.readme import EVALUATION_SOURCE, FIGURE, README, SOURCE, generated
 from hitachi_mrp.reproduction.rendering import markdown
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants

@@ -14,7 +14,7 @@ from hitachi_mrp.benchmark.workload import TEXT_MODEL, Workload
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.machine import commit, hardware
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 
 PEERS = ("torch", "transformers", "supar")
 _TRIAL = "_trial"
@@ -114,7 +114,7 @@ def _fastest(ratio: Ratio, speeds: Mapping[str, float]) -> str:
     return max((name for name in ratio.theirs if name in speeds), key=speeds.__getitem__)
 
 
-def grids(result: dict[str, Any]) -> list[Grid]:
+def grids(result: dict[str, Any]) -> list[Table]:
     speeds = result["sentences_per_second"]
 
     def rows(ratios: Mapping[str, Ratio]) -> list[list[str]]:
@@ -154,12 +154,12 @@ def grids(result: dict[str, Any]) -> list[Grid]:
     ratio_header = ["Task", "Ours", "Theirs", "Their precision", "Ratio"]
     header = ["Framework", "Parameters (M)", "Training", "Parsing", "Peak memory (MB)"]
     return [
-        Grid(
+        Table(
             "Sentences a second, beside the peers at their best",
             ratio_header,
             [rows(AGAINST_THE_BEST)],
             [fairness],
         ),
-        Grid("Sentences a second, beside the peers in float32", ratio_header, [rows(AGAINST_FLOAT32)], []),
-        Grid("Sentences a second, for each framework", header, [frameworks], [method]),
+        Table("Sentences a second, beside the peers in float32", ratio_header, [rows(AGAINST_FLOAT32)], []),
+        Table("Sentences a second, for each framework", header, [frameworks], [method]),
     ]

@@ -37,12 +37,12 @@ def ablations(
     dry_run: running.DryRun = False,
 ) -> None:
     """Change one part of the parser at a time, and print the change in F1."""
-    from hitachi_mrp.reproduction.ablations.expectation import AblationExpectation
-    from hitachi_mrp.reproduction.ablations.grids import grids
-    from hitachi_mrp.reproduction.ablations.plan import AblationPlan
-    from hitachi_mrp.reproduction.ablations.run import AblationRun
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.execution import Execution, scale_of
+    from hitachi_mrp.reproduction.hitachi.ablations.expectation import AblationExpectation
+    from hitachi_mrp.reproduction.hitachi.ablations.grids import grids
+    from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
+    from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)

@@ -113,7 +113,7 @@ def clean(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run fold
 def readme() -> None:
     """In a checkout, rebuild the README's table and figure from results/."""
     from hitachi_mrp.files import require_writable, write_text
-    from hitachi_mrp.reproduction.readme import generated
+    from hitachi_mrp.reproduction.hitachi.readme import generated
 
     texts = generated(Path())
     require_writable(*texts)

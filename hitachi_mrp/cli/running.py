@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.expectation import Expectation
     from hitachi_mrp.reproduction.experiment import Experiment
-    from hitachi_mrp.reproduction.rendering import Grid
+    from hitachi_mrp.reproduction.rendering import Table
     from hitachi_mrp.reproduction.runner import Runner
 
 _Results = TypeVar("_Results")
@@ -96,7 +96,7 @@ def list_jobs(runner: "Runner") -> None:
 
 
 def conclude(
-    grids: "Iterable[Grid]",
+    grids: "Iterable[Table]",
     folder: Path | None,
     results: _Results,
     expectation: "Expectation[_Results] | None",

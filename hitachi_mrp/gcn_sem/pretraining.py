@@ -15,7 +15,7 @@ from hitachi_mrp.gcn_sem.learning import TokenUpdater, training_and_dev
 from hitachi_mrp.gcn_sem.settings import ElmoSettings
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.batches import within_budget
-from hitachi_mrp.training.run import Lesson, Report, Run, training_run
+from hitachi_mrp.training.run import Report, Run, TrainingTask, training_run
 
 CRITERION = "log_likelihood"  # of a development word, in nats. The perplexity is exp(-value).
 
@@ -43,7 +43,9 @@ def train_elmo(
         run.train(inputs, lambda: _lesson(settings, seed, train, dev, run), report)
 
 
-def _lesson(settings: ElmoSettings, seed: int, train: list[Example], dev: list[Example], run: Run) -> Lesson:
+def _lesson(
+    settings: ElmoSettings, seed: int, train: list[Example], dev: list[Example], run: Run
+) -> TrainingTask:
     def validate() -> dict[str, float]:
         with predicting():
             batches = within_budget(by_length, lambda example: example.sentence)
@@ -60,7 +62,7 @@ def _lesson(settings: ElmoSettings, seed: int, train: list[Example], dev: list[E
         "vocabulary": len(model.ids),
         "parameters": int(model.elmo.count_params()),
     }
-    return Lesson(updater, validate, lambda _, folder: model.save(folder), facts, settings.min_updates)
+    return TrainingTask(updater, validate, lambda _, folder: model.save(folder), facts, settings.min_updates)
 
 
 def _text(examples: Sequence[Example]) -> list[Words]:

@@ -20,7 +20,7 @@ from hitachi_mrp.gcn_sem.network import Tagged, Tagger, Tagsets
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.graphs.bilexical import to_dependencies
-from hitachi_mrp.training.run import Lesson, Report, training_run
+from hitachi_mrp.training.run import Report, TrainingTask, training_run
 
 CRITERION = "attachment"  # the share of development tokens that get both head and label right
 _SAMPLE = 500  # training sentences, at most, on which ELMo's mean and spread are measured
@@ -48,7 +48,7 @@ def train_tagger(
     labels = sorted({dependency.label for each in train for dependency in each.dependencies})
     tagsets = Tagsets(entity_types=entity_types(sentences), labels=labels)
 
-    def prepare() -> Lesson:
+    def prepare() -> TrainingTask:
         np.random.seed(seed)
         tagger = Tagger(settings, tagsets, elmo).to_device(run.device)
         tagger.vectors.cache([each.sentence for each in (*train, *dev)])
@@ -62,7 +62,7 @@ def train_tagger(
                 tagger, language, draft, training_terms(corpus.report), {"early_stopping": validate()}
             )
 
-        return Lesson(
+        return TrainingTask(
             TokenUpdater(tagger, tagger.loss, train, settings, seed, run.ranks),
             validate,
             save,

@@ -5,8 +5,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.graph import Edge, Graph, Value
-from hitachi_mrp.graphs.penman import normal_role
+from hitachi_mrp.graphs.graph import Edge, Graph, Value, normal_role
 from hitachi_mrp.graphs.tokens import with_text
 from hitachi_mrp.graphs.ucca_heads import descent
 

@@ -12,7 +12,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.jobs import Job
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.saved_provenance import FIRST_METHOD
 from hitachi_mrp.reproduction.steps import BuildCorpus, Train
 
@@ -53,17 +53,22 @@ class Check:
             return f"The check failed: {failed} of {len(self.pairs)} scores differ or are missing."
         return f"The check passed: {len(self.pairs)} of {len(self.pairs)} scores agree."
 
-    def grid(self, title: str, notes: Iterable[str] = ()) -> Grid:
+    def grid(self, title: str, notes: Iterable[str] = ()) -> Table:
         rows = [
             [
-                *(pair.name, figure(pair.recorded), figure(pair.rerun), figure(pair.difference, "+")),
-                *(figure(pair.tolerance), "yes" if pair.agrees else "NO"),
+                *(
+                    pair.name,
+                    format_score(pair.recorded),
+                    format_score(pair.rerun),
+                    format_score(pair.difference, "+"),
+                ),
+                *(format_score(pair.tolerance), "yes" if pair.agrees else "NO"),
             ]
             for pair in self.pairs
         ]
         unrecorded = [f"Not recorded, so not compared: {'; '.join(self.unrecorded)}."]
         header = ["Score", "Recorded", "Rerun", "Difference", "Tolerance", "Agrees"]
-        return Grid(title, header, [rows], [*notes, *(unrecorded if self.unrecorded else [])])
+        return Table(title, header, [rows], [*notes, *(unrecorded if self.unrecorded else [])])
 
 
 def check(

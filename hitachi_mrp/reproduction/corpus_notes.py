@@ -8,7 +8,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import Contents, own_test
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
 
 _TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
@@ -63,7 +63,8 @@ def _agreement(contents: Contents) -> list[str]:
     if not (agreement := contents.report.get("agreement")):
         return []
     scores = "; ".join(
-        f"{name.upper()} " + ", ".join(f"{TITLES[m]} {figure(each[m])}" for m in (own_metric(name), "mrp"))
+        f"{name.upper()} "
+        + ", ".join(f"{TITLES[m]} {format_score(each[m])}" for m in (own_metric(name), "mrp"))
         for name, each in agreement.items()
     )
     return [

@@ -9,7 +9,7 @@ from hitachi_mrp.code_digests import changed_files
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.checking import Check, check
 from hitachi_mrp.reproduction.identity import code_of_all_steps
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
 
 LEAST_TOLERANCE = 0.01  # a score that few sentences move has an interval of nearly no width
@@ -61,7 +61,7 @@ class Expectation(ABC, Generic[Rerun]):
             else self.tolerance,
         )
 
-    def grid(self, outcome: Check) -> Grid:
+    def grid(self, outcome: Check) -> Table:
         rule = (
             f"{self.rule} That allows for another processor, on which training takes another path. On the "
             "same machine, use --tolerance 0."

@@ -8,7 +8,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.evaluation_set import MEASURES, published_scores
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, VARIANTS
 from hitachi_mrp.reproduction.published import SUBMITTED
-from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
 from hitachi_mrp.reproduction.tables.comparison import INTERVAL_METHOD, comparison_grid
 from hitachi_mrp.reproduction.tables.document import column_title, rank_note, ranked, setting, ucca_note
@@ -19,7 +19,7 @@ _LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tu
 _PUBLISHED = "  published"
 
 
-def grids(table: Table3) -> list[Grid]:
+def grids(table: Table3) -> list[Table]:
     return [
         _main_grid(table),
         *([evaluation_grid(table), _evaluation_details(table)] if table.evaluation_set else []),
@@ -41,13 +41,13 @@ def _score_rows(table: Table3) -> list[Rows]:
     return [rows, [["Baseline, no parsing", *_cells(table.baseline)]]]
 
 
-def brief_grid(table: Table3) -> Grid:
+def brief_grid(table: Table3) -> Table:
     """The scores alone, for the terminal and the README."""
     title = f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
-    return Grid(title, _header(table), _score_rows(table), [])
+    return Table(title, _header(table), _score_rows(table), [])
 
 
-def _main_grid(table: Table3) -> Grid:
+def _main_grid(table: Table3) -> Table:
     brief = brief_grid(table)
     variants, references = brief.sections
     references.append(["Ceiling", *_cells(table.ceilings)])
@@ -64,7 +64,7 @@ def _main_grid(table: Table3) -> Grid:
     marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
     choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
     headings = (f"{column_title(n, table)} {marks.get(n, '')}".strip() for n in COLUMNS)
-    return Grid(
+    return Table(
         title=brief.title,
         header=["Variant", *headings],
         sections=[variants, *([best] if table.best else []), references],
@@ -79,21 +79,23 @@ def _main_grid(table: Table3) -> Grid:
     )
 
 
-def evaluation_grid(table: Table3, brief: bool = False) -> Grid:
+def evaluation_grid(table: Table3, brief: bool = False) -> Table:
     """A `brief` one has the published row of the ensemble alone."""
     rows = []
     for variant in (each for each in ROWS if each in table.evaluation_set or each == SUBMITTED):
         ours, theirs = table.evaluation_set.get(variant, {}), published_scores(variant)
-        rows.append([ROWS[variant], *(figure(ours.get(name, {}).get(metric)) for name, metric in MEASURES)])
+        rows.append(
+            [ROWS[variant], *(format_score(ours.get(name, {}).get(metric)) for name, metric in MEASURES)]
+        )
         if theirs and (variant == SUBMITTED or not brief):
-            cells = (f"({figure(theirs[key])})" if key in theirs else "-" for key in MEASURES)
+            cells = (f"({format_score(theirs[key])})" if key in theirs else "-" for key in MEASURES)
             rows.append([f"{_PUBLISHED}, real set", *cells])
-    return Grid(
+    return Table(
         "On the rebuilt evaluation set", ["Variant", *MEASURES.values()], [rows], table.evaluation_notes
     )
 
 
-def _evaluation_details(table: Table3) -> Grid:
+def _evaluation_details(table: Table3) -> Table:
     scores = [
         (f"{ROWS[variant]}: {title}", row[name][metric])
         for variant, row in table.evaluation_details.items()
@@ -101,28 +103,28 @@ def _evaluation_details(table: Table3) -> Grid:
         if name in row
     ]
     rows = [
-        [title, figure(each.f), span(each.interval), *map(figure, each.by_source.values())]
+        [title, format_score(each.f), span(each.interval), *map(format_score, each.by_source.values())]
         for title, each in scores
     ]
     header = ["Score", "Both", "95% interval", *scores[0][1].by_source]
-    return Grid("The rebuilt evaluation set, by source", header, [rows], [])
+    return Table("The rebuilt evaluation set, by source", header, [rows], [])
 
 
-def _comparison(table: Table3) -> list[Grid]:
+def _comparison(table: Table3) -> list[Table]:
     groups = {ROWS[v]: row.values() for v, row in table.comparisons.items() if table.published_beside(v)}
     title = "Against the published scores on the same test set: MRP F1"
     return [comparison_grid(title, groups, [rank_note(table)])] if groups else []
 
 
-def _intervals(table: Table3) -> Grid:
+def _intervals(table: Table3) -> Table:
     rows = [
         [ROWS[variant], *(span(row[name].interval) if name in row else "-" for name in COLUMNS)]
         for variant, row in table.comparisons.items()
     ]
-    return Grid("95% intervals on the test set: MRP F1", _header(table), [rows], [INTERVAL_METHOD])
+    return Table("95% intervals on the test set: MRP F1", _header(table), [rows], [INTERVAL_METHOD])
 
 
-def _own_tests(table: Table3) -> Grid:
+def _own_tests(table: Table3) -> Table:
     variants = list(table.own_tests)
     cells = dict.fromkeys(
         (split, name) for splits in table.own_tests.values() for split, row in splits.items() for name in row
@@ -131,13 +133,13 @@ def _own_tests(table: Table3) -> Grid:
     for split, name in cells:
         scores = {v: row[name] for v in variants if name in (row := table.own_tests[v].get(split, {}))}
         rows.append([f"{split}, {name.upper()}", *_cells(scores, columns=variants)])
-    return Grid(
+    return Table(
         "Each source's own test split: MRP F1", ["Split", *map(ROWS.__getitem__, variants)], [rows], []
     )
 
 
-def _validation(table: Table3) -> Grid:
-    return Grid(
+def _validation(table: Table3) -> Table:
+    return Table(
         title="Validation set (ii): MRP F1",
         header=_header(table),
         sections=[[[ROWS[variant], *_cells(_averaged(row))] for variant, row in table.validation.items()]],
@@ -148,10 +150,10 @@ def _validation(table: Table3) -> Grid:
     )
 
 
-def _as_published(table: Table3) -> Grid:
+def _as_published(table: Table3) -> Table:
     rows = [[title, *_cells(table.published[variant])] for variant, title in VARIANTS.items()]
     title = "The paper's Table 3, as published on the licensed evaluation set: MRP F1"
-    return Grid(title, ["Variant", *map(column_title, COLUMNS)], [rows], [])
+    return Table(title, ["Variant", *map(column_title, COLUMNS)], [rows], [])
 
 
 def _header(table: Table3) -> list[str]:
@@ -176,4 +178,4 @@ def _averaged(row: Scores) -> Scores:
 
 
 def _cells(scores: Mapping[str, float], form: str = "{}", columns: Sequence[str] = COLUMNS) -> list[str]:
-    return [form.format(figure(scores[c])) if c in scores else "-" for c in columns]
+    return [form.format(format_score(scores[c])) if c in scores else "-" for c in columns]

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from hitachi_mrp.code_digests import Code, changed_files, code_of_class, digest_of_code
 from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.frameworks.registry import folders_of, frameworks_of
-from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.steps import Step, Train, describe
 
 OTHER_INPUTS = "what it reads is made again"

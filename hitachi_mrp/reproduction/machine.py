@@ -11,7 +11,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_info
 
-from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.files import PACKAGE, RESOURCES
 from hitachi_mrp.workers import available_cores
 
 
@@ -23,7 +23,9 @@ def commit() -> str | None:
     def git(*arguments: str) -> str:
         return subprocess.run(["git", *arguments], cwd=PACKAGE, capture_output=True, text=True).stdout.strip()
 
-    return git("rev-parse", "HEAD") + ("-modified" if git("status", "--porcelain", ".") else "")
+    return git("rev-parse", "HEAD") + (
+        "-modified" if git("status", "--porcelain", ".", str(RESOURCES)) else ""
+    )
 
 
 def hardware() -> dict[str, Any]:

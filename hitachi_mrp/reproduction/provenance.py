@@ -8,12 +8,12 @@ from typing import Any
 
 from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.gcn_sem.steps import TrainElmo, TrainTagger
 from hitachi_mrp.reproduction.gcn_sem.study import Study
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.identity import code_of_all_steps
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.machine import commit, hardware

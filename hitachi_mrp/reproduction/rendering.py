@@ -8,7 +8,8 @@ from pathlib import Path
 
 from rich import box
 from rich.console import Console, JustifyMethod
-from rich.table import Column, Table
+from rich.table import Column
+from rich.table import Table as RichTable
 from rich.text import Text
 
 from hitachi_mrp.files import write_text
@@ -24,7 +25,7 @@ _LATEX = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Grid:
+class Table:
     title: str
     header: list[str]
     sections: list[list[list[str]]]  # groups of rows; a row's first cell names it
@@ -73,7 +74,7 @@ class Grid:
             width = max(map(len, [*heading.split(), *values]), default=0) if crowded and not text else None
             justify: JustifyMethod = "left" if text else "right"
             columns.append(Column(Text(heading), justify=justify, overflow="fold", width=width))
-        table = Table(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
+        table = RichTable(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
         for rows in self.sections:
             for row in rows:
                 table.add_row(*map(Text, row))
@@ -90,26 +91,26 @@ class Grid:
         return [left if index in self.text_columns else right for index in range(len(self.header))]
 
 
-def markdown(grids: Iterable[Grid]) -> str:
+def markdown(grids: Iterable[Table]) -> str:
     return "\n".join(grid.markdown() for grid in grids)
 
 
-def latex(grids: Iterable[Grid]) -> str:
+def latex(grids: Iterable[Table]) -> str:
     return "\n".join(["% Needs \\usepackage{booktabs}.", *(grid.latex() for grid in grids)])
 
 
-def write_grids(folder: Path, name: str, grids: Sequence[Grid]) -> None:
+def write_grids(folder: Path, name: str, grids: Sequence[Table]) -> None:
     write_text(folder / f"{name}.md", markdown(grids))
     write_text(folder / f"{name}.tex", latex(grids))
 
 
-def figure(score: float | None, sign: str = "") -> str:
+def format_score(score: float | None, sign: str = "") -> str:
     """Four decimals and no leading zero, as in the paper. `sign` is "+" for a difference."""
     return "-" if score is None else re.sub(r"^([-+]?)0", r"\1", f"{score:{sign}z.4f}")
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str:
-    return f"[{figure(interval[0], sign)}, {figure(interval[1], sign)}]" if interval else "-"
+    return f"[{format_score(interval[0], sign)}, {format_score(interval[1], sign)}]" if interval else "-"
 
 
 def escaped(text: str) -> str:

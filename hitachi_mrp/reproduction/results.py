@@ -17,8 +17,8 @@ from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import layout, upgrade
-from hitachi_mrp.reproduction.ablations.results import Ablations
 from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
 from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
 from hitachi_mrp.reproduction.saved_provenance import Provenance, have_one_origin, read_provenance

@@ -14,10 +14,10 @@ from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.documents import write_documents
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, Experiment
+from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.provenance import provenance

@@ -8,7 +8,7 @@ from textwrap import shorten
 from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, FOR_ABLATIONS, MRP2019
 from hitachi_mrp.reproduction.experiment import fallback_note
 from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document
 
@@ -33,7 +33,7 @@ _LEGENDS = {
 }
 
 
-def screen(document: Document, table: Table3, folder: Path) -> list[Grid]:
+def screen(document: Document, table: Table3, folder: Path) -> list[Table]:
     if document.name in _LEGENDS:
         grids, notes = [document.grids[0]], [_LEGENDS[document.name]]
     else:

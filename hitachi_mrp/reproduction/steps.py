@@ -15,7 +15,6 @@ from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.reproduction import layout, references
-from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import (
     BuildSemeval,
@@ -24,6 +23,7 @@ from hitachi_mrp.reproduction.gcn_sem.steps import (
     TrainElmo,
     TrainTagger,
 )
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.loop import METHOD, Report, Training
 

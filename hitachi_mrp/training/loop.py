@@ -19,9 +19,10 @@ from hitachi_mrp.frameworks.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.checkpoint import load_network, save_network
+from hitachi_mrp.training.folders import LOG
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.ranks import Ranks
-from hitachi_mrp.training.run import LOG, Lesson, Report, training_run
+from hitachi_mrp.training.run import Report, TrainingTask, training_run
 from hitachi_mrp.training.stopping import JOINT, Validation
 from hitachi_mrp.training.updater import Updater
 
@@ -59,7 +60,7 @@ class Training:
                 self._inputs(corpus, pretrained), lambda: self._lesson(network, corpus, run.ranks), report
             )
 
-    def _lesson(self, network: Network, corpus: Corpus, ranks: Ranks) -> Lesson:
+    def _lesson(self, network: Network, corpus: Corpus, ranks: Ranks) -> TrainingTask:
         def save(criterion: str, folder: Path) -> None:
             save_network(
                 network, folder / criterion, list(network.heads) if criterion == JOINT else [criterion]
@@ -70,7 +71,7 @@ class Training:
             raise UserError(f"no training graph is usable: {dict(discarded)}")
         validate = Validation(network, corpus.stopping)
         discarded.update({f"{why}, in validation": n for why, n in validate.discarded.items()})
-        return Lesson(
+        return TrainingTask(
             Updater(network, instances, self.seed, ranks),
             validate,
             save,

@@ -115,7 +115,7 @@ class OwnModel:
             if ranks.leads:
                 logs = self._kept_logs(work, pretrained, device)
                 self._publish(work, folder, pretrained, logs)
-            return ranks.leaders(logs)
+            return ranks.broadcast(logs)
 
     def _kept_logs(self, work: Path, pretrained: Pretrained, device: Device) -> dict[str, Any]:
         """In each, `best` has only the frameworks whose network comes from that run."""

@@ -33,7 +33,7 @@ class Ranks:
     def own_share(self, batch: Sequence[Item]) -> Sequence[Item]:
         return batch[self.rank :: self.size]
 
-    def leaders(self, value: Item) -> Item:
+    def broadcast(self, value: Item) -> Item:
         """The value that the leader gave."""
         return value
 
@@ -60,7 +60,7 @@ class MpiRanks(Ranks):
         self.rank, self.size = communicator.rank, communicator.size
         self.rank_on_machine = communicator.intra_rank
 
-    def leaders(self, value: Item) -> Item:
+    def broadcast(self, value: Item) -> Item:
         return self.communicator.mpi_comm.bcast(value)
 
     def copy_from_leader(self, arrays: Sequence[Array]) -> None:

@@ -26,7 +26,7 @@ Report = Callable[[float], None]
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingTask:
     """What is particular to one kind of network."""
 
     updater: BatchUpdater
@@ -61,7 +61,7 @@ def training_run(
         yield run
         if ranks.leads:
             run.saved.clear()
-        ranks.leaders(None)  # no rank returns before the folder is there
+        ranks.broadcast(None)  # no rank returns before the folder is there
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,18 @@ class Run:
     ranks: Ranks
     device: Device
 
-    def train(self, inputs: Iterable[object], prepare: Callable[[], Lesson], report: Report) -> None:
+    def train(self, inputs: Iterable[object], prepare: Callable[[], TrainingTask], report: Report) -> None:
         """`inputs` is all that the result depends on: a finished run on the same is not made again.
 
         `report` hears what share of the epochs is done.
         """
         ranks, digest = self.ranks, digest_of(inputs)
-        if ranks.leaders(digest) != digest:
+        if ranks.broadcast(digest) != digest:
             raise UserError(f"rank {ranks.rank} has other settings, data or weights than rank 0")
-        if ranks.leaders(ranks.leads and _made_from(self.folder) == digest):
+        if ranks.broadcast(ranks.leads and _made_from(self.folder) == digest):
             return
         lesson = prepare()
-        progress = ranks.leaders(self.saved.open(digest) if ranks.leads else None)
+        progress = ranks.broadcast(self.saved.open(digest) if ranks.leads else None)
         assert progress
         stopping = EarlyStopping(lesson.updater.schedule.patience, progress.best)
         self._continue(lesson, progress, stopping, report)
@@ -94,7 +94,9 @@ class Run:
                     lesson.save(criterion, draft)
                 write_json(draft / LOG, {**lesson.facts, **_log(progress, stopping)})
 
-    def _continue(self, lesson: Lesson, progress: Progress, stopping: EarlyStopping, report: Report) -> None:
+    def _continue(
+        self, lesson: TrainingTask, progress: Progress, stopping: EarlyStopping, report: Report
+    ) -> None:
         """Go on from `progress`, and keep it up to date."""
         updater, saved, ranks = lesson.updater, self.saved, self.ranks
         weights, moments, epochs = arrays_of(updater.network), updater.adam.moments, updater.schedule.epochs
@@ -108,7 +110,7 @@ class Run:
             epoch, updates = progress.epoch, progress.updates = updater.epoch, updater.iteration
             can_be_kept = updates >= lesson.min_updates or epoch == epochs
             measured = can_be_kept or epoch % CURVE_INTERVAL == 0
-            values = ranks.leaders(lesson.validate() if ranks.leads and measured else {})
+            values = ranks.broadcast(lesson.validate() if ranks.leads and measured else {})
             if not np.isfinite([*values.values()]).all():
                 raise FloatingPointError("the validation loss is not finite")
             progress.curve.append(

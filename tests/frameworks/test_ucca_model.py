@@ -3,7 +3,8 @@ from math import log
 import numpy as np
 import pytest
 
-from hitachi_mrp.frameworks.ucca.pointer import MOST_POINTERS_PER_TOKEN, ROOT
+from hitachi_mrp.frameworks.arcs import ROOT
+from hitachi_mrp.frameworks.ucca.pointer import MOST_POINTERS_PER_TOKEN
 from hitachi_mrp.nn.backend import F
 from hitachi_mrp.nn.layers import positional_encoding, predicting
 from hitachi_mrp.nn.packing import Packing

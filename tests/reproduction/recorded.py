@@ -7,7 +7,7 @@ from hitachi_mrp.files import write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import layout, published
-from hitachi_mrp.reproduction.ablations.results import Ablations, Effect, Result
+from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
 from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.table3 import Table3
 

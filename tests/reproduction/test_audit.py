@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.audit.arithmetic import arithmetic
-from hitachi_mrp.reproduction.audit.document import audit
+from hitachi_mrp.reproduction.hitachi.audit.arithmetic import arithmetic
+from hitachi_mrp.reproduction.hitachi.audit.document import audit
 from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.scoring.counts import Counts

@@ -4,7 +4,7 @@ import pytest
 from rich.console import Console
 
 from hitachi_mrp.reproduction.progress import time_left, watching
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 
 COSTS = {"short": 10, "long": 90}
 
@@ -42,7 +42,7 @@ def test_a_terminal_also_shows_the_running_jobs(monkeypatch):
 
 def test_a_users_text_stays_text():
     note = "read from [bold]_a_ | <b>"
-    grid = Grid("Title", ["Variant", "DM"], [[["a|b", ".5"]]], [note])
+    grid = Table("Title", ["Variant", "DM"], [[["a|b", ".5"]]], [note])
     assert grid.markdown().splitlines()[2:] == [
         "| Variant | DM |",
         "| --- | ---: |",
@@ -56,7 +56,9 @@ def test_a_users_text_stays_text():
 
 
 def test_a_crowded_table_wraps_its_headings_between_words():
-    grid = Grid("", ["Split", "SFL (ensemble)", "BERT +MTL +FT"], [[["little prince", ".5000", ".6000"]]], [])
+    grid = Table(
+        "", ["Split", "SFL (ensemble)", "BERT +MTL +FT"], [[["little prince", ".5000", ".6000"]]], []
+    )
     console = Console(file=io.StringIO(), width=35)
     grid.print(console)
     assert "(ensemble)" in console.file.getvalue() and "little prince" in console.file.getvalue()

@@ -23,7 +23,7 @@ from hitachi_mrp.reproduction.checking import RECORDED
 from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
 from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.screen import screen
 from hitachi_mrp.scoring.counts import Counts
@@ -107,7 +107,7 @@ def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(w
     one, _, three = variation(whole, corpus="mrp2019", likeness=OFFICIAL).values()
     dm = one.data.reproduced["dm"]
     assert one.data.ranks["dm"] == three.data.ranks["sfl-ensemble"]["dm"] == published.rank("dm", dm)
-    assert one.grids[0].sections[-1][0][2] == f"{figure(dm)} /{published.rank('dm', dm)}"
+    assert one.grids[0].sections[-1][0][2] == f"{format_score(dm)} /{published.rank('dm', dm)}"
     full = OFFICIAL.model_copy(update={"paper_settings": True, "glove": True, "original_elmo": True})
     assert [each.comparability().word for each in (OFFICIAL, full)] == ["partly", "yes"]
     assert full.comparability(with_bert=True).word == "partly"
@@ -177,7 +177,7 @@ def test_the_screen_has_a_published_row_only_under_a_row_of_the_same_test_set(wh
 
 
 def test_latex_keeps_a_users_text_as_text():
-    grid = Grid("100% #1", ["a_b", "$"], [[["[x] --y", "-.0123"], ["  *", "-"]]], [r"\input{x} ~^<&>"])
+    grid = Table("100% #1", ["a_b", "$"], [[["[x] --y", "-.0123"], ["  *", "-"]]], [r"\input{x} ~^<&>"])
     assert grid.latex().splitlines()[2:] == [
         *(
             r"\caption{100\% \#1}",

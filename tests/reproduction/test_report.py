@@ -10,9 +10,9 @@ import pytest
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.files import PACKAGE, read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.ablations.results import Ablations, Effect, Result
-from hitachi_mrp.reproduction.audit.document import audit
 from hitachi_mrp.reproduction.documents import tables
+from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
+from hitachi_mrp.reproduction.hitachi.audit.document import audit
 from hitachi_mrp.reproduction.report import deviations, write_report
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.training.recipe import Recipe

@@ -7,7 +7,7 @@ import pytest
 
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Edge, Graph, Node
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
 from hitachi_mrp.reproduction.report.page import Section, figures, folded, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
@@ -50,7 +50,7 @@ def report(tmp_path_factory, gold):
         for name, graphs in gold.items()
     ]
     sets.append(GraphSet(AWKWARD, [awkward_graph(AWKWARD)], {AWKWARD: [awkward_graph("plain")]}))
-    grid = Grid(AWKWARD, [AWKWARD, *["A heading"] * 12], [[[AWKWARD, *[".1234"] * 12]]], [AWKWARD])
+    grid = Table(AWKWARD, [AWKWARD, *["A heading"] * 12], [[[AWKWARD, *[".1234"] * 12]]], [AWKWARD])
     plot = figures([interval_plot([Change("<img src=x>", 1, 0, 2)], AWKWARD)], AWKWARD)
     sections = [
         Section(AWKWARD, [table(grid), plot, folded("More", paragraph("Folded away"))]),

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE
+from hitachi_mrp.files import PACKAGE, RESOURCES
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import archive, layout, workflow
 from hitachi_mrp.reproduction.experiment import Experiment
@@ -101,6 +101,7 @@ def test_an_older_releases_work_is_used_only_if_it_is_accepted_and_is_then_marke
 def edit(user):
     """The user's commands run a copy of the package, which this edits."""
     copy = shutil.copytree(PACKAGE, user.home / "code" / PACKAGE.name)
+    shutil.copytree(RESOURCES, copy / RESOURCES.name)
     user.environment["PYTHONPATH"] = str(copy.parent)
 
     def edit(file, old, new):

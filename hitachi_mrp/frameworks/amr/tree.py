@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hitachi_mrp.frameworks.amr.roles import inverse_role, normal_role, relation
+from hitachi_mrp.frameworks.amr.roles import inverse_role, relation
 from hitachi_mrp.frameworks.codec import UnusableGraphError
-from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
+from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value, normal_role
 
 # Any other constant is put in quotes, so a label alone tells a constant from a concept.
 _BARE_CONSTANT = re.compile(r"[-+]|-?[0-9]+(\.[0-9]+)?")

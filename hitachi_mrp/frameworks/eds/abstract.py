@@ -7,7 +7,7 @@ from itertools import takewhile
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.features import edge_features, part_features, word_features
 from hitachi_mrp.frameworks.eds.guesses import is_imperative, needs_thing, takes_whole_phrase
-from hitachi_mrp.frameworks.eds.judge import Judge
+from hitachi_mrp.frameworks.eds.judge import AbstractNodeClassifier
 from hitachi_mrp.frameworks.eds.parts import REVERSED, TOP, Part, Site, relation_site
 from hitachi_mrp.frameworks.eds.quantifiers import missing_quantifiers
 from hitachi_mrp.frameworks.eds.rules import Relation, rules
@@ -22,7 +22,7 @@ def _joins_clauses(edge: Dependency) -> bool:
 class Expansion:
     """The surface nodes of a sentence, completed to an EDS graph: `parts` and `top`."""
 
-    def __init__(self, sentence: Sentence, readings: Sequence[Reading], judge: Judge):
+    def __init__(self, sentence: Sentence, readings: Sequence[Reading], judge: AbstractNodeClassifier):
         self.parts = [part for reading in readings for part in reading.parts]
         self._judge = judge
         self._readings = {reading.head.word: reading for reading in readings}

@@ -12,7 +12,7 @@ from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.eds.abstract import Expansion
 from hitachi_mrp.frameworks.eds.gold import Gold
-from hitachi_mrp.frameworks.eds.judge import Cases, Judge
+from hitachi_mrp.frameworks.eds.judge import AbstractNodeClassifier, Cases
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon, constant_key, context_key, corrections, label_key
 from hitachi_mrp.frameworks.eds.parts import Part
 from hitachi_mrp.frameworks.eds.regression import Regression
@@ -70,7 +70,9 @@ class EdsCodec(Codec[EdsTargets]):
         labels: set[str] = set()
         for example, words in parsed:
             readings = _readings(example.sentence, words, lexicon)
-            judge = Judge(gold=Gold(example.sentence, example.graphs["eds"], readings), cases=cases)
+            judge = AbstractNodeClassifier(
+                gold=Gold(example.sentence, example.graphs["eds"], readings), cases=cases
+            )
             parts = Expansion(example.sentence, readings, judge).parts
             labels.update(part.label for part in parts if not part.anchor)
         regressions = {question: Regression.fit(cases[question]) for question in sorted(cases)}
@@ -84,7 +86,9 @@ class EdsCodec(Codec[EdsTargets]):
         return self._expand(sentence, _readings(sentence, words, self.lexicon), regressions)
 
     def _expand(self, sentence: Sentence, readings: Sequence[Reading], regressions: bool = True) -> Draft:
-        expansion = Expansion(sentence, readings, Judge(self.regressions if regressions else {}))
+        expansion = Expansion(
+            sentence, readings, AbstractNodeClassifier(self.regressions if regressions else {})
+        )
         surface = tuple(part for part in expansion.parts if part.anchor)
         abstract = tuple(part for part in expansion.parts if not part.anchor)
         queries = tuple(AnchorQuery(part.label, part.tokens_below()) for part in abstract)

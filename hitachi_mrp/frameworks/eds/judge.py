@@ -19,7 +19,7 @@ Cases = defaultdict[str, Counter[tuple[Features, str]]]
 
 
 @dataclass
-class Judge:
+class AbstractNodeClassifier:
     """Answers by regression. In training it answers from `gold` instead, and notes each case."""
 
     regressions: Mapping[str, Regression] = field(default_factory=dict)

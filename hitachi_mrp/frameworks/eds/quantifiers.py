@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from hitachi_mrp.frameworks.eds.features import part_features
-from hitachi_mrp.frameworks.eds.judge import Judge
+from hitachi_mrp.frameworks.eds.judge import AbstractNodeClassifier
 from hitachi_mrp.frameworks.eds.parts import Part
 from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.frameworks.eds.surface import is_quantifier
 
 
-def missing_quantifiers(parts: Sequence[Part], judge: Judge) -> list[Part]:
+def missing_quantifiers(parts: Sequence[Part], judge: AbstractNodeClassifier) -> list[Part]:
     bound = {part.arguments.get("BV") for part in parts}
     possessives = {part.arguments.get("ARG1"): part for part in parts if part.label == "poss"}
     quantifiers = []

@@ -9,7 +9,7 @@ from hitachi_mrp.reproduction.gcn_sem.notes import hitachi_size
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.tables import data_notes, document, title
-from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.scoring.significance import Interval
 from hitachi_mrp.settings import Strict
@@ -89,15 +89,15 @@ def _contrast(scores: Scores, system: str, label: str, name: str, row: str) -> C
     return Contrast(name=label, gcn_sem=ours.f, other=other.f, change=other.f - ours.f, interval=other.change)
 
 
-def _grid(heading: str, system: str, found: Iterable[Contrast], notes: list[str]) -> Grid:
+def _grid(heading: str, system: str, found: Iterable[Contrast], notes: list[str]) -> Table:
     rows = [
         [
             each.name,
-            figure(each.gcn_sem),
-            figure(each.other),
-            figure(each.change, "+"),
+            format_score(each.gcn_sem),
+            format_score(each.other),
+            format_score(each.change, "+"),
             span(each.interval, "+"),
         ]
         for each in found
     ]
-    return Grid(heading, ["F1", SYSTEMS[GCN_SEM], SYSTEMS[system], "Change", "95% interval"], [rows], notes)
+    return Table(heading, ["F1", SYSTEMS[GCN_SEM], SYSTEMS[system], "Change", "95% interval"], [rows], notes)

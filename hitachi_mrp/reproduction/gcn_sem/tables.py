@@ -10,7 +10,7 @@ from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.counting import ATTACHMENTS, CONVERTED, HEADS, LABELS, POOLED, PRIMARY
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.tables.comparison import Comparability, Comparison, comparison_grid
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.scoring.semeval import CATEGORIES
@@ -32,7 +32,7 @@ def title(name: str) -> str:
     return name.title()
 
 
-def document(name: str, grids: list[Grid], scores: Scores, **data: Any) -> Document:
+def document(name: str, grids: list[Table], scores: Scores, **data: Any) -> Document:
     heading = {"corpus": scores.corpus, "size": scores.size}
     return Document(name, grids, RootModel[dict[str, Any]](heading | data))
 
@@ -95,7 +95,7 @@ def table1(scores: Scores) -> Document:
     notes = [legend, *french, *data_notes(scores, scores.test_sets), *scores.notes]
     comparisons = primary_comparisons(scores)
     grids = [
-        Grid(f"GCN-Sem's Table 1 {scores.setting}", header, sections, notes),
+        Table(f"GCN-Sem's Table 1 {scores.setting}", header, sections, notes),
         comparison_grid("F1 of primary edges, against the paper", comparisons),
     ]
     return document("table1", grids, scores, rows=rows, round_trips=limits, comparisons=comparisons)
@@ -107,7 +107,7 @@ def table2(scores: Scores) -> Document:
     rows = [
         [
             row[0].name,
-            *(cell for each in row for cell in (figure(each.reproduced), _published(each.published))),
+            *(cell for each in row for cell in (format_score(each.reproduced), _published(each.published))),
         ]
         for row in zip(*columns.values(), strict=True)
     ]
@@ -117,7 +117,7 @@ def table2(scores: Scores) -> Document:
         *data_notes(scores, scores.test_sets),
         "table2.json has the intervals and differences.",
     ]
-    grid = Grid(f"GCN-Sem's Table 2 {scores.setting}: F1 by category", header, [rows], notes)
+    grid = Table(f"GCN-Sem's Table 2 {scores.setting}: F1 by category", header, [rows], notes)
     scored = {name: {each.name: each.reproduced for each in column} for name, column in columns.items()}
     return document("table2", [grid], scores, rows=scored, comparisons=columns)
 
@@ -190,7 +190,9 @@ def _row(figures: dict[str, Figure]) -> dict[str, dict[str, float]]:
 
 
 def _cells(row: dict[str, dict[str, float]], published: bool = False) -> list[str]:
-    return [(_published if published else figure)(score) for kind in KINDS for score in row[kind].values()]
+    return [
+        (_published if published else format_score)(score) for kind in KINDS for score in row[kind].values()
+    ]
 
 
 def _published(score: float | None) -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.experiment import ROWS
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.report.curves import TASK_TITLES
 from hitachi_mrp.reproduction.report.page import TEMPLATES, absent, folded, folded_table, paragraph
 from hitachi_mrp.training.recipe import Recipe
@@ -57,7 +57,7 @@ def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
     return [paragraph(lead), *map(folded_table, grids)]
 
 
-def settings_grids(provenance: Mapping[str, Any]) -> list[Grid]:
+def settings_grids(provenance: Mapping[str, Any]) -> list[Table]:
     """One for each task that has any change."""
     changes = list(_changes(provenance))
     grids = []
@@ -68,7 +68,7 @@ def settings_grids(provenance: Mapping[str, Any]) -> list[Grid]:
             sections = [_rows([each for each in of_task if each.key == key], variants) for key in keys]
             header = ["Setting", "Paper", "This run", "Variants"]
             grids.append(
-                Grid(f"{title}: {len(keys)} changed", header, sections, [], text_columns=(0, 1, 2, 3))
+                Table(f"{title}: {len(keys)} changed", header, sections, [], text_columns=(0, 1, 2, 3))
             )
     return grids
 

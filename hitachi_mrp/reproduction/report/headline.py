@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
-from hitachi_mrp.reproduction.audit.document import Audit
-from hitachi_mrp.reproduction.audit.findings import unfit_data
 from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
+from hitachi_mrp.reproduction.hitachi.audit.document import Audit
+from hitachi_mrp.reproduction.hitachi.audit.findings import unfit_data
 from hitachi_mrp.reproduction.published import SUBMITTED
-from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.report.page import absent, bullets, cards, figures, heading, paragraph
 from hitachi_mrp.reproduction.report.plots import comparison_plot
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
@@ -52,8 +52,8 @@ def score_cards(scores: Sequence[Comparison]) -> Markup:
         [
             (
                 each.name,
-                figure(each.reproduced),
-                f"published {figure(each.published)}" if each.published is not None else "",
+                format_score(each.reproduced),
+                f"published {format_score(each.published)}" if each.published is not None else "",
             )
             for each in scores
         ]

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from hitachi_mrp.files import RESOURCES, read_text
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 
 TEMPLATES = RESOURCES / "report"
 OPEN_NOTES = 4  # more than these are folded away
@@ -63,7 +63,7 @@ def bullets(items: Sequence[str]) -> Markup:
     return macros().bullets(items)
 
 
-def table(grid: Grid, *, titled: bool = True) -> Markup:
+def table(grid: Table, *, titled: bool = True) -> Markup:
     rows = [row for section in grid.sections for row in section]
     styles: list[str | None] = [None] * len(grid.header)
     for column in grid.text_columns:
@@ -90,7 +90,7 @@ def folded(title: str, *blocks: Markup) -> Markup:
     return macros().folded(title, blocks)
 
 
-def folded_table(grid: Grid) -> Markup:
+def folded_table(grid: Table) -> Markup:
     return folded(grid.title, table(grid, titled=False))
 
 

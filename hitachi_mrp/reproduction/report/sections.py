@@ -8,11 +8,11 @@ from markupsafe import Markup
 from hitachi_mrp.files import write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations import grids as ablation_tables
-from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Result
-from hitachi_mrp.reproduction.ablations.results import FILE as ABLATIONS
-from hitachi_mrp.reproduction.audit.document import Audit
 from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.ablations import grids as ablation_tables
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
+from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.report.curves import learning_curves
 from hitachi_mrp.reproduction.report.deviations import changed_settings, written_deviations

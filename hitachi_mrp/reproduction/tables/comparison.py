@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.scoring.significance import RESAMPLES, Interval
 from hitachi_mrp.settings import Strict
 
@@ -65,8 +65,8 @@ class Comparison(Strict):
         )
 
     def cells(self) -> list[str]:
-        scores = figure(self.published), figure(self.reproduced), span(self.interval)
-        return [self.name, *scores, figure(self.difference, "+"), self.comparability.word]
+        scores = format_score(self.published), format_score(self.reproduced), span(self.interval)
+        return [self.name, *scores, format_score(self.difference, "+"), self.comparability.word]
 
 
 Comparisons = dict[str, dict[str, Comparison]]
@@ -75,7 +75,7 @@ Comparisons = dict[str, dict[str, Comparison]]
 
 def comparison_grid(
     title: str, groups: Mapping[str, Iterable[Comparison]], notes: Sequence[str] = ()
-) -> Grid:
+) -> Table:
     """Each group stands under its name, unless that is empty."""
     header = ["Score", "Published", "Ours", "95% interval", "Difference", "Comparable"]
     sections, reasons = [], []
@@ -86,4 +86,4 @@ def comparison_grid(
             rows.append([f"  {label}" if name else label, *cells])
             reasons.append(f"Comparable, {each.comparability.word}: {each.comparability.reason}.")
         sections.append(rows)
-    return Grid(title, header, sections, [*dict.fromkeys(reasons), INTERVAL_METHOD, *notes])
+    return Table(title, header, sections, [*dict.fromkeys(reasons), INTERVAL_METHOD, *notes])

@@ -10,14 +10,14 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES, EXACT_UCCA, OFFICIAL_UCCA
 from hitachi_mrp.reproduction.published import AVERAGE, rank
-from hitachi_mrp.reproduction.rendering import Grid, figure, write_grids
+from hitachi_mrp.reproduction.rendering import Table, format_score, write_grids
 from hitachi_mrp.reproduction.table3 import Table3
 
 
 @dataclass(frozen=True)
 class Document:
     name: str  # of its files
-    grids: list[Grid]
+    grids: list[Table]
     data: BaseModel  # its JSON
 
     def write(self, folder: Path) -> None:
@@ -33,7 +33,7 @@ def column_title(column: str, table: Table3 | None = None) -> str:
 
 
 def ranked(score: float | None, rank: int | None) -> str:
-    return figure(score) + (f" /{rank}" if rank else "")
+    return format_score(score) + (f" /{rank}" if rank else "")
 
 
 def setting(table: Table3) -> str:

@@ -10,7 +10,7 @@ from hitachi_mrp.reproduction.checking import changed_inputs, recorded_folder
 from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, Score
 from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import AVERAGE
-from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.run import Run
 from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
@@ -28,7 +28,7 @@ class _Table(BaseModel):
 class TableExpectation(Expectation[Results]):
     rule = (
         "A score may differ by the width of its recorded 95% interval, and at least "
-        f"{figure(LEAST_TOLERANCE)}."
+        f"{format_score(LEAST_TOLERANCE)}."
     )
 
     def __init__(self, table: str, run: Run, against: Path | None, tolerance: float | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitachi_mrp.reproduction import published
 from hitachi_mrp.reproduction.published import SUBMITTED, TEAM, Cell, Part
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
@@ -58,7 +58,7 @@ def table1(results: Results) -> Document:
     return Document("table1", [_leaderboard(table, run), *beside], table)
 
 
-def _leaderboard(table: Table1, run: Table3) -> Grid:
+def _leaderboard(table: Table1, run: Table3) -> Table:
     def row(title: str, cells: Mapping[str, Cell]) -> list[str]:
         return [title, *(ranked(*cells[name]) if name in cells else "-" for name in COLUMNS)]
 
@@ -71,7 +71,7 @@ def _leaderboard(table: Table1, run: Table3) -> Grid:
         last = [row(f"{TEAM}, LPPS", theirs), row("Ours, LPPS", ours)]
     if run.derived_psd:
         last.append(["", *("derived" if name == "psd" else "" for name in COLUMNS)])
-    return Grid(
+    return Table(
         title=f"Table 1 {setting(run)}: MRP F1 /rank",
         header=["Team", *map(column_title, COLUMNS)],
         sections=[teams, baselines, last],

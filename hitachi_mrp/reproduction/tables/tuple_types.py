@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitachi_mrp.reproduction import published
 from hitachi_mrp.reproduction.published import ALL, AVERAGE, SPECIFIC, SUBMITTED, Cell, Part
-from hitachi_mrp.reproduction.rendering import Grid, figure
+from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
@@ -67,9 +67,12 @@ def _title(framework: str, kind: str) -> str:
     return f"{TITLES[own_metric(framework)]} metric" if kind == SPECIFIC else kind
 
 
-def _overview(table: Table2, run: Table3) -> Grid:
+def _overview(table: Table2, run: Table3) -> Table:
     def row(title: str, scores: Mapping[str, float], form: str = "{}") -> list[str]:
-        return [title, *(form.format(figure(scores[kind])) if kind in scores else "-" for kind in _KINDS)]
+        return [
+            title,
+            *(form.format(format_score(scores[kind])) if kind in scores else "-" for kind in _KINDS),
+        ]
 
     parts = [part for part in _PARTS if part in (table.compared_on, "evaluation")]
     sections = []
@@ -79,7 +82,7 @@ def _overview(table: Table2, run: Table3) -> Grid:
         for part in parts:
             scores = {kind: cell.score for kind, cell in table.published[part][name].items()}
             sections[-1].append(row(f"  paper, {'LPPS' if part == 'lpps' else 'eval.'}", scores))
-    return Grid(
+    return Table(
         title=f"Table 2 {setting(run)}: F1 by type of tuple",
         header=["Framework", *(_HEADINGS.get(kind, kind.capitalize()) for kind in _KINDS)],
         sections=sections,

@@ -4,7 +4,7 @@ import pytest
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.ablations.declaration import Arm, read_ablations
+from hitachi_mrp.reproduction.hitachi.ablations.declaration import Arm, read_ablations
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.reproduction.ablations.bugs import corrections
-from hitachi_mrp.reproduction.ablations.plan import AblationPlan
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
+from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
 from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.steps import Train, describe
 from hitachi_mrp.training.overlay import Overlay

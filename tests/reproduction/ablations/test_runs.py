@@ -8,11 +8,11 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction import job, layout
-from hitachi_mrp.reproduction.ablations.plan import AblationPlan
-from hitachi_mrp.reproduction.ablations.results import ALL, Ablations
-from hitachi_mrp.reproduction.ablations.run import AblationRun, save
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
+from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun, save
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets

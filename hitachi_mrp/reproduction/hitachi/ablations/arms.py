@@ -8,11 +8,11 @@ from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.errors import first_problem
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.bugs import corrections
-from hitachi_mrp.reproduction.ablations.declaration import Arm
-from hitachi_mrp.reproduction.ablations.results import ScoredOn
-from hitachi_mrp.reproduction.ablations.scoring import Member, ScoreArm, System
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
+from hitachi_mrp.reproduction.hitachi.ablations.declaration import Arm
+from hitachi_mrp.reproduction.hitachi.ablations.results import ScoredOn
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import Member, ScoreArm, System
 from hitachi_mrp.reproduction.jobs import Job
 from hitachi_mrp.reproduction.steps import Train
 from hitachi_mrp.reproduction.trainings import Trainings

@@ -10,7 +10,7 @@ from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
 from hitachi_mrp.reproduction.published import SPECIFIC, SUBMITTED
-from hitachi_mrp.reproduction.rendering import figure, span
+from hitachi_mrp.reproduction.rendering import format_score, span
 from hitachi_mrp.reproduction.report.plots import comparison_plot
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.tables.leaderboard import Table1
@@ -59,8 +59,8 @@ def _figure(one: Table1, two: Table2) -> str:
     ]
     groups = {"MRP metric": list(one.comparisons[SUBMITTED].values()), "Own metrics": own}
     rows = (
-        f"{each.name}: published {figure(each.published)}, "
-        f"ours {figure(each.reproduced)} {span(each.interval)}."
+        f"{each.name}: published {format_score(each.published)}, "
+        f"ours {format_score(each.reproduced)} {span(each.interval)}."
         for group in groups.values()
         for each in group
     )

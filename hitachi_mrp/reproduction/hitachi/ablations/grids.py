@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.ablations.results import ALL, Ablations, Effect, Result
-from hitachi_mrp.reproduction.rendering import Grid
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Effect, Result
+from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.scoring.tuples import KINDS
 
 _HEADER = ["Ablation", "Baseline", "Ablated", "Change", "95% interval", "By seed"]
@@ -15,7 +15,7 @@ _LEGEND = (
 )
 
 
-def grids(ablations: Ablations) -> list[Grid]:
+def grids(ablations: Ablations) -> list[Table]:
     tables = []
     for name in FRAMEWORKS:
         if results := [each for each in ablations.results if each.framework == name]:
@@ -25,17 +25,17 @@ def grids(ablations: Ablations) -> list[Grid]:
     return [*([_averages(ablations)] if ablations.averages else []), *tables, _summary(ablations)]
 
 
-def _averages(ablations: Ablations) -> Grid:
+def _averages(ablations: Ablations) -> Table:
     rows, flagged = [], []
     for name, effect in ablations.averages.items():
         results = [each for each in ablations.results if each.name == name]
         rows.append([results[0].title + _convergence_mark(results), *_figures(effect)])
         flagged += results
     title = f"Ablations on the {ablations.corpus} corpus: mean MRP F1 of the five frameworks"
-    return Grid(title, _HEADER, [rows], _convergence_note(flagged))
+    return Table(title, _HEADER, [rows], _convergence_note(flagged))
 
 
-def _overall(subject: str, results: Sequence[Result]) -> Grid:
+def _overall(subject: str, results: Sequence[Result]) -> Table:
     remarks = dict.fromkeys(remark for result in results for remark in result.remarks)
     marks = {remark: f"({number})" for number, remark in enumerate(remarks, 1)}
     rows = [
@@ -46,7 +46,7 @@ def _overall(subject: str, results: Sequence[Result]) -> Grid:
         for result in results
     ]
     notes = [*(f"{mark} {remark}" for remark, mark in marks.items()), *_convergence_note(results)]
-    return Grid(f"{subject}: MRP F1", _HEADER, [rows], [*notes, *_caveats(results)])
+    return Table(f"{subject}: MRP F1", _HEADER, [rows], [*notes, *_caveats(results)])
 
 
 def _figures(effect: Effect) -> list[str]:
@@ -70,7 +70,7 @@ def _convergence_note(results: Sequence[Result]) -> list[str]:
     return [f"(!) It rests on trainings that had not converged: {counts}."] if reasons else []
 
 
-def _by_type(subject: str, results: Sequence[Result]) -> Grid:
+def _by_type(subject: str, results: Sequence[Result]) -> Table:
     kinds = [kind for kind in KINDS if any(kind in result.effects for result in results)]
     rows = [
         [
@@ -83,10 +83,10 @@ def _by_type(subject: str, results: Sequence[Result]) -> Grid:
     caveats = _caveats(results)
     if caveats and "properties" in kinds:
         header[1 + kinds.index("properties")] += " (a)"
-    return Grid(f"{subject}: change by type of tuple", header, [rows], [f"(a) {each}" for each in caveats])
+    return Table(f"{subject}: change by type of tuple", header, [rows], [f"(a) {each}" for each in caveats])
 
 
-def _summary(ablations: Ablations) -> Grid:
+def _summary(ablations: Ablations) -> Table:
     rows = [
         [title, *(str(sum(entry.framework == name for entry in entries)) for name in FRAMEWORKS)]
         for title, entries in (("Run", ablations.results), ("Not run", ablations.not_run))
@@ -98,7 +98,7 @@ def _summary(ablations: Ablations) -> Grid:
         f"Not run, as {reason}: {', '.join(_with_frameworks(*each) for each in names.items())}."
         for reason, names in by_reason.items()
     ]
-    return Grid(
+    return Table(
         title=f"Ablations on the {ablations.corpus} corpus, size {ablations.size}",
         header=["Ablations", *map(str.upper, FRAMEWORKS)],
         sections=[rows],

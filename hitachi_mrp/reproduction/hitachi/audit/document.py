@@ -1,10 +1,10 @@
 """The audit, as `audit.json` holds it and as tables."""
 
-from hitachi_mrp.reproduction.audit.arithmetic import Sum, arithmetic
-from hitachi_mrp.reproduction.audit.contrasts import CONTRASTS, judge
-from hitachi_mrp.reproduction.audit.findings import Evidence, Finding
-from hitachi_mrp.reproduction.audit.special_labels import judge_special_labels
-from hitachi_mrp.reproduction.rendering import Grid, figure, span
+from hitachi_mrp.reproduction.hitachi.audit.arithmetic import Sum, arithmetic
+from hitachi_mrp.reproduction.hitachi.audit.contrasts import CONTRASTS, judge
+from hitachi_mrp.reproduction.hitachi.audit.findings import Evidence, Finding
+from hitachi_mrp.reproduction.hitachi.audit.special_labels import judge_special_labels
+from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.scoring.significance import RESAMPLES
 from hitachi_mrp.settings import Strict
@@ -16,8 +16,8 @@ class Audit(Strict):
     claims: list[Finding]
     arithmetic: list[Sum]
 
-    def summary(self) -> Grid:
-        return Grid(
+    def summary(self) -> Table:
+        return Table(
             title=f"Audit of the paper's claims on the {self.corpus} corpus, size {self.size}",
             header=["Claim", "Verdict", "Why"],
             sections=[[[claim.statement, claim.verdict, claim.reason]] for claim in self.claims],
@@ -32,7 +32,7 @@ class Audit(Strict):
             text_columns=(0, 1, 2),
         )
 
-    def grids(self) -> list[Grid]:
+    def grids(self) -> list[Table]:
         return [self.summary(), *map(_claim, self.claims), _arithmetic(self.arithmetic)]
 
     def markdown(self) -> str:
@@ -45,12 +45,17 @@ def audit(results: Results) -> Audit:
     return Audit(corpus=results.corpus, size=results.size, claims=claims, arithmetic=arithmetic())
 
 
-def _claim(finding: Finding) -> Grid:
+def _claim(finding: Finding) -> Table:
     def row(each: Evidence) -> list[str]:
-        return [each.name, figure(each.published, "+"), figure(each.ours, "+"), span(each.interval, "+")]
+        return [
+            each.name,
+            format_score(each.published, "+"),
+            format_score(each.ours, "+"),
+            span(each.interval, "+"),
+        ]
 
     secondary = "Only the first row decides. Rows that name a split are not on the test set."
-    return Grid(
+    return Table(
         title=f"{finding.statement}: {finding.verdict}",
         header=[finding.measure, "Published", "Ours", "95% interval"],
         sections=[
@@ -66,8 +71,8 @@ def _claim(finding: Finding) -> Grid:
     )
 
 
-def _arithmetic(sums: list[Sum]) -> Grid:
-    return Grid(
+def _arithmetic(sums: list[Sum]) -> Table:
+    return Table(
         title="The arithmetic of the published tables",
         header=["Check", "Figures", "Discrepancies"],
         sections=[[[each.name, str(each.checked), str(len(each.discrepancies))] for each in sums]],

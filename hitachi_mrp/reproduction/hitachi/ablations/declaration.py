@@ -11,7 +11,7 @@ from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_yaml
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.ablations.results import ScoredOn
+from hitachi_mrp.reproduction.hitachi.ablations.results import ScoredOn
 from hitachi_mrp.settings import Strict, fixes_a_shape
 from hitachi_mrp.training.overlay import keys_of
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from hitachi_mrp.reproduction.ablations.plan import AblationPlan, Pair
-from hitachi_mrp.reproduction.ablations.results import ALL, FILE, Ablations
 from hitachi_mrp.reproduction.checking import changed_inputs
 from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, Score
 from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, FILE, Ablations
+from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.saved_provenance import Provenance
 
 _BASELINE_TOLERANCE = 0.03
@@ -17,7 +17,7 @@ _BASELINE_TOLERANCE = 0.03
 class AblationExpectation(Expectation[Ablations]):
     rule = (
         "A change may differ by the width of its recorded 95% interval, and at least "
-        f"{figure(LEAST_TOLERANCE)}. A baseline may differ by {figure(_BASELINE_TOLERANCE)}."
+        f"{format_score(LEAST_TOLERANCE)}. A baseline may differ by {format_score(_BASELINE_TOLERANCE)}."
     )
 
     def __init__(

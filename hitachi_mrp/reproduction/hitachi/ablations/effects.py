@@ -10,10 +10,10 @@ import numpy as np
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.plan import Pair
-from hitachi_mrp.reproduction.ablations.results import ALL, Effect, Result
-from hitachi_mrp.reproduction.ablations.scoring import ArmCounts
-from hitachi_mrp.reproduction.convergence import unconverged
+from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
+from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 

@@ -7,7 +7,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import published
 from hitachi_mrp.reproduction.experiment import VARIANTS
 from hitachi_mrp.reproduction.published import ALL, AVERAGE, SUBMITTED, TEAM, Cell, Rows
-from hitachi_mrp.reproduction.rendering import figure
+from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.tables.document import column_title
 from hitachi_mrp.settings import Strict
 
@@ -50,7 +50,7 @@ def arithmetic() -> list[Sum]:
 
 def _sum(name: str, cases: Iterable[_Case], tolerance: float = 1e-9) -> Sum:
     def shown(value: float | None) -> str:
-        return str(value) if isinstance(value, int) else figure(value)
+        return str(value) if isinstance(value, int) else format_score(value)
 
     cases = list(cases)
     discrepancies = [

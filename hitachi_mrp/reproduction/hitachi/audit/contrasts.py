@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.audit.caveats import contrast_caveats
-from hitachi_mrp.reproduction.audit.findings import (
+from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.audit.caveats import contrast_caveats
+from hitachi_mrp.reproduction.hitachi.audit.findings import (
     UNTESTABLE,
     Claim,
     Evidence,
@@ -14,9 +15,8 @@ from hitachi_mrp.reproduction.audit.findings import (
     unfit_data,
     verdict_of,
 )
-from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.published import AVERAGE
-from hitachi_mrp.reproduction.rendering import figure, span
+from hitachi_mrp.reproduction.rendering import format_score, span
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
 from hitachi_mrp.reproduction.tables.document import column_title
@@ -90,7 +90,7 @@ def judge(contrast: Contrast, results: Results) -> Finding:
     verdict, reason = UNTESTABLE, obstacle or "An interval needs the predictions and the gold graphs."
     if average.interval and not obstacle:
         verdict = verdict_of(average.interval)
-        reason = f"{measure} is {figure(average.ours, '+')} {span(average.interval, '+')} on average."
+        reason = f"{measure} is {format_score(average.ours, '+')} {span(average.interval, '+')} on average."
     return Finding(
         **contrast.claim.model_dump(),
         verdict=verdict,

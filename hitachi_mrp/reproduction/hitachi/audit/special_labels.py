@@ -2,10 +2,16 @@
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.ablations.results import ALL, Result
-from hitachi_mrp.reproduction.audit.caveats import scarce_data
-from hitachi_mrp.reproduction.audit.findings import UNTESTABLE, Evidence, Finding, unfit_data, verdict_of
-from hitachi_mrp.reproduction.rendering import figure, span
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Result
+from hitachi_mrp.reproduction.hitachi.audit.caveats import scarce_data
+from hitachi_mrp.reproduction.hitachi.audit.findings import (
+    UNTESTABLE,
+    Evidence,
+    Finding,
+    unfit_data,
+    verdict_of,
+)
+from hitachi_mrp.reproduction.rendering import format_score, span
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.scoring.significance import Interval
 
@@ -32,8 +38,8 @@ def judge_special_labels(results: Results) -> Finding:
         verdict = verdict_of(interval, supported_above=to_usual, contradicted_below=one_place)
         best, worst = (published.rank("psd", score - gain) for gain in interval)
         reason = (
-            f"They are worth {figure(evidence[0].ours, '+')} {span(interval, '+')}. With that much less, "
-            f"the published {figure(score)} ranks {best if best == worst else f'{best} to {worst}'}."
+            f"They are worth {format_score(evidence[0].ours, '+')} {span(interval, '+')}. With that less, "
+            f"the published {format_score(score)} ranks {best if best == worst else f'{best} to {worst}'}."
         )
         caveats = _caveats(results, result)
     return Finding(
@@ -44,9 +50,9 @@ def judge_special_labels(results: Results) -> Finding:
         reason=reason,
         corpus=results.corpus,
         measure="PSD with the special labels less PSD without",
-        rule=f"Supported if the 95% interval is above {figure(to_usual)}, the published margin from place "
+        rule=f"Supported if the 95% interval is above {format_score(to_usual)}, the margin from place "
         f"{place} in PSD down to the team's overall place, {usual}. Contradicted if it is below "
-        f"{figure(one_place)}, the margin to place {place + 1}. Otherwise inconclusive.",
+        f"{format_score(one_place)}, the margin to place {place + 1}. Otherwise inconclusive.",
         evidence=evidence,
         caveats=caveats,
     )

@@ -6,12 +6,17 @@ from pathlib import Path
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.reproduction.ablations.arms import Arms, BadSettingError, LackingFeatureError, job_name
-from hitachi_mrp.reproduction.ablations.bugs import corrections
-from hitachi_mrp.reproduction.ablations.declaration import BUILT_IN, Ablation, read_ablations
-from hitachi_mrp.reproduction.ablations.results import Entry, NotRun
-from hitachi_mrp.reproduction.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.ablations.arms import (
+    Arms,
+    BadSettingError,
+    LackingFeatureError,
+    job_name,
+)
+from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
+from hitachi_mrp.reproduction.hitachi.ablations.declaration import BUILT_IN, Ablation, read_ablations
+from hitachi_mrp.reproduction.hitachi.ablations.results import Entry, NotRun
+from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.ablations.results import ALL, ScoredOn
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, ScoredOn
 from hitachi_mrp.reproduction.selection import Outcome
 from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import MrpScore
