@@ -1,12 +1,11 @@
 """Where the package keeps things, and how it reads and writes them."""
 
-import hashlib
 import json
 import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -198,6 +197,26 @@ def link_or_copy(source: str | Path, target: str | Path) -> None:
         shutil.copy2(source, target)
 
 
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def made_once(path: Path, make: Callable[[Path], object]) -> Path:
+    """`path`, written atomically by `make` if it is missing. Other processes wait for the first one."""
+    if path.exists():
+        return path
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f"{path.name}.lock")):
+            if not path.exists():
+                with replacing(path) as draft:
+                    make(draft)
+    except OSError as error:
+        raise UserError(f"cannot make {path}: {error}") from None
+    return path
+
+
+def require_room(path: Path, size: int) -> None:
+    """Fail at once, and not hours later, if the disk cannot take `size` bytes at `path`."""
+    free = shutil.disk_usage(next(parent for parent in path.parents if parent.exists())).free
+    if size > free:
+        raise UserError(
+            f"{cache_folder()} has {free / 1e9:.1f} GB free, but {size / 1e9:.1f} GB are needed. "
+            "Make room, or set HITACHI_MRP_CACHE to another folder."
+        )

@@ -7,8 +7,8 @@ import spacy
 
 from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.parsing.model_folder import save_model
 from hitachi_mrp.training.checkpoint import save_network
-from hitachi_mrp.training.model_folder import save_model
 from tests.networks import NO_FEATURES, network_for
 
 

@@ -12,7 +12,7 @@ from hitachi_mrp.files import PACKAGE, RESOURCES
 
 # Each may import only itself and those before it. `load` is the public entry point.
 ORDER = [
-    *["errors", "memory", "supervisor", "files", "code_digests"],
+    *["errors", "memory", "supervisor", "files", "digests", "code_digests"],
     *["workers", "settings", "graphs", "scoring", "text", "corpora", "nn", "encoder"],
     *["frameworks", "improved", "registry", "config", "training", "parsing", "load"],
     *["gcn_sem", "reproduction", "benchmark", "cli", "__main__"],

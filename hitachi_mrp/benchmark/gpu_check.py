@@ -36,11 +36,11 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.streams import is_stream, require_writable_output, write_output
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.parsing.model_folder import held_frameworks
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.loop import LOG, Training
-from hitachi_mrp.training.model_folder import held_frameworks
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 

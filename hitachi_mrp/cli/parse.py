@@ -65,7 +65,7 @@ def parse(
     from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.gcn_sem.text import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
-    from hitachi_mrp.training.text_parser import chunks
+    from hitachi_mrp.parsing.text_parser import chunks
     from hitachi_mrp.workers import ordered_map, use_one_thread
 
     protect_inputs(output, path, companion)

@@ -118,7 +118,7 @@ def _corpus(
     from hitachi_mrp.corpora.semi import load_semi
     from hitachi_mrp.corpora.splits import hold_out
     from hitachi_mrp.errors import UnavailableError, UserError
-    from hitachi_mrp.training.parser import with_foundations
+    from hitachi_mrp.parsing.parser import with_foundations
 
     wanted, discards = with_foundations(frameworks), Discards()
     examples = own_examples(files, wanted, companion, discards)

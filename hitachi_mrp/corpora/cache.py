@@ -15,7 +15,8 @@ from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
-from hitachi_mrp.files import PACKAGE, RESOURCES, cache_folder, file_digest
+from hitachi_mrp.digests import file_digest
+from hitachi_mrp.files import PACKAGE, RESOURCES, cache_folder
 
 VERSIONS_KEPT = 3  # files, so that two checkouts do not evict each other
 

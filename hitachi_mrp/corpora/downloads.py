@@ -16,8 +16,9 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from hitachi_mrp.digests import file_digest
 from hitachi_mrp.errors import TryLaterError, UnavailableError
-from hitachi_mrp.files import cache_folder, file_digest, read_resource, replacing
+from hitachi_mrp.files import cache_folder, read_resource, replacing
 
 if TYPE_CHECKING:  # slow to import, and a filled cache needs neither
     from requests import Response

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.tagger import tagger_folder
-from hitachi_mrp.files import RESOURCES, file_digest
+from hitachi_mrp.digests import file_digest
+from hitachi_mrp.files import RESOURCES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from hitachi_mrp.code_digests import code_of_class
+from hitachi_mrp.digests import digest_of, fingerprint_of
 from hitachi_mrp.encoder.bert_files import find_bert, read_tokenizer
-from hitachi_mrp.encoder.storage import digest_of, fingerprint_of
 from hitachi_mrp.encoder.transformer import SPELLINGS, Arithmetic, BertConfig, Transformer, has_int8_on_cpu
 from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.files import cache_folder

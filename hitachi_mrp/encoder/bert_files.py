@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
-from hitachi_mrp.encoder.storage import digest_of, made_once
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.encoder.transformer import SPELLINGS, BertConfig
 from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import cache_folder, read_json, read_text
+from hitachi_mrp.files import cache_folder, made_once, read_json, read_text
 from hitachi_mrp.memory import raise_lack_of_memory
 
 HUB_TIMEOUT = 10  # seconds

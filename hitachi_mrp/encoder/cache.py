@@ -17,9 +17,9 @@ import h5py
 import numpy as np
 
 from hitachi_mrp.code_digests import code_of_module
-from hitachi_mrp.encoder.storage import digest_of, made_once, require_room
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import cache_folder
+from hitachi_mrp.files import cache_folder, made_once, require_room
 
 LAYOUT = "shards, each one matrix of tokens with its sentences' digests and first rows"
 SENTENCES_AT_ONCE = 256

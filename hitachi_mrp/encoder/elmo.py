@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hitachi_mrp.encoder.storage import fingerprint_of
+from hitachi_mrp.digests import fingerprint_of
 from hitachi_mrp.encoder.weight_files import read_options, weights_in, write_weights
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import write_json

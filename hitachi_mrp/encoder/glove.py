@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hitachi_mrp.code_digests import code_of_module
-from hitachi_mrp.encoder.storage import digest_of, fingerprint_of, made_once
+from hitachi_mrp.digests import digest_of, fingerprint_of
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import cache_folder, read_text
+from hitachi_mrp.files import cache_folder, made_once, read_text
 from hitachi_mrp.memory import raise_lack_of_memory
 
 # Part of the fingerprint that stored models hold: change it only when the vectors or their layout change.

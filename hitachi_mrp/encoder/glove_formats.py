@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from gensim.models import KeyedVectors
 
-from hitachi_mrp.encoder.storage import require_room
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import require_room
 
 
 def read_glove(path: Path, matrix_file: Path) -> KeyedVectors:

@@ -8,12 +8,12 @@ import numpy as np
 
 from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.corpora.tagger import tagger_folder
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.bert_files import NAMES, find_bert
 from hitachi_mrp.encoder.cache import Extractor, FeatureStore
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
-from hitachi_mrp.encoder.storage import digest_of
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
 

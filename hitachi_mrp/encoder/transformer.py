@@ -12,9 +12,9 @@ import numpy as np
 from pydantic import BaseModel, PositiveInt, field_validator, model_validator
 from safetensors import SafetensorError, safe_open
 
-from hitachi_mrp.encoder.storage import made_once
 from hitachi_mrp.encoder.weight_files import checked_weight
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import made_once
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import Device, cpu_threads
 from hitachi_mrp.nn.frozen import ReadWeight

@@ -19,9 +19,8 @@ from hitachi_mrp.files import read_text, write_json
 from hitachi_mrp.gcn_sem.network import Tagger, Tagsets
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.nn.device import Device
+from hitachi_mrp.parsing.safe_loading import CARD, Card, check_card, check_confined, digests_in
 from hitachi_mrp.settings import Strict
-from hitachi_mrp.training.confinement import check_confined
-from hitachi_mrp.training.model_card import CARD, Card, check_card, digests_in
 
 DESCRIPTION, WEIGHTS, ELMO = "gcn-sem.json", "weights.h5", "elmo"
 FILES = DESCRIPTION, WEIGHTS, ELMO, CARD

@@ -7,8 +7,8 @@ from pathlib import Path
 from hitachi_mrp.corpora import companion
 from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.training.model_folder import MANIFEST
-from hitachi_mrp.training.text_parser import TextParser
+from hitachi_mrp.parsing.model_folder import MANIFEST
+from hitachi_mrp.parsing.text_parser import TextParser
 
 
 def language_of(folder: Path) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel
 
 from hitachi_mrp.code_digests import Code, changed_files, code_of_class, digest_of_code
-from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.frameworks.registry import folders_of, frameworks_of
 from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.reproduction.notes import PUBLISHED_ON_LPPS
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
 from hitachi_mrp.reproduction.steps import Step, describe

@@ -11,9 +11,9 @@ from pydantic_core import to_jsonable_python
 
 from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.digests import file_digest
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import file_digest
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.settings import Settings

@@ -15,13 +15,13 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import keep_permissions, read_json, require_writable, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.device import Device, select_device
+from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.folders import claimed, writing
 from hitachi_mrp.training.loop import LOG, Report, Training
-from hitachi_mrp.training.model_folder import early_stopping_score, record_validation, save_model
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.search import derive_seed

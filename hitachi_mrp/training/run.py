@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.nn.backend import Array, chainer

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hitachi_mrp.encoder import cache, storage
+from hitachi_mrp import digests as storage
+from hitachi_mrp.encoder import cache
 from hitachi_mrp.encoder.cache import FeatureStore
 from hitachi_mrp.errors import UserError
 

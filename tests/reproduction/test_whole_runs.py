@@ -12,6 +12,7 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
@@ -19,7 +20,6 @@ from hitachi_mrp.reproduction.plan import Plan
 from hitachi_mrp.reproduction.workflow import Workflow
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import read_description
-from hitachi_mrp.training.parser import Parser
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 from tests.reproduction.users import User, printed_row
 

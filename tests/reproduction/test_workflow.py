@@ -14,11 +14,11 @@ from hitachi_mrp.cli.main import app
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, RESOURCES
 from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.parsing.model_folder import held_frameworks
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction import archive, layout, workflow
 from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.training.model_folder import held_frameworks
-from hitachi_mrp.training.parser import Parser
 from tests.reproduction.users import User, is_alive, jobs_done, printed_row, stamps
 
 DM = "--corpus demo --variant sfl --framework dm"

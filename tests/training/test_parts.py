@@ -16,11 +16,11 @@ from hitachi_mrp.frameworks.sdp.dm_frames import FrameLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.parsing.model_folder import save_model
 from hitachi_mrp.settings import DECODING, TASK_SETTINGS
 from hitachi_mrp.training.checkpoint import load_network, save_network
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.losses import term_weights
-from hitachi_mrp.training.model_folder import save_model
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe

@@ -6,12 +6,12 @@ import pytest
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json
 from hitachi_mrp.nn import onednn, products
+from hitachi_mrp.parsing.model_folder import save_model
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
 from hitachi_mrp.training import network as network_module
 from hitachi_mrp.training.checkpoint import load_frozen, read_description, save_network
-from hitachi_mrp.training.model_folder import save_model
 from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.parser import Parser
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.updater import Updater
 from tests.networks import demo_corpus, tiny_network

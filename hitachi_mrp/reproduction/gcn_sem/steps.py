@@ -17,12 +17,12 @@ from hitachi_mrp.gcn_sem.training import train_tagger
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.training.loop import LOG, Report
-from hitachi_mrp.training.model_folder import early_stopping_score, record_validation, save_model
-from hitachi_mrp.training.parser import Parser
 
 
 class BuildSemeval(Strict):

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from hitachi_mrp.encoder.storage import digest_of
+from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import first_problem
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction import layout

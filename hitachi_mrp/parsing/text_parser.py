@@ -14,9 +14,9 @@ from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.parsing.model_folder import check_model, held_frameworks
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.training.batches import TOKEN_BUDGET
-from hitachi_mrp.training.model_folder import check_model, held_frameworks
-from hitachi_mrp.training.parser import Parser
 
 PAIR_BUDGET = 150_000  # of tokens within sentences; every pair gets a score for each label
 

@@ -12,11 +12,11 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
+from hitachi_mrp.parsing.model_folder import bundled_features, check_model, members
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.model_folder import bundled_features, check_model, members
 
 
 class Parser:

@@ -1,16 +1,13 @@
-"""Naming the pretrained files of section 3.1 by their content, and making things from them only once."""
+"""SHA-256 digests, by which files, settings and features are known wherever they lie."""
 
 import hashlib
 import json
-import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import cache_folder, file_digest, read_text, replacing
+from hitachi_mrp.files import cache_folder, made_once, read_text
 
 _QUICK_TO_HASH = 1 << 20  # bytes
 
@@ -26,6 +23,11 @@ def digest_of(values: Iterable[object]) -> str:
 def fingerprint_of(method: str, paths: Iterable[Path]) -> str:
     """Depends on the method and on what the files hold, not on where they are."""
     return digest_of([method, *map(remembered_digest, paths)])
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def remembered_digest(path: Path) -> str:
@@ -48,28 +50,3 @@ def remembered_digest(path: Path) -> str:
         return file_digest(path)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
-
-
-def made_once(path: Path, make: Callable[[Path], object]) -> Path:
-    """`path`, written atomically by `make` if it is missing. Other processes wait for the first one."""
-    if path.exists():
-        return path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_name(f"{path.name}.lock")):
-            if not path.exists():
-                with replacing(path) as draft:
-                    make(draft)
-    except OSError as error:
-        raise UserError(f"cannot make {path}: {error}") from None
-    return path
-
-
-def require_room(path: Path, size: int) -> None:
-    """Fail at once, and not hours later, if the disk cannot take `size` bytes at `path`."""
-    free = shutil.disk_usage(next(parent for parent in path.parents if parent.exists())).free
-    if size > free:
-        raise UserError(
-            f"{cache_folder()} has {free / 1e9:.1f} GB free, but {size / 1e9:.1f} GB are needed. "
-            "Make room, or set HITACHI_MRP_CACHE to another folder."
-        )

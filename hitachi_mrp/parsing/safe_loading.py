@@ -1,16 +1,16 @@
 """A model's `card.json`: where the model came from, and the digest of each file that it needs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import h5py
 from pydantic import BaseModel, Field, field_validator
 
-from hitachi_mrp.encoder.storage import remembered_digest
+from hitachi_mrp.digests import file_digest, remembered_digest
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import file_digest, read_model, write_json
-from hitachi_mrp.training.confinement import check_no_link
+from hitachi_mrp.files import read_model, write_json
 
 CARD = "card.json"
 
@@ -68,3 +68,53 @@ def incomplete(folder: Path, name: str) -> UserError:
 
 def damaged(folder: Path, problem: str) -> UserError:
     return UserError(f"{folder} is damaged: {problem}. Copy the model again.")
+
+
+def check_confined(folder: Path, parts: Iterable[str]) -> None:
+    """The named parts of `folder` must hold only folders and plain files with their own data."""
+    for part in parts:
+        check_no_link(folder, part)
+        if (folder / part).exists():
+            _check(folder / part)
+
+
+def check_no_link(folder: Path, part: str) -> None:
+    way = Path(part)
+    for step in [*reversed(way.parents[:-1]), way]:
+        _refuse_link(folder / step)
+
+
+def _refuse_link(path: Path) -> None:
+    if path.is_symlink():
+        raise UserError(f"{path} is a symbolic link. A model folder must hold the files themselves (cp -rL).")
+
+
+def _check(path: Path) -> None:
+    _refuse_link(path)
+    if path.is_dir():
+        for inner in sorted(path.iterdir()):
+            _check(inner)
+    elif not path.is_file():
+        raise UserError(f"{path} is not a plain file")
+    elif h5py.is_hdf5(path):
+        _check_hdf5(path)
+
+
+def _check_hdf5(path: Path) -> None:
+    """HDF5 can link to other files, and take a dataset's bytes from any file."""
+
+    def reaches_out(name: str) -> bool:
+        if not isinstance(file.get(name, getlink=True), h5py.HardLink):
+            return True
+        item = file[name]
+        return isinstance(item, h5py.Dataset) and bool(item.external or item.is_virtual)
+
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            names: list[str] = []
+            file.visit_links(names.append)  # an error inside a callback would become a SystemError
+            found = next(filter(reaches_out, names), None)
+    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
+        raise UserError(f"cannot read {path}: {error}") from None
+    if found is not None:
+        raise UserError(f"{path} takes {found!r} from elsewhere, which a model may not do")

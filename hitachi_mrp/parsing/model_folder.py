@@ -17,26 +17,27 @@ from typing import Any
 from filelock import FileLock
 from pydantic import BaseModel
 
+from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import Pretrained
-from hitachi_mrp.encoder.storage import remembered_digest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import FeatureSources
-from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
-from hitachi_mrp.training.confinement import check_confined, check_no_link
-from hitachi_mrp.training.folders import LOG
-from hitachi_mrp.training.model_card import (
+from hitachi_mrp.parsing.safe_loading import (
     CARD,
     Card,
     check_card,
+    check_confined,
     check_digests,
+    check_no_link,
     check_present,
     damaged,
     digests_in,
     incomplete,
 )
+from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
+from hitachi_mrp.training.folders import LOG
 
 FORMAT = 1
 MANIFEST = "model.json"

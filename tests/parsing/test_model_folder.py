@@ -10,15 +10,15 @@ import h5py
 import numpy as np
 import pytest
 
+from hitachi_mrp import digests as storage
 from hitachi_mrp import load
-from hitachi_mrp.encoder import storage
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.parsing.model_folder import held_frameworks, restore, save_model, withdraw
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.training.checkpoint import save_network
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.model_folder import held_frameworks, restore, save_model, withdraw
-from hitachi_mrp.training.parser import Parser
 from tests.models import add_to_model, tiny_model
 from tests.networks import NO_FEATURES, demo_corpus, network_for, same_weights, tiny_network, tiny_pretrained
 

@@ -19,7 +19,7 @@ from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.graphs import mrp, penman
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.training.parser import Parser
+from hitachi_mrp.parsing.parser import Parser
 from tests.models import blank_tagger, tiny_model
 from tests.networks import demo_corpus, tiny_pretrained
 
@@ -82,7 +82,7 @@ def test_bert_runs_once_for_all_frameworks(parser, monkeypatch):
 
 
 def test_an_endless_input_is_parsed_in_order_a_chunk_at_a_time(model, monkeypatch):
-    monkeypatch.setattr("hitachi_mrp.training.text_parser.TOKEN_BUDGET", 7)
+    monkeypatch.setattr("hitachi_mrp.parsing.text_parser.TOKEN_BUDGET", 7)
     results = hitachi_mrp.load(model, "psd").parse_many(repeat("Owls hunt"))
     assert [result.graphs["psd"].id for result in islice(results, 5)] == ["1", "2", "3", "4", "5"]
 
@@ -173,7 +173,7 @@ def test_parsing_imports_nothing_heavy_that_it_does_not_use(model):
 
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_any_number_of_jobs_gives_the_same_graphs_and_messages(model, tmp_path, monkeypatch, start):
-    monkeypatch.setattr("hitachi_mrp.training.text_parser.TOKEN_BUDGET", 7)
+    monkeypatch.setattr("hitachi_mrp.parsing.text_parser.TOKEN_BUDGET", 7)
     monkeypatch.setattr("hitachi_mrp.workers._CONTEXT", multiprocessing.get_context(start))
     lines = [json.dumps({"id": number % 6, "input": "Ann hunts " * (number % 3 + 1)}) for number in range(8)]
     lines[3:3] = ["{", '{"id": "a", "input": "Go", "targets": ["drg", "dm"]}']

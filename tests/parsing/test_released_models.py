@@ -6,8 +6,8 @@ from pathlib import Path
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.training.model_folder import bundled_features, save_model
-from hitachi_mrp.training.parser import Parser
+from hitachi_mrp.parsing.model_folder import bundled_features, save_model
+from hitachi_mrp.parsing.parser import Parser
 from tests.networks import demo_corpus
 
 RELEASED = Path(__file__).parents[1] / "released"

@@ -1,0 +1,1 @@
+"""Model folders, and the parsers that turn text into graphs with them."""
