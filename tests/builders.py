@@ -1,6 +1,6 @@
 """Short ways to write sentences for fixtures."""
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
+from hitachi_mrp.text.sentence import Sentence, Token
 
 
 def sentence(tagged, text=None, id="s"):

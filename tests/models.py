@@ -5,9 +5,9 @@ from contextlib import contextmanager
 import pytest
 import spacy
 
-from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.parsing.model_folder import save_model
+from hitachi_mrp.text.spacy_models import TAGGER, TAGGER_VERSION
 from hitachi_mrp.training.checkpoint import save_network
 from tests.networks import NO_FEATURES, network_for
 
@@ -41,5 +41,5 @@ def blank_tagger(cache):
     tagger = write_blank_tagger(cache)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HITACHI_MRP_CACHE", str(cache))
-        patch.setattr("hitachi_mrp.corpora.companion._tagger", lambda: tagger)
+        patch.setattr("hitachi_mrp.text.tagger._tagger", lambda: tagger)
         yield

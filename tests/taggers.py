@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.gcn_sem.settings import GcnSemSettings
 from hitachi_mrp.graphs.bilexical import Dependency, from_dependencies
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 # They lie directly on the paper's values, so that tuning a preset moves no test.

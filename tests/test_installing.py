@@ -10,9 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora import tagger
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import PACKAGE, RESOURCES
+from hitachi_mrp.text import spacy_models as tagger
 from tests.reproduction.users import User
 
 TAGGER = f"{tagger.TAGGER}-{tagger.TAGGER_VERSION}"

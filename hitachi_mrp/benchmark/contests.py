@@ -12,7 +12,6 @@ from hitachi_mrp.benchmark.padded import Padded
 from hitachi_mrp.benchmark.stock import StockDm
 from hitachi_mrp.benchmark.timing import Contender, median_seconds
 from hitachi_mrp.benchmark.workload import Workload
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import surfaces
 from hitachi_mrp.frameworks.arcs import ArcScores
@@ -22,6 +21,7 @@ from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
 from hitachi_mrp.settings import Precision
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.updater import Updater

@@ -26,7 +26,6 @@ from hitachi_mrp.benchmark.run import PEERS, compared, limit_threads, missing_pe
 from hitachi_mrp.benchmark.workload import Workload
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.corpora.tagger import installed_tagger
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UnavailableError
@@ -40,6 +39,7 @@ from hitachi_mrp.parsing.model_folder import held_frameworks
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.text.spacy_models import installed_tagger
 from hitachi_mrp.training.loop import LOG, Training
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe

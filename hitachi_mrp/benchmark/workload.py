@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources, Precision, Settings
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.own_model import OwnModel

@@ -13,7 +13,7 @@ import typer
 from hitachi_mrp.cli.choices import Framework
 
 if TYPE_CHECKING:
-    from hitachi_mrp.corpora.requests import Request
+    from hitachi_mrp.text.inputs import Request
 
 
 class InputFormat(StrEnum):
@@ -62,10 +62,10 @@ def parse(
     if gpu is not None and jobs not in (None, 1):
         raise UserError("--jobs is for the CPU, and one process drives a GPU. Leave out --jobs or --gpu.")
 
-    from hitachi_mrp.corpora.requests import read_requests
     from hitachi_mrp.gcn_sem.text import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
     from hitachi_mrp.parsing.text_parser import chunks
+    from hitachi_mrp.text.inputs import read_requests
     from hitachi_mrp.workers import ordered_map, use_one_thread
 
     protect_inputs(output, path, companion)

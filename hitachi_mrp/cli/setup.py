@@ -12,7 +12,7 @@ def setup() -> None:
     """Complete an installation with Chainer and the tagger. It is safe to repeat."""
     from importlib.util import find_spec
 
-    from hitachi_mrp.corpora.tagger import tagger_folder
+    from hitachi_mrp.text.spacy_models import tagger_folder
 
     if find_spec("chainer") is None:
         typer.echo("Installing Chainer.", err=True)

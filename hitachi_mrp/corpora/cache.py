@@ -20,7 +20,7 @@ from hitachi_mrp.files import PACKAGE, RESOURCES, cache_folder
 
 VERSIONS_KEPT = 3  # files, so that two checkouts do not evict each other
 
-_PACKAGES = ("corpora", "graphs", "scoring")  # `corpora/tagger.py` has the tagger's version
+_PACKAGES = ("corpora", "text", "graphs", "scoring")
 _LIBRARIES = ("spacy", "thinc", "blis", "numpy", "pydelphin", "penman", "conllu", "networkx", "pydantic")
 _LOCK_SECONDS = 10
 

@@ -12,10 +12,10 @@ from hitachi_mrp.corpora.ingredients import Ingredients
 from hitachi_mrp.corpora.mrp2019_files import Release
 from hitachi_mrp.corpora.open import sources
 from hitachi_mrp.corpora.open.sources import SAMPLE_DOWNLOADS
-from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION
 from hitachi_mrp.digests import file_digest
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.text.spacy_models import TAGGER, TAGGER_VERSION
 from hitachi_mrp.workers import Workers
 
 DEFAULT, FOR_ABLATIONS, MRP2019 = "open-mini", "open-ablations", "mrp2019"

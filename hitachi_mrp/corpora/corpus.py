@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.text.sentence import Example
 
 Valency = dict[str, dict[str, list[str]]]
 """By verb and then by frame, the functors that the frame requires."""

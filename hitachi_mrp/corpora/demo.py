@@ -8,10 +8,10 @@ import re
 from collections import Counter
 from typing import Literal
 
-from hitachi_mrp.corpora.sentence import OUTSIDE, Example, Sentence, Token
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span, Value
+from hitachi_mrp.text.sentence import OUTSIDE, Example, Sentence, Token
 
 Part = Literal["train", "stopping", "tuning", "test"]
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.digests import file_digest
 from hitachi_mrp.files import RESOURCES
+from hitachi_mrp.text.spacy_models import tagger_folder
 
 
 @dataclass(frozen=True, kw_only=True)

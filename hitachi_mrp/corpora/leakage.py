@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.text.sentence import Example
 
 IN_MAIN_TEST, IN_OWN_TEST, IN_VALIDATION = "in LPPS", "in a corpus's test split", "in the validation data"
 

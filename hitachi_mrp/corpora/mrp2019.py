@@ -11,17 +11,17 @@ from pathlib import Path
 
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.leakage import wording
-from hitachi_mrp.corpora.lines import read_lines
 from hitachi_mrp.corpora.mrp2019_companion import sentences_of
 from hitachi_mrp.corpora.mrp2019_files import Release
-from hitachi_mrp.corpora.requests import Input, read_input_line
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import HeldOut, split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.formats import read_entries, read_graphs
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text.inputs import Input, read_input_line
+from hitachi_mrp.text.lines import read_lines
+from hitachi_mrp.text.sentence import Example
 
 Graphs = dict[str, dict[str, Graph]]
 """By id, then framework."""

@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from hitachi_mrp.corpora.companion import Tokenised, tag
-from hitachi_mrp.corpora.companion_file import CompanionFile
 from hitachi_mrp.corpora.mrp2019_files import Release
-from hitachi_mrp.corpora.requests import analysed, tokenised
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.text.companion import CompanionFile
+from hitachi_mrp.text.inputs import analysed, tokenised
+from hitachi_mrp.text.sentence import Sentence
+from hitachi_mrp.text.tagger import Tokenised, tag
 
 
 class _Gap(NamedTuple):

@@ -5,15 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hitachi_mrp.corpora.companion import token_spans
-from hitachi_mrp.corpora.inputs import sentences_for
-from hitachi_mrp.corpora.limits import check_text, check_tokens
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.formats import read_entries
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.validation import problems, usable_graph
+from hitachi_mrp.text.companion import sentences_for
+from hitachi_mrp.text.sentence import Example, check_text, check_tokens
+from hitachi_mrp.text.tagger import token_spans
 
 
 @dataclass

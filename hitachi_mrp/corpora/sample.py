@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import sentences_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.text.sentence import Example
 
 
 def sample_examples(converter: Converter = PLAIN) -> list[Example]:

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from hitachi_mrp.corpora.sentence import Token
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs.graph import Node, Value
+from hitachi_mrp.text.sentence import Token
 
 # spaCy reduces "them" to "they" and "higher" to "high". DM leaves such words as they are.
 _UNREDUCED_IN_DM = {"PRP", "JJR", "JJS", "RBR", "RBS"}

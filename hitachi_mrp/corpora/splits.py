@@ -5,9 +5,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.text.sentence import Example
 
 
 @dataclass(frozen=True)

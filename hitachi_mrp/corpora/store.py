@@ -17,10 +17,10 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.digests import file_digest
 from hitachi_mrp.files import read_json, read_text, replacing, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.text.sentence import Example, Sentence
 
 CONTENTS = "contents.json"
 EXTRA = "extra"

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from hitachi_mrp.corpora.companion import tag, tokenise
 from hitachi_mrp.corpora.converter import Converter
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Example, Sentence
+from hitachi_mrp.text.tagger import tag, tokenise
 
 
 @dataclass

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hitachi_mrp.corpora.companion import Tokenised, Word
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch_members, source
 from hitachi_mrp.corpora.passages import split_passage
@@ -11,6 +10,7 @@ from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.tokens import anchored_tokens
 from hitachi_mrp.graphs.validation import usable_graph
+from hitachi_mrp.text.tagger import Tokenised, Word
 
 WIKI_TRAIN, WIKI_DEVELOPMENT = 300, 34  # passages, in the order of their ids; the rest are the test split
 

@@ -6,7 +6,6 @@ from operator import attrgetter
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.encoder.pretrained import Pretrained, surfaces
 from hitachi_mrp.encoder.vocabulary import ROOT, Vocabularies
 from hitachi_mrp.errors import UserError
@@ -14,6 +13,7 @@ from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.packing import NO_ROW
 from hitachi_mrp.settings import AmrHeadSettings, CommonSettings
+from hitachi_mrp.text.sentence import Sentence, Token
 
 TAGS = "upos", "xpos"
 

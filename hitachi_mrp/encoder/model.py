@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.features import Entities, TokenFeatures
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
@@ -13,6 +12,7 @@ from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.lstm import Lstm, LstmState
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import CommonSettings
+from hitachi_mrp.text.sentence import Sentence
 
 
 @dataclass

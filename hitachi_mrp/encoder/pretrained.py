@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
-from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.digests import digest_of
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.bert_files import NAMES, find_bert
@@ -16,6 +14,8 @@ from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.text.sentence import Sentence
+from hitachi_mrp.text.spacy_models import tagger_folder
 
 TAGGER_VECTORS = "spacy"
 

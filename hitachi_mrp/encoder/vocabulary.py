@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Self
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.text.sentence import Sentence
 
 # The special tokens have ids and no spelling, so a text that says "<ROOT>" stays text.
 UNK, NUM, ROOT = _SPECIAL = range(3)

@@ -8,9 +8,9 @@ from typing import Generic, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from hitachi_mrp.corpora.corpus import Corpus, Valency
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Settings
+from hitachi_mrp.text.sentence import Example
 
 Targets = TypeVar("Targets")
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.text.sentence import Sentence
 
 
 class Head(chainer.Chain, ABC):

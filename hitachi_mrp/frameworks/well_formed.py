@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.arcs import ROOT, ArcScores
 from hitachi_mrp.frameworks.eds.codec import Draft, EdsCodec, TokenSpan
 from hitachi_mrp.frameworks.sdp.codec import SdpCodec, SdpScores
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Sentence
 
 FRAGMENT = "unknown"  # the ERG's predicate for an utterance that is no sentence
 

@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
 from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows, take_rows
+from hitachi_mrp.text.sentence import Sentence
 
 
 def head_rows(sentences: Sequence[Sentence], packing: Packing) -> np.ndarray:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence
 from hitachi_mrp.digests import digest_of
 from hitachi_mrp.encoder.cache import FeatureStore
 from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.text.sentence import OUTSIDE, Sentence
 
 # The universal tags, as they are the same in every language. The last stands for any other too.
 UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.gcn_sem.features import UPOS, upos_ids
 from hitachi_mrp.gcn_sem.settings import HeadTag
+from hitachi_mrp.text.sentence import Sentence
 
 # Heads that lie farther away share the last tag on their side.
 FARTHEST_TOKEN, FARTHEST_OF_A_POS = 20, 6

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
 from hitachi_mrp.gcn_sem.convolution import GraphConvolution, head_rows
@@ -19,6 +18,7 @@ from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, predicting
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.run import arrays_of
 
 _IMPOSSIBLE = -1e9

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.gcn_sem.decoding import best_dependencies
 from hitachi_mrp.gcn_sem.model_folder import load_tagger
 from hitachi_mrp.gcn_sem.network import Tagger
 from hitachi_mrp.graphs.bilexical import Dependency, from_dependencies
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.batches import within_budget
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.elmo import OPTIONS, WEIGHTS
 from hitachi_mrp.gcn_sem.features import forms
 from hitachi_mrp.gcn_sem.language_model import LanguageModel, Words
 from hitachi_mrp.gcn_sem.learning import TokenUpdater, training_and_dev
 from hitachi_mrp.gcn_sem.settings import ElmoSettings
 from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.run import Report, Run, TrainingTask, training_run
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from hitachi_mrp.corpora import companion
-from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.parsing.model_folder import MANIFEST
 from hitachi_mrp.parsing.text_parser import TextParser
+from hitachi_mrp.text import tagger as companion
+from hitachi_mrp.text.spacy_models import TAGGERS
 
 
 def language_of(folder: Path) -> str | None:

@@ -8,8 +8,6 @@ from pydantic_core import to_jsonable_python
 
 from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.sentence import Example
-from hitachi_mrp.corpora.tagger import TAGGERS
 from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UserError
@@ -20,6 +18,8 @@ from hitachi_mrp.gcn_sem.network import Tagged, Tagger, Tagsets
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.graphs.bilexical import to_dependencies
+from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.text.spacy_models import TAGGERS
 from hitachi_mrp.training.run import Report, TrainingTask, training_run
 
 CRITERION = "attachment"  # the share of development tokens that get both head and label right

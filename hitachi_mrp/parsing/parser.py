@@ -6,7 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
@@ -14,6 +13,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.parsing.model_folder import bundled_features, check_model, members
 from hitachi_mrp.settings import FeatureSources
+from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.ensemble import Ensemble

@@ -5,10 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
-from hitachi_mrp.corpora.companion import Tokenised, tag
-from hitachi_mrp.corpora.lines import line_of
-from hitachi_mrp.corpora.requests import Request, line_request, read_requests
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
@@ -16,6 +12,10 @@ from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import check_model, held_frameworks
 from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.text.inputs import Request, line_request, read_requests
+from hitachi_mrp.text.lines import line_of
+from hitachi_mrp.text.sentence import Sentence
+from hitachi_mrp.text.tagger import Tokenised, tag
 from hitachi_mrp.training.batches import TOKEN_BUDGET
 
 PAIR_BUDGET = 150_000  # of tokens within sentences; every pair gets a score for each label

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore, own_test
 from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
@@ -18,6 +17,7 @@ from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.selection import Outcome, Selection, Selector
 from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.loop import Report
 
 

@@ -7,12 +7,12 @@ from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.czengvallex import read_czengvallex
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.mrp2019_files import Release
-from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.text.spacy_models import tagger_folder
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import Contents, CorpusStore
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.registry import foundations_of
@@ -10,6 +9,7 @@ from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.reproduction.selection import Outcome
 from hitachi_mrp.scoring.mrp import MrpScore
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.network import fit_codec
 
 # EDS's regressions would otherwise be scored on the graphs that they were fitted to.

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.ensemble import Ensemble, greedy_ensemble

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hitachi_mrp.corpora.derived_psd import derive_psd
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.settings import SdpSettings, Settings
+from hitachi_mrp.text.sentence import Example
 
 
 def training_examples(settings: Settings, examples: Sequence[Example]) -> list[Example]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from hitachi_mrp.corpora.sentence import Sentence
+from hitachi_mrp.text.sentence import Sentence
 
 Item = TypeVar("Item")
 

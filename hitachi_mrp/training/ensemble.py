@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.network import Network
 

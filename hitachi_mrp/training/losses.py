@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.settings import (
     AmrSettings,
     EdsSettings,
@@ -12,6 +11,7 @@ from hitachi_mrp.settings import (
     Settings,
     UccaSettings,
 )
+from hitachi_mrp.text.sentence import Sentence
 
 Term = tuple[str, str]
 """A framework, and the name of one of its head's losses."""

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.encoder.model import Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
@@ -28,6 +27,7 @@ from hitachi_mrp.nn.products import (
     using_multiplier,
 )
 from hitachi_mrp.settings import AmrHeadSettings, Settings
+from hitachi_mrp.text.sentence import Example, Sentence
 from hitachi_mrp.training.losses import Term
 
 LEAST_INT8_ENCODER = 256  # in narrower layers, quantising the inputs costs what the product saves

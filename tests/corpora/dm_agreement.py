@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from hitachi_mrp.corpora.redwoods.dm import derive_dm
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
-from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
+from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 
 def agreement_with_companion(

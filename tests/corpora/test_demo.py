@@ -6,10 +6,10 @@ from collections import Counter
 import networkx as nx
 import pytest
 
-from hitachi_mrp.corpora.companion import token_spans
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.text.tagger import token_spans
 
 PARTS = {part: demo_examples(part) for part in ("train", "stopping", "tuning", "test")}
 EXAMPLES = [example for examples in PARTS.values() for example in examples]

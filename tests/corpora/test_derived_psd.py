@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.derived_psd import derive_psd
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.sdp.codec import PsdCodec
 from hitachi_mrp.frameworks.sdp.preprocess import align
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 # Each word as `form|tag|lemma`, with the frame that it has where it is a DM node.

@@ -11,10 +11,10 @@ from hitachi_mrp.corpora import cache
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.text.sentence import Example
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from spacy.tokens import Doc
 
-from hitachi_mrp.corpora import companion, leakage
+from hitachi_mrp.corpora import leakage
 from hitachi_mrp.corpora.cache import SentenceCache
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, source
@@ -18,13 +18,14 @@ from hitachi_mrp.corpora.redwoods.dm_config import DmConfig, read_dm_config
 from hitachi_mrp.corpora.redwoods.markup import PlainText
 from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.sample import lpps_examples
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.corpora.ucca_archives import wiki_split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text import tagger as companion
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.workers import Workers
 from tests.builders import sentence
 

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.corpora.splits import SAMPLE, HeldOut, appendix_a, split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.text.sentence import Example, Sentence
 
 
 def made_up(kind, frameworks, count):

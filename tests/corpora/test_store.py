@@ -4,9 +4,9 @@ import pytest
 
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.corpora.store import CorpusStore, own_test
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.text.sentence import Example, Sentence
 
 
 def example(text, *frameworks):

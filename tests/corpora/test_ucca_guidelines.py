@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.ucca_guidelines import to_later_guidelines
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec
 from hitachi_mrp.graphs.graph import Edge, Graph
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 CASES = {

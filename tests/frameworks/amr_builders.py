@@ -3,10 +3,10 @@
 import penman
 from penman.models.noop import model as as_written
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.amr.codec import AmrCodec
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs.graph import Edge, Graph
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 

@@ -1,9 +1,9 @@
 """Short ways to write DM input and to read EDS output."""
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.eds.codec import EdsCodec
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 

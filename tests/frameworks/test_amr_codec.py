@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
 from hitachi_mrp.frameworks.codec import UnusableGraphError
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 from tests.frameworks.amr_builders import amr, content, example, fitted
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from sklearn import linear_model
 from sklearn.base import BaseEstimator
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsCodec
 from hitachi_mrp.frameworks.eds.regression import Regression
 from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, rules
 from hitachi_mrp.graphs import eds, mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 from tests.frameworks.eds_builders import anchored, convert, example, labels, triples
 

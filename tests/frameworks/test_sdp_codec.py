@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
@@ -12,6 +11,7 @@ from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 

@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
 from hitachi_mrp.frameworks.ucca.preprocess import interleave
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 LABELS = ["CT", "A", "P"]

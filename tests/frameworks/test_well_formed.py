@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.frameworks.amr.codec import AmrScores
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.sdp.codec import SdpScores
@@ -18,6 +17,7 @@ from hitachi_mrp.frameworks.well_formed import decode_eds, decode_sdp
 from hitachi_mrp.graphs import mrp, penman
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text.sentence import Sentence, Token
 from tests.builders import sentence
 from tests.networks import demo_codec, demo_corpus
 

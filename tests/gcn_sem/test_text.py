@@ -7,12 +7,12 @@ from typer.testing import CliRunner
 
 import hitachi_mrp
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora import companion
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.training import train_tagger
 from hitachi_mrp.graphs import conllu
 from hitachi_mrp.graphs.mrp import encode
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text import tagger as companion
 from tests.taggers import parsed, tagger_settings, tiny_corpus
 
 

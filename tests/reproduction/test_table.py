@@ -7,7 +7,6 @@ import pytest
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
@@ -21,6 +20,7 @@ from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import read_description
 from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.training.overlay import Overlay

@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 
 import hitachi_mrp
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import hold_out
 from hitachi_mrp.corpora.terms import SUPPLIED
 from hitachi_mrp.errors import UserError
@@ -18,6 +17,7 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.state import SavedState
 from tests.builders import sentence
 from tests.models import blank_tagger

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.amr.generator import COPY_NODE, COPY_TOKEN
 from hitachi_mrp.frameworks.codec import Lexicons
@@ -18,6 +17,7 @@ from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.parsing.model_folder import save_model
 from hitachi_mrp.settings import DECODING, TASK_SETTINGS
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import load_network, save_network
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.losses import term_weights

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.files import read_json
 from hitachi_mrp.frameworks.amr.generator import NodeSequence
 from hitachi_mrp.frameworks.codec import Lexicons
@@ -17,6 +16,7 @@ from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.settings import DECODING
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.loop import Training

@@ -8,8 +8,8 @@ from hitachi_mrp.corpora.derived_psd.relations import add_relations
 from hitachi_mrp.corpora.derived_psd.relatives import add_relative_clauses
 from hitachi_mrp.corpora.derived_psd.words import Word, read_words
 from hitachi_mrp.corpora.sdp_nodes import psd_node
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.graphs.graph import Edge, Graph
+from hitachi_mrp.text.sentence import Sentence
 
 
 def derive_psd(dm: Graph, sentence: Sentence) -> Graph:

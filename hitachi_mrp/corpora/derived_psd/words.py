@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from hitachi_mrp.corpora.derived_psd.lexicon import lexicon
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Sentence, Token
 
 ADVERBIALS = ("loc", "temp", "manner", "unspec_manner", "nonsp")
 """DM's labels for an adverbial without a preposition."""

@@ -14,9 +14,9 @@ from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
 from hitachi_mrp.corpora.semi import load_semi
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.files import read_resource
+from hitachi_mrp.text.sentence import Example
 
 
 def build_open(added_profiles: Sequence[Path] = (), converter: Converter = PLAIN) -> Corpus:

@@ -13,20 +13,19 @@ from pydantic_core import to_json
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.derived_psd import derive_psd
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.limits import MAX_TOKENS
 from hitachi_mrp.corpora.open import sources
 from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm import derive_dm
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
 from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
 from hitachi_mrp.corpora.redwoods.profiles import Analysis, Item, convert, read_profile
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank, tagged
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.scoring.metrics import METRICS, own_metric
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.text.sentence import MAX_TOKENS, Example, Sentence
 
 STOPPING_SHARE = 0.25  # as in Appendix A
 

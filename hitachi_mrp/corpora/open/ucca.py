@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import conllu
 
-from hitachi_mrp.corpora.companion import tag
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
 from hitachi_mrp.corpora.open.slices import WHOLE, Slice
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank, examples_of
 from hitachi_mrp.corpora.ucca_archives import annotators_tokens, archive_graphs, wiki_split
@@ -17,6 +15,8 @@ from hitachi_mrp.corpora.ucca_guidelines import to_later_guidelines
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.tokens import with_text
+from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.text.tagger import tag
 
 STOPPING_SHARE = 0.3  # as in Appendix A
 

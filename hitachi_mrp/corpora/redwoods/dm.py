@@ -10,8 +10,8 @@ from hitachi_mrp.corpora.redwoods.dm_config import DmConfig, Relation, Treatment
 from hitachi_mrp.corpora.redwoods.dm_frames import Frames
 from hitachi_mrp.corpora.redwoods.dm_nodes import word_nodes
 from hitachi_mrp.corpora.redwoods.dm_words import Word, find_words
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.graphs.graph import Edge, Graph
+from hitachi_mrp.text.sentence import Sentence
 
 ITSELF = "ARG0"
 MULTIWORD = "mwe"

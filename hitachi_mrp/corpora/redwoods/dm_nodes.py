@@ -4,8 +4,8 @@ import re
 
 from hitachi_mrp.corpora.redwoods.dm_frames import Frames
 from hitachi_mrp.corpora.redwoods.dm_words import Word
-from hitachi_mrp.corpora.sentence import Token
 from hitachi_mrp.graphs.graph import Node
+from hitachi_mrp.text.sentence import Token
 
 # A word with several predicates has the frame of the first of these that it has, as "here" has `place_n:x`.
 _KEY_PREDICATES = (

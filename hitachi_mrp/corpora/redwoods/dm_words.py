@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.text.sentence import Sentence, Token
 
 # The grammar attaches these to the word beside them. Signs such as % and & are words.
 _PUNCTUATION = re.compile(r"""[-.,;:!?'"`()\[\]{}*_]+""")

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hitachi_mrp.corpora.companion import parse
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
 from hitachi_mrp.corpora.semeval import PUBLISHED_SIZES
 from hitachi_mrp.corpora.semeval.parts import categories, thinned
-from hitachi_mrp.corpora.sentence import Example, Sentence
-from hitachi_mrp.corpora.tagger import TAGGER_VERSION, TAGGERS
 from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.corpora.ucca_archives import annotators_tokens, archive_graphs, in_order, wiki_split
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Example, Sentence
+from hitachi_mrp.text.spacy_models import TAGGER_VERSION, TAGGERS
+from hitachi_mrp.text.tagger import parse
 
 PARTS = ("train", "development", "test")
 # The last ids of the training and development parts, inferred from the task's sizes. An id is the passage's

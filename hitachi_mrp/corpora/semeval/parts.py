@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from hitachi_mrp.corpora.sentence import Example
+from hitachi_mrp.text.sentence import Example
 
 
 def thinned(examples: list[Example], limit: int | None) -> list[Example]:

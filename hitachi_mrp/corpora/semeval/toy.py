@@ -5,7 +5,7 @@ from dataclasses import replace
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import Part, demo_examples
 from hitachi_mrp.corpora.semeval.parts import categories, thinned
-from hitachi_mrp.corpora.sentence import Example, Sentence
+from hitachi_mrp.text.sentence import Example, Sentence
 
 _VERBS, _NOUNS = ("VERB",), ("NOUN", "PROPN", "PRON")
 _LEANS_ON = dict.fromkeys(("DET", "ADJ", "NUM", "ADP"), _NOUNS) | dict.fromkeys(("AUX", "PART"), _VERBS)

@@ -4,9 +4,9 @@ The paper needed no such step, as the task's own release of Wiki was revised. Th
 Wiki's training sentences with those of EWT and the public sample. What they give is derived data.
 """
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.corpora.ucca_guidelines import nouns, phrases, scenes, units
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Sentence
 
 # Each rule sees the whole tree as the rules before it left it.
 _RULES = (

@@ -1,9 +1,9 @@
 """Rules that find scenes in noun phrases, where the earlier guidelines saw none."""
 
-from hitachi_mrp.corpora.sentence import OUTSIDE
 from hitachi_mrp.corpora.ucca_guidelines.scenes import mark_time
 from hitachi_mrp.corpora.ucca_guidelines.units import Unit
 from hitachi_mrp.corpora.ucca_guidelines.words import listed
+from hitachi_mrp.text.sentence import OUTSIDE
 
 _COMMON_NOUNS = ("NN", "NNS")
 

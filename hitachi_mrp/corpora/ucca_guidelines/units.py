@@ -4,9 +4,9 @@ import re
 from bisect import bisect
 from dataclasses import dataclass, field
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.corpora.ucca_guidelines.words import listed
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span
+from hitachi_mrp.text.sentence import Sentence, Token
 
 _YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s")
 

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon, Pair
 from hitachi_mrp.frameworks.amr.copying import token_labels
 from hitachi_mrp.frameworks.amr.entities import Mention, anonymised_concept, restore_entities
@@ -21,6 +20,7 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import AmrHeadSettings, Settings
+from hitachi_mrp.text.sentence import Example, Sentence
 
 EMPTY_CONCEPT = "amr-empty"  # AMR's own concept for a sentence that says nothing
 DEFAULT_ROLE = "mod"  # for a corpus without a single edge

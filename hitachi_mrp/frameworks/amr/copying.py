@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon
 from hitachi_mrp.frameworks.amr.entities import Mention, label_mentions
 from hitachi_mrp.frameworks.amr.numerals import read_number, readable_spans, starts_number
+from hitachi_mrp.text.sentence import Sentence
 
 
 def token_labels(

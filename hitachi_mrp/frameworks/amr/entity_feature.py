@@ -6,10 +6,10 @@ the tagger's entities, mapped by the AMR training data.
 
 from collections.abc import Iterable, Sequence
 
-from hitachi_mrp.corpora.sentence import OUTSIDE, Example, Sentence
 from hitachi_mrp.frameworks.amr.entities import Mention, label_mentions
 from hitachi_mrp.frameworks.amr.preprocess import Preprocessing
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
+from hitachi_mrp.text.sentence import OUTSIDE, Example, Sentence
 
 
 def fit_recogniser(examples: Iterable[Example], known_phrases: bool) -> Recogniser | None:

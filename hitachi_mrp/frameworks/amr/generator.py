@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention, softmax_in_place
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
@@ -17,6 +16,7 @@ from hitachi_mrp.nn.decoder import AttentionalDecoder
 from hitachi_mrp.nn.layers import Linear
 from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 from hitachi_mrp.settings import AmrHeadSettings
+from hitachi_mrp.text.sentence import Sentence, Token
 
 GENERATE, COPY_TOKEN, COPY_NODE = range(3)
 END = 0  # in the decoder's vocabulary; labels follow it

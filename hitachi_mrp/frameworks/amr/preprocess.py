@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon
 from hitachi_mrp.frameworks.amr.copying import token_labels
 from hitachi_mrp.frameworks.amr.entities import Mention, anonymise
@@ -12,6 +11,7 @@ from hitachi_mrp.frameworks.amr.senses import strip_senses
 from hitachi_mrp.frameworks.amr.tree import TreeNode, to_tree
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Strict
+from hitachi_mrp.text.sentence import Example, Sentence
 
 
 class Preprocessed(NamedTuple):

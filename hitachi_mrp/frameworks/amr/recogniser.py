@@ -11,10 +11,10 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence
 from hitachi_mrp.frameworks.amr.attributes import DATE, PERCENTAGE, has_value, read_name, read_value
 from hitachi_mrp.frameworks.amr.entities import Mention
 from hitachi_mrp.frameworks.amr.numerals import readable_spans
+from hitachi_mrp.text.sentence import OUTSIDE, Sentence
 
 LONGEST_KNOWN_PHRASE = 12  # tokens
 

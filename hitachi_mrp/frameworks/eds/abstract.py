@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.features import edge_features, part_features, word_features
 from hitachi_mrp.frameworks.eds.guesses import is_imperative, needs_thing, takes_whole_phrase
 from hitachi_mrp.frameworks.eds.judge import AbstractNodeClassifier
@@ -13,6 +12,7 @@ from hitachi_mrp.frameworks.eds.quantifiers import missing_quantifiers
 from hitachi_mrp.frameworks.eds.rules import Relation, rules
 from hitachi_mrp.frameworks.eds.surface import Reading, is_degree, is_quantifier
 from hitachi_mrp.frameworks.eds.words import Dependency, Word
+from hitachi_mrp.text.sentence import Sentence
 
 
 def _joins_clauses(edge: Dependency) -> bool:

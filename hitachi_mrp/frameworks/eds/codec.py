@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.eds.abstract import Expansion
 from hitachi_mrp.frameworks.eds.gold import Gold
@@ -20,6 +19,7 @@ from hitachi_mrp.frameworks.eds.repairs import repair
 from hitachi_mrp.frameworks.eds.surface import Reading, read_surface
 from hitachi_mrp.frameworks.eds.words import Word, read_words, token_runs
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.text.sentence import Example, Sentence
 
 FEWEST_CASES = 3  # of a word in one context, before that context can overrule its label
 

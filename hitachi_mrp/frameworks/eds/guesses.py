@@ -1,7 +1,7 @@
 """Rules of thumb for step (ii) of section 5, where DM has lost what EDS tells apart."""
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.words import Word
+from hitachi_mrp.text.sentence import Sentence
 
 _BEFORE_IMPERATIVE = ("do", "n't", "not", "please", "just", "now", "so", "but")
 

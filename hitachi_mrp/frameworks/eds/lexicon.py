@@ -7,9 +7,9 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
+from hitachi_mrp.text.sentence import Sentence
 
 OPEN_CLASSES = ("n", "v", "a")
 PARTS_OF_SPEECH = (*OPEN_CLASSES, "p", "q", "c", "x")

@@ -5,7 +5,6 @@ from itertools import chain, islice
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
@@ -17,6 +16,7 @@ from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import EdsSettings
+from hitachi_mrp.text.sentence import Sentence
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
 UNSEEN_LABEL = 1

@@ -5,9 +5,9 @@ Each rule looks for something that gold graphs hardly ever have, such as an "and
 
 from collections.abc import Iterable, Iterator
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.frameworks.eds.words import Dependency, Word
+from hitachi_mrp.text.sentence import Sentence
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _TRANSITIVE_PREPOSITION = ("e-u-i", "e-x-i")

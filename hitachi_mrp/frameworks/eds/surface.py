@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon
 from hitachi_mrp.frameworks.eds.parts import Part
 from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, rules
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
+from hitachi_mrp.text.sentence import Sentence
 
 
 @dataclass

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.eds.rules import rules
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.text.sentence import Sentence
 
 LONGEST_EXPRESSION = 5  # tokens; an `mwe` edge that reaches further is taken for a parser error
 _NOUN_TYPES = ("n", "named", "numbered")  # for frames that do not open with an instance variable, x

@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from hitachi_mrp.corpora.sdp_nodes import dm_node, psd_node
-from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align_usable
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 _Frames = dict[tuple[str | None, str], str]
 """The most frequent frame by lemma and tag. The lemma None stands for all of the tag's."""

@@ -9,7 +9,6 @@ import numpy as np
 from pydantic import Field
 
 from hitachi_mrp.corpora.sdp_nodes import dm_node, psd_node
-from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.frameworks.arcs import IGNORED, Arcs, ArcScores, certain_classes, mean
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS, FrameLexicon
@@ -18,6 +17,7 @@ from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align, align_usa
 from hitachi_mrp.frameworks.sdp.psd_frames import ValencyLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.settings import SdpHeadSettings, Settings, Strict
+from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 
 @dataclass

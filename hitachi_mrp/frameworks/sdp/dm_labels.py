@@ -8,9 +8,9 @@ from networkx.utils import UnionFind
 from pydantic import BaseModel, ConfigDict
 
 from hitachi_mrp.corpora.sdp_nodes import dm_node
-from hitachi_mrp.corpora.sentence import Sentence, Token
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.text.sentence import Sentence, Token
 
 MULTIWORD = "mwe"
 

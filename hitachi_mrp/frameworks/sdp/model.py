@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
@@ -17,6 +16,7 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Linear, Mlp, dropout
 from hitachi_mrp.settings import SdpHeadSettings
+from hitachi_mrp.text.sentence import Sentence
 
 
 class SdpHead(Head):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hitachi_mrp.corpora.sentence import Example, Sentence, Token
 from hitachi_mrp.frameworks.arcs import ROOT
 from hitachi_mrp.frameworks.codec import UnusableGraphError
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
-from hitachi_mrp.corpora.sentence import Example, Sentence
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.ucca.postprocess import LabelledArc, build_graph
 from hitachi_mrp.frameworks.ucca.preprocess import COMPOUND, interleave, serialise
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import Settings, UccaHeadSettings
+from hitachi_mrp.text.sentence import Example, Sentence
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from itertools import count, repeat
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
@@ -21,6 +20,7 @@ from hitachi_mrp.nn.layers import Mlp, dropout, positional_encoding
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.settings import UccaHeadSettings
+from hitachi_mrp.text.sentence import Sentence
 
 
 class UccaHead(Head):

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from networkx.utils import UnionFind
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.ucca.preprocess import COMPOUND, JOINER
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span
+from hitachi_mrp.text.sentence import Sentence
 
 LabelledArc = tuple[int, int, str]
 """Two places in the sequence of equation 21, and the label between them."""

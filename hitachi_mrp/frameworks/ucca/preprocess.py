@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.arcs import ROOT
 from hitachi_mrp.frameworks.codec import UnusableGraphError
 from hitachi_mrp.graphs.graph import Edge, Graph, Span
+from hitachi_mrp.text.sentence import Sentence
 
 COMPOUND = "CT"
 DEFAULT_CATEGORY = "C"  # for an edge that the data gives no category

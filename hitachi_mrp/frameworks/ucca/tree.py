@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hitachi_mrp.corpora.sentence import Sentence
 from hitachi_mrp.frameworks.arcs import ROOT, Arcs
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores
 from hitachi_mrp.frameworks.ucca.postprocess import LabelledArc, build_graph, units
 from hitachi_mrp.frameworks.ucca.preprocess import DEFAULT_CATEGORY, interleave
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.text.sentence import Sentence
 
 _LEAST_PROBABILITY = 1e-300
 

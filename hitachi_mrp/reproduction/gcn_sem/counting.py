@@ -6,7 +6,6 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from hitachi_mrp.corpora.semeval.conversion import round_trip
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.files import read_text, write_text
 from hitachi_mrp.graphs.bilexical import Dependency, to_dependencies
 from hitachi_mrp.graphs.graph import Graph
@@ -14,6 +13,7 @@ from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.semeval import score_semeval
+from hitachi_mrp.text.sentence import Example
 
 PRIMARY, POOLED = "labeled primary", "labeled all"
 UCCA_METRIC, MRP_METRIC = "ucca metric", "mrp metric"

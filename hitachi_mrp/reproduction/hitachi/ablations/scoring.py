@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
 from hitachi_mrp.corpora.open.sources import is_derived_psd
-from hitachi_mrp.corpora.sentence import Example
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import write_text
@@ -19,6 +18,7 @@ from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import load_frozen, read_description
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.loop import Report

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.training import Example
 
-from hitachi_mrp.corpora import companion
-from hitachi_mrp.corpora.companion import annotate, parse, token_spans, tokenise
-from hitachi_mrp.corpora.tagger import tagger_folder
+from hitachi_mrp.text import tagger as companion
+from hitachi_mrp.text.spacy_models import tagger_folder
+from hitachi_mrp.text.tagger import annotate, parse, token_spans, tokenise
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ class TestTagging:
 def test_the_tagger_gives_what_the_whole_spacy_model_does(sample, monkeypatch):
     texts = [tokenise(example.sentence.id, example.sentence.text) for example in sample]
     ours = parse(texts)
-    monkeypatch.setattr("hitachi_mrp.corpora.companion._tagger", lambda: spacy.load(tagger_folder()))
+    monkeypatch.setattr("hitachi_mrp.text.tagger._tagger", lambda: spacy.load(tagger_folder()))
     assert ours == parse(texts)
 
 

@@ -1,29 +1,31 @@
 """What a user's file asks to have parsed: its sentences, tokenised, one at a time."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from hitachi_mrp.corpora.analyses import Analysis, conllu_id, read_conllu, read_udpipe
-from hitachi_mrp.corpora.companion import Tokenised, tokenise
-from hitachi_mrp.corpora.companion_file import CompanionFile
-from hitachi_mrp.corpora.limits import check_text, check_tokens
-from hitachi_mrp.corpora.lines import Line, LineError, blocks, check_lines, read_lines
-from hitachi_mrp.corpora.running_text import Passage, split_sentences
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
+from hitachi_mrp.text.companion import Analysis, CompanionFile, conllu_id, read_conllu, read_udpipe
+from hitachi_mrp.text.lines import Line, LineError, blocks, check_lines, read_lines
+from hitachi_mrp.text.sentence import MAX_CHARACTERS, MAX_UNBROKEN, check_text, check_tokens
+from hitachi_mrp.text.tagger import Tokenised, sentence_spans, tokenise
 
 FORMATS = ("lines", "text", "conllu", "mrp")
 _SUFFIXES = {".conllu": "conllu", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp"}
 _MOST_COMMENTS = 100  # before the line that shows a file's format
+
+
+WINDOW = 4000  # characters
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,20 @@ class Input(BaseModel):
     input: str
     targets: tuple[str, ...] | None = None
     framework: str | None = None
+
+
+class Passage(NamedTuple):
+    """A stretch of the text, exactly as it is written. Lines and columns count from 1."""
+
+    line: int
+    column: int
+    text: str
+    problem: str | None = None
+
+    def part(self, start: int, end: int | None = None) -> "Passage":
+        before = self.text[:start]
+        column = start - before.rindex("\n") if "\n" in before else self.column + start
+        return Passage(self.line + before.count("\n"), column, self.text[start:end])
 
 
 def read_requests(
@@ -164,3 +180,52 @@ def _notes(analysis: Analysis) -> tuple[str, ...]:
     if not all(word.lemma and word.upos and word.xpos for each in analysis.surfaces for word in each.words):
         notes.append("the tagger supplied the lemmas or tags that were missing")
     return tuple(notes)
+
+
+def split_sentences(lines: Iterable[Line], language: str | None = None) -> Iterator[Passage]:
+    waiting: Passage | None = None  # the last sentence so far, which the next window may continue
+    for window, is_last in _windows(lines):
+        if window.problem or len(window.text.split(maxsplit=1)[0]) > MAX_UNBROKEN:
+            yield window
+            continue
+        if waiting:
+            window = waiting._replace(text=waiting.text + window.text)
+        spans = sentence_spans(window.text, language)
+        goes_on = not is_last and len(window.text) - spans[-1][0] <= MAX_CHARACTERS
+        waiting = window.part(spans.pop()[0]) if goes_on else None
+        yield from (window.part(*span) for span in spans)
+
+
+def _windows(lines: Iterable[Line]) -> Iterator[tuple[Passage, bool]]:
+    """Pieces that end between words, each with whether a sentence must end with it."""
+    window: Passage | None = None
+    for word in _words(lines):
+        stands_alone = not word.text or len(word.text.rstrip()) > MAX_UNBROKEN
+        if window and (stands_alone or len(window.text) > WINDOW):
+            yield window, stands_alone
+            window = None
+        if not stands_alone:
+            window = window._replace(text=window.text + word.text) if window else word
+        elif word.text or word.problem:
+            yield word, True
+    if window:
+        yield window, True
+
+
+def _words(lines: Iterable[Line]) -> Iterator[Passage]:
+    """Each with the space that follows it. A line without words gives one that is empty."""
+    held: Passage | None = None
+    for line in lines:
+        found = re.finditer(r"\S+\s*", line.text + "\n")
+        if held:
+            indent = line.text[: len(line.text) - len(line.text.lstrip())]
+            yield held._replace(text=held.text + indent)
+            held = None
+        for match in found:
+            if held:
+                yield held
+            held = Passage(line.number, match.start() + 1, match[0])
+        if not held:
+            yield Passage(line.number, 1, "", line.problem)
+    if held:
+        yield held

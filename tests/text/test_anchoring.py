@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hitachi_mrp.corpora.anchoring import anchor
-from hitachi_mrp.corpora.companion import token_spans
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.text.anchoring import anchor
+from hitachi_mrp.text.tagger import token_spans
 
 
 def found(text, forms, given=()):

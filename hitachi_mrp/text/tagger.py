@@ -16,9 +16,9 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from hitachi_mrp.corpora.sentence import OUTSIDE, Sentence, Token
-from hitachi_mrp.corpora.tagger import tagger_folder
 from hitachi_mrp.graphs.graph import Span
+from hitachi_mrp.text.sentence import OUTSIDE, Sentence, Token
+from hitachi_mrp.text.spacy_models import tagger_folder
 
 # The tagger knows the typewriter forms best, and one spelling keeps the vocabularies small.
 _PLAIN_PUNCTUATION = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "--", "—": "--", "…": "..."})

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from hitachi_mrp.corpora.tagger import TAGGER, TAGGER_VERSION, tagger_folder
 from hitachi_mrp.errors import TryLaterError, UnavailableError
+from hitachi_mrp.text.spacy_models import TAGGER, TAGGER_VERSION, tagger_folder
 
 RELEASE = f"{TAGGER}-{TAGGER_VERSION}"
 INSTALL = f"""

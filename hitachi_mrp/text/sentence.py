@@ -1,11 +1,17 @@
-"""A sentence with its companion data (section 3.1), and with its gold graphs."""
+"""A sentence with its companion data (section 3.1) and its gold graphs, and how long it may be."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph, Span
 
 OUTSIDE = "O"
+
+
+MAX_TOKENS = 600  # the task's longest sentence has 429, and decoding costs their square
+MAX_CHARACTERS = 10_000
+MAX_UNBROKEN = 1_000  # characters without a space, on which the tokeniser is slow
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,16 @@ class Example:
     def renamed(self, new_id: str) -> "Example":
         graphs = {name: replace(graph, id=new_id) for name, graph in self.graphs.items()}
         return Example(replace(self.sentence, id=new_id), graphs)
+
+
+def check_text(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"a sentence of {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    longest = max(map(len, text.split()), default=0)
+    if longest > MAX_UNBROKEN:
+        raise UserError(f"{longest:,} characters without a space; the limit is {MAX_UNBROKEN:,}")
+
+
+def check_tokens(count: int) -> None:
+    if count > MAX_TOKENS:
+        raise UserError(f"a sentence of {count:,} tokens; the limit is {MAX_TOKENS:,}")

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from hitachi_mrp.corpora import running_text
-from hitachi_mrp.corpora.inputs import sentences_for
-from hitachi_mrp.corpora.requests import read_requests
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.text import inputs as running_text
+from hitachi_mrp.text.companion import sentences_for
+from hitachi_mrp.text.inputs import read_requests
 from tests.models import blank_tagger
 
 
