@@ -99,7 +99,7 @@ def score(
 def _read(path: Path, format: str | None, frameworks: list[str]) -> Graphs:
     from hitachi_mrp.graphs.formats import FORMATS, find_format, read_graphs
     from hitachi_mrp.graphs.mrp import read_mrp
-    from hitachi_mrp.scoring.pairing import MAX_NODES, index_graphs
+    from hitachi_mrp.scoring.score import MAX_NODES, index_graphs
 
     is_shown = path.is_dir() or any(path.suffix.lower() in each.suffixes for each in FORMATS.values())
     name = find_format(path, format).name if format or is_shown else "mrp"
@@ -140,7 +140,7 @@ def _report_doubts(golds: Graphs, answers: Graphs) -> None:
 
 def _report_inexact(scores: Scores, search: Search) -> None:
     from hitachi_mrp.scoring.mrp import searches_officially
-    from hitachi_mrp.scoring.official import STEP_LIMIT
+    from hitachi_mrp.scoring.official_search import STEP_LIMIT
 
     inexact = []
     for name, score in scores.items():

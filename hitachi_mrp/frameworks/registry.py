@@ -14,9 +14,8 @@ from hitachi_mrp.frameworks.sdp.model import DmHead, SdpHead
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec
 from hitachi_mrp.frameworks.ucca.model import UccaHead
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.sdp import labeled_dependencies
-from hitachi_mrp.scoring.ucca import labeled_yields
+from hitachi_mrp.scoring.framework_metrics import labeled_dependencies, labeled_yields
+from hitachi_mrp.scoring.score import Counts
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import Self
 
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval, resampled_f1
 from hitachi_mrp.settings import Strict
 

@@ -23,9 +23,9 @@ from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
 from hitachi_mrp.reproduction.saved_provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
+from hitachi_mrp.scoring.score import Counts
 
 TABLE3, SIZES, COUNTS = "table3.json", "corpus.json", "counts.json"
 

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.edm import score_edm
-from hitachi_mrp.scoring.score import Score
-from hitachi_mrp.scoring.sdp import score_sdp
+from hitachi_mrp.scoring.framework_metrics import score_edm, score_sdp, score_ucca
+from hitachi_mrp.scoring.score import Counts, Score
 from hitachi_mrp.scoring.semeval import score_semeval
 from hitachi_mrp.scoring.smatch import score_smatch
-from hitachi_mrp.scoring.ucca import score_ucca
 
 
 class Metric(NamedTuple):

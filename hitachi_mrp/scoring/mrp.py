@@ -6,14 +6,10 @@ from statistics import fmean
 from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.matching import best_mapping
-from hitachi_mrp.scoring.normalise import normalise
-from hitachi_mrp.scoring.official import as_read, official_mapping
-from hitachi_mrp.scoring.pairing import pair_graphs
-from hitachi_mrp.scoring.problem import build_problem
-from hitachi_mrp.scoring.score import Rows, Score
-from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts
+from hitachi_mrp.scoring.exact_search import best_mapping
+from hitachi_mrp.scoring.official_search import as_read, official_mapping
+from hitachi_mrp.scoring.score import Counts, Rows, Score, pair_graphs
+from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches, facts, normalise
 
 # `official` maps UCCA's nodes as the official scorer does, step limit included. Other frameworks stay exact.
 Search = Literal["exact", "official"]
@@ -94,9 +90,7 @@ def align(gold: Graph, system: Graph, search: Search = "exact") -> Alignment:
     is_official = searches_officially(gold.framework, search)
     gold, system = (normalise(as_read(graph) if is_official else graph) for graph in (gold, system))
     tuples = facts(gold), facts(system)
-    found = (
-        official_mapping(gold, system) if is_official else best_mapping(build_problem(gold, system, *tuples))
-    )
+    found = official_mapping(gold, system) if is_official else best_mapping(gold, system, *tuples)
     return Alignment(gold, system, *tuples, *found)
 
 

@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.flattening import flatten_pair
-from hitachi_mrp.scoring.score import Rows, Score
-from hitachi_mrp.scoring.ucca import edge_rows
-from hitachi_mrp.scoring.units import TERMINAL, Passage, Yield, read_passages
+from hitachi_mrp.scoring.framework_metrics import edge_rows
+from hitachi_mrp.scoring.score import Counts, Rows, Score
+from hitachi_mrp.scoring.semeval_normalisation import TERMINAL, Passage, Yield, normalised_passages
 
 CATEGORIES = (*"DCNEFGLHAPURS", TERMINAL)  # as in the task's results; others follow them when they occur
 
@@ -31,8 +29,7 @@ def score_semeval(gold: Iterable[Graph], system: Iterable[Graph]) -> SemevalScor
 
 
 def _compare(gold: Graph, system: Graph) -> Rows:
-    passages = read_passages(gold, system)
-    flatten_pair(*passages)
+    passages = normalised_passages(gold, system)
     edges = [list(_edges(passage)) for passage in passages]
     kinds = [[_units(side, remote) for side in edges] for remote in (False, True)]
     labeled = (_labeled(*sides) for sides in kinds)

@@ -5,13 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.matching import best_mapping
-from hitachi_mrp.scoring.normalise import normalise
-from hitachi_mrp.scoring.pairing import pair_graphs
-from hitachi_mrp.scoring.problem import build_problem
-from hitachi_mrp.scoring.score import Score
-from hitachi_mrp.scoring.tuples import Fact, count_matches, stated_facts
+from hitachi_mrp.scoring.exact_search import best_mapping
+from hitachi_mrp.scoring.score import Counts, Score, pair_graphs
+from hitachi_mrp.scoring.tuples import Fact, count_matches, normalise, stated_facts
 
 
 class SmatchScore(Score):
@@ -24,7 +20,7 @@ def score_smatch(gold: Iterable[Graph], system: Iterable[Graph]) -> SmatchScore:
     for pair in pair_graphs(gold, system):
         graph, answer = map(_normalise, pair)
         triples = _triples(graph), _triples(answer)
-        mapping, exact = best_mapping(build_problem(graph, answer, *triples))
+        mapping, exact = best_mapping(graph, answer, *triples)
         score.graphs[graph.id] = {"all": sum(count_matches(*triples, mapping).values(), Counts())}
         if not exact:
             score.inexact.append(graph.id)

@@ -12,7 +12,7 @@ import pytest
 from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.graph import Edge
 from hitachi_mrp.graphs.validation import usable_graph
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import score_semeval
 
 pytestmark = pytest.mark.oracle

@@ -10,8 +10,8 @@ from hitachi_mrp.reproduction.hitachi.audit.arithmetic import arithmetic
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
 from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import GraphScore, MrpScore
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS
 from tests.reproduction.recorded import special_labels, table_of
 

@@ -16,7 +16,7 @@ from hitachi_mrp.reproduction.report import error_browser as module
 from hitachi_mrp.reproduction.report.differences import differences
 from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
 from hitachi_mrp.scoring.mrp import score_graph
-from hitachi_mrp.scoring.pairing import pair_graphs
+from hitachi_mrp.scoring.score import pair_graphs
 
 
 def amr(labels, edges, top=0):

@@ -26,9 +26,9 @@ from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_ori
 from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.screen import screen
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 from tests.pretrained import write_tiny_elmo

@@ -24,7 +24,7 @@ from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED
 from hitachi_mrp.reproduction.rendering import markdown
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
 from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.users import User, jobs_done, printed_row

@@ -1,10 +1,8 @@
 from hitachi_mrp.graphs.graph import Node
-from hitachi_mrp.scoring.counts import Counts
-from hitachi_mrp.scoring.edm import score_edm
+from hitachi_mrp.scoring.framework_metrics import labeled_dependencies, labeled_yields, score_edm, score_sdp
 from hitachi_mrp.scoring.metrics import own_counts
-from hitachi_mrp.scoring.sdp import labeled_dependencies, score_sdp
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.smatch import score_smatch
-from hitachi_mrp.scoring.ucca import labeled_yields
 from tests.scoring.graphs import REMOTE, graph
 
 TEXT = "Old owls hoot."

@@ -6,9 +6,8 @@ import pytest
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Node
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import macro_f1, score_mrp
-from hitachi_mrp.scoring.pairing import MAX_NODES
+from hitachi_mrp.scoring.score import MAX_NODES, Counts
 from tests.scoring.graphs import REMOTE, compare, graph
 
 

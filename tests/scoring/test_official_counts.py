@@ -7,9 +7,9 @@ import pytest
 
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import METRICS, own_counts, own_metric
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS
 
 

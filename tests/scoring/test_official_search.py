@@ -2,11 +2,11 @@
 
 import pytest
 
-from hitachi_mrp.scoring import official, turns
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring import official_search
 from hitachi_mrp.scoring.mrp import score_graph
-from hitachi_mrp.scoring.normalise import characters, normalise
-from hitachi_mrp.scoring.visiting import plan_visit
+from hitachi_mrp.scoring.mtool_node_order import mtool_node_order
+from hitachi_mrp.scoring.score import Counts
+from hitachi_mrp.scoring.tuples import characters, normalise
 from tests.scoring.graphs import REMOTE, graph, random_ucca_pair
 
 LIMIT = 1500
@@ -29,10 +29,10 @@ def searched_tuples(one):
 
 def walk(gold, system):
     """Yields, after each step, the mapping that the search would keep if it stopped there."""
-    visit = plan_visit(gold, system)
-    nodes, unpaired = list(visit.first_choices), len(system.nodes)
+    order = mtool_node_order(gold, system)
+    nodes, unpaired = list(order.first_choices), len(system.nodes)
     wanted, offered = searched_tuples(gold), searched_tuples(system)
-    best, kept, kept_matches = 0, visit.first_choices, 0
+    best, kept, kept_matches = 0, order.first_choices, 0
 
     def prospects(to):
         """For each gold tuple, the number of system tuples that it may still match."""
@@ -46,17 +46,17 @@ def walk(gold, system):
         ]
 
     def is_allowed(node, partner, to):
-        below = [other for earlier, other in to.items() if visit.gold_above[node, earlier]]
+        below = [other for earlier, other in to.items() if order.gold_above[node, earlier]]
         return partner == unpaired or (
-            visit.may_pair[node, partner]
-            and all(other == unpaired or visit.system_above[partner, other] for other in below)
+            order.may_pair[node, partner]
+            and all(other == unpaired or order.system_above[partner, other] for other in below)
         )
 
     def descend(to, free):
         nonlocal best, kept, kept_matches
         node = nodes[len(to)]
-        first = visit.first_choices[node]
-        free = sorted(free, key=lambda each: (-visit.appeal[node, each], each != unpaired, each))
+        first = order.first_choices[node]
+        free = sorted(free, key=lambda each: (-order.appeal[node, each], each != unpaired, each))
         free = [unpaired, *free] if first == unpaired else sorted(free, key=lambda each: each != first)
         for at, partner in enumerate([*free, unpaired]):
             if not is_allowed(node, partner, to):
@@ -78,13 +78,16 @@ def walk(gold, system):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_search_equals_a_walk_on_both_sides_of_each_step_that_matters(seed, monkeypatch):
     if seed % 6 == 0:
-        monkeypatch.setattr(turns, "MAX_PENDING", 2)  # as in a large graph
-    gold, system = (normalise(official.as_read(each)) for each in random_ucca_pair(seed))
+        monkeypatch.setattr(official_search, "MAX_PENDING", 2)  # as in a large graph
+    gold, system = (normalise(official_search.as_read(each)) for each in random_ucca_pair(seed))
     kept = [mapping for mapping, _ in zip(walk(gold, system), range(LIMIT + 1), strict=False)]
     changes = [step for step in range(1, len(kept)) if kept[step] != kept[step - 1]] + [len(kept)]
     for limit in {min(step - before, LIMIT) for step in changes for before in (0, 1)}:
-        monkeypatch.setattr(official, "STEP_LIMIT", limit)
-        assert official.official_mapping(gold, system) == (kept[: limit + 1][-1], len(kept) <= limit), limit
+        monkeypatch.setattr(official_search, "STEP_LIMIT", limit)
+        assert official_search.official_mapping(gold, system) == (
+            kept[: limit + 1][-1],
+            len(kept) <= limit,
+        ), limit
 
 
 def test_a_finished_search_has_the_optimum_where_it_sees_the_metric_s_tuples():

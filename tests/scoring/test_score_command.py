@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 from hitachi_mrp.cli.score import Metric, score
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import ucca_xml
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import encode, write_mrp
-from hitachi_mrp.scoring import official, problem
+from hitachi_mrp.scoring import exact_search, official_search
 from hitachi_mrp.scoring.metrics import TITLES
 from tests.scoring.graphs import graph
 
@@ -54,13 +55,13 @@ def test_unpaired_graphs_are_reported(run):
 
 @pytest.mark.parametrize("metric", ["mrp", "smatch"])
 def test_inexact_graphs_are_named(run, monkeypatch, metric):
-    monkeypatch.setattr(problem, "MAX_CANDIDATES", 1)
+    monkeypatch.setattr(exact_search, "MAX_CANDIDATES", 1)
     graphs = [graph("amr", "aa", id="hard"), graph("amr", "a", id="easy")]
     assert run(graphs, graphs, "--metric", metric).stderr.endswith("lower bound: 1 (amr hard)\n")
 
 
 def test_the_official_search_says_how_many_graphs_it_cut_off(run, monkeypatch):
-    monkeypatch.setattr(official, "STEP_LIMIT", 5)
+    monkeypatch.setattr(official_search, "STEP_LIMIT", 5)
     graphs = [graph("ucca", "abcd", id="long"), graph("ucca", "a", id="short"), graph("amr", "abcd")]
     result = run(graphs, graphs, "--json", "--search", "official")
     assert [json.loads(result.stdout)[name]["exact"] for name in ("ucca", "amr")] == [1, 1]
@@ -163,3 +164,51 @@ def test_the_suffix_shows_the_format_unless_it_is_given(tmp_path, capsys):
 def test_anchors_in_another_text_are_reported(run):
     assert "another text" in run([scene("P")], [replace(scene("P"), text="Owls  hoot")]).stderr
     assert not run([scene("P")], [replace(scene("P"), text="Owls\nhoot")]).stderr
+
+
+@pytest.fixture
+def counts(tmp_path, capsys):
+    """Gold, system and matching tuples. The files are saved as a Windows editor would."""
+
+    def run(gold, system):
+        paths = [tmp_path / "gold.mrp", tmp_path / "system.mrp"]
+        for path, each in zip(paths, (gold, system), strict=True):
+            path.write_bytes(f"\r\n{encode(each)}\r\n\r\n".encode("utf-8-sig"))
+        score(*paths, as_json=True)
+        total = json.loads(capsys.readouterr().out)[gold.framework]["all"]
+        return total["g"], total["s"], total["c"]
+
+    return run
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_cyclic_rootless_and_empty_graphs_on_either_side(counts, framework):
+    ring = graph(framework, "猫犬", [(0, 1, "A"), (1, 0, "A"), (1, 0, "A")])
+    rooted = graph(framework, "猫犬", [(0, 1, "A")], tops=[0])
+    empty = graph(framework, [])
+    assert counts(ring, ring) == (4, 4, 4)
+    assert (counts(ring, empty), counts(empty, ring)) == ((4, 0, 0), (0, 4, 0))
+    assert counts(rooted, ring) == counts(ring, rooted) == (4, 4, 3)
+
+
+@pytest.mark.parametrize("framework", ["dm", "eds", "ucca"])
+def test_anchors_on_punctuation_alone_or_past_the_end(counts, framework):
+    marks = graph(framework, [[(1, 2)], [(2, 3)]], text="猫?!")
+    assert counts(marks, marks) == (2, 2, 2)
+    assert counts(marks, graph(framework, [[(0, 1)], [(2, 99)]])) == (2, 2, 1)
+
+
+@pytest.mark.parametrize("framework", ["ucca", "amr"])
+def test_a_deep_graph_needs_no_recursion(counts, framework):
+    deep = graph(framework, map(str, range(1100)), [(at, at + 1, "A") for at in range(1099)])
+    assert counts(deep, graph(framework, ["0", "1099"], [(0, 1, "B")])) == (2199, 3, 2)
+
+
+def test_too_many_nodes_are_refused_at_their_line(counts):
+    with pytest.raises(UserError, match=r"system\.mrp, line 2: graph g has 2,001 nodes; the limit is 2,000"):
+        counts(graph("amr", "a"), graph("amr", "a" * 2001))
+
+
+def test_vast_anchors_are_refused(counts):
+    with pytest.raises(UserError, match="eds graph g cover 3,000,000 characters"):
+        counts(graph("eds", "a", text="a" * 100_000), graph("eds", [[(0, 10**9)]] * 30))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.graphs.graph import Edge, Graph
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
 from tests.scoring.graphs import REMOTE, graph
 

@@ -1,8 +1,7 @@
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.scoring.sdp import labeled_dependencies
-from hitachi_mrp.scoring.ucca import labeled_yields
+from hitachi_mrp.scoring.framework_metrics import labeled_dependencies, labeled_yields
 from hitachi_mrp.training import batches
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.stopping import JOINT, Best, EarlyStopping, Validation

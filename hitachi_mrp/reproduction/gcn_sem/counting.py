@@ -9,9 +9,9 @@ from hitachi_mrp.corpora.semeval.conversion import round_trip
 from hitachi_mrp.files import read_text, write_text
 from hitachi_mrp.graphs.bilexical import Dependency, to_dependencies
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import score_semeval
 from hitachi_mrp.text.sentence import Example
 

@@ -12,7 +12,7 @@ from hitachi_mrp.reproduction.gcn_sem.counting import Rows, read_counts
 from hitachi_mrp.reproduction.gcn_sem.notes import caveats
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval, resampled_change, resampled_f1
 from hitachi_mrp.settings import Strict
 

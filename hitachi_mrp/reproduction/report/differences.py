@@ -9,8 +9,8 @@ import networkx as nx
 from hitachi_mrp.graphs.drawing.canvas import node_name
 from hitachi_mrp.graphs.drawing.labels import anchored_text, shorten
 from hitachi_mrp.graphs.graph import Graph, Node
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import align
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS, Fact, count_matches
 
 LONGEST_NAME = 40

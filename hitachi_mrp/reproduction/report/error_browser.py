@@ -20,7 +20,7 @@ from hitachi_mrp.graphs.drawing.inline import inline_svg
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.reproduction.report.differences import differences
 from hitachi_mrp.reproduction.report.page import absent, macros
-from hitachi_mrp.scoring.pairing import pair_graphs
+from hitachi_mrp.scoring.score import pair_graphs
 
 LEFT_OUT = "Recorded results leave out the error browser, as it holds other people's text."
 MOST_SENTENCES = 200  # of one set

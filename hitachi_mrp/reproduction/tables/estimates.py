@@ -9,7 +9,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.published import ALL, AVERAGE, SPECIFIC, task_average
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.tables.comparison import Comparability, Comparison
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval, resampled_f1
 
 

@@ -9,7 +9,7 @@ from hitachi_mrp.reproduction.hitachi.ablations.grids import grids
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Entry, NotRun
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts, ScoreArm
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.settings import FeatureSources
 
 

@@ -14,7 +14,7 @@ from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
-from hitachi_mrp.scoring.counts import Counts
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 
 _TOO_FEW = " So few support no conclusion, whatever the interval."

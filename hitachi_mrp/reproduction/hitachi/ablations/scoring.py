@@ -14,8 +14,8 @@ from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, ScoredOn
 from hitachi_mrp.reproduction.selection import Outcome
-from hitachi_mrp.scoring.counts import Counts
 from hitachi_mrp.scoring.mrp import MrpScore
+from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.text.sentence import Example

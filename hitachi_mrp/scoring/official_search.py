@@ -1,27 +1,36 @@
-"""One level of the official search for each gold node: the partners that it tries, and what they cost.
+"""The UCCA node mapping that mtool finds, also where its step limit cuts it off.
 
-The search bounds a partial mapping by the gold tuples that it may still match. An edge is lost when its first
-end gets a partner with no such edge, or else when its second end gets the wrong one.
+Its search is a depth-first branch and bound (McGregor 1982), in which each partner tried is a step. The
+result depends on the count of steps, but most need not be taken: the partners that fail the bound are counted
+in one go, and a subtree that held no better mapping is only counted when it recurs.
+
+Each gold node has one level of the search, its *turn*. A partial mapping is bounded by the gold tuples that
+it may still match. An edge is lost when its first end gets a partner with no such edge, or else when its
+second end gets the wrong one.
 
 A *column* is a system node's position, or past those, a way to stay unpaired. Sets of columns are bit masks.
 The first such way is always open, and is tried last. The others are *blanks*: a node whose first choice is to
-stay unpaired adds one, and from then on the official search deals it out like a system node.
+stay unpaired adds one, and from then on mtool deals it out like a system node.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache, reduce
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.problem import Ends
-from hitachi_mrp.scoring.tuples import Fact, facts
-from hitachi_mrp.scoring.visiting import Visit
+from hitachi_mrp.graphs.graph import Edge, Graph
+from hitachi_mrp.scoring.mtool_node_order import NodeOrder, mtool_node_order
+from hitachi_mrp.scoring.tuples import Ends, Fact, facts
 
+STEP_LIMIT = 500_000
+CELLS_KEPT = 10_000_000  # in each cache, whose entries can be a whole row of columns
 MAX_PENDING = 64  # with more demands than this, subtrees seldom recur and their keys would fill the memory
+
+Subtree = Iterator["Subtree"]  # yields each subtree below it, to be walked before it goes on
 
 # What the partners chosen so far ask of later ones, or empty if nothing. For edges it is the number that each
 # column would lose, and for dominance a bit for each column that would break it. Bytes are hashed only once.
@@ -29,6 +38,104 @@ Demand = bytes
 COUNT_TYPE = np.int32
 EMPTY_SLOT = -1  # the last in the list of demands, where no turn writes
 Reader = Callable[[list[Demand]], tuple[Demand, ...]]
+
+
+def as_read(graph: Graph) -> Graph:
+    """The official scorer reads only the first of the edges with one source, target and label.
+
+    The others become copies of it, which add no tuple and leave the edges in their places.
+    """
+    first: dict[Hashable, Edge] = {}
+    edges = [first.setdefault((edge.source, edge.target, edge.label), edge) for edge in graph.edges]
+    return replace(graph, edges=edges)
+
+
+def official_mapping(gold: Graph, system: Graph) -> tuple[dict[int, int], bool]:
+    """The partner of each mapped node of a normalised gold graph, and whether the search finished."""
+    if not gold.nodes:
+        return {}, True
+    search = _Search(gold, system)
+    search.run()
+    mapping = {node: column for node, column in search.kept.items() if column < len(system.nodes)}
+    return mapping, search.steps <= STEP_LIMIT
+
+
+class _Search:
+    def __init__(self, gold: Graph, system: Graph) -> None:
+        node_order = mtool_node_order(gold, system)
+        self.turns, self.bound = _plan_turns(gold, system, node_order)
+        self.unpaired = len(system.nodes)
+        self.width = len(self.turns[0].rank)
+        remember = lru_cache(CELLS_KEPT // self.width)
+        self.options, self.in_order = remember(Turn.options), remember(Turn.in_order)
+        self.new_demands, self.up_to = remember(Turn.demands), remember(Turn.up_to)
+        self.steps = 0  # a turn adds its own only when it ends
+        self.best = 0  # the bound that a mapping must beat
+        self.kept, self.kept_matches = node_order.first_choices, 0
+        # By turn, along the path that is being walked.
+        self.chosen = [0] * len(self.turns)
+        self.tried = [0] * len(self.turns)
+        self.demands: list[Demand] = [b""] * (self.turns[-1].slots.stop + 1)
+        self.subtree_steps: list[dict[Hashable, int]] = [{} for _ in self.turns]
+
+    def run(self) -> None:
+        all_columns = (1 << self.width) - 1
+        path = [self._subtree(0, all_columns, self.bound)]  # not recursion, which a deep graph would overflow
+        while path and self.steps <= STEP_LIMIT:
+            if below := next(path[-1], None):
+                path.append(below)
+            else:
+                path.pop()
+
+    def _subtree(self, at: int, free: int, bound: int) -> Subtree:
+        turn, demands, unpaired = self.turns[at], self.demands, self.unpaired
+        allowed, hopeful, losses = self.options(turn, turn.due(demands), bound - self.best)
+        inherited = turn.inherited(demands)
+        self.tried[at] = tried = free & allowed
+        for column in self.in_order(turn, free & hopeful):
+            left = bound - losses[column]
+            best = self.best
+            if left <= best:
+                continue
+            self.chosen[at] = column
+            if at + 1 == len(self.turns):
+                self._complete(left)
+                continue
+            demands[turn.slots] = self.new_demands(turn, column, inherited)
+            rest = free if column == unpaired else free ^ (1 << column)
+            following, known = self.turns[at + 1], self.subtree_steps[at + 1]
+            if following.pending is None:
+                yield self._subtree(at + 1, rest, left)
+                continue
+            # All that the subtree depends on. Blanks are alike, so only their number matters.
+            key = (
+                rest & following.usable,
+                (rest >> unpaired).bit_count(),
+                left - best,
+                following.pending(demands),
+            )
+            if steps := known.get(key):
+                self.steps += steps
+                continue
+            before = self.steps
+            yield self._subtree(at + 1, rest, left)
+            if self.best == best:
+                known[key] = self.steps - before
+        self.steps += tried.bit_count()
+
+    def _complete(self, bound: int) -> None:
+        """Take a mapping that beats the best, if the official search gets as far."""
+        path = list(zip(self.turns, self.chosen, self.tried, strict=True))
+        step = self.steps + sum(
+            (tried & self.up_to(turn, column)).bit_count() for turn, column, tried in path
+        )
+        if step > STEP_LIMIT + 1:  # it checks the limit before a step, and so takes one more
+            self.steps = step
+            return
+        self.best = bound
+        matches = bound + sum(turn.overcount[column] for turn, column, _ in path)
+        if matches > self.kept_matches:
+            self.kept, self.kept_matches = {turn.node: column for turn, column, _ in path}, matches
 
 
 class Claim(NamedTuple):
@@ -93,12 +200,13 @@ class Turn:
         return _mask(self.rank <= self.rank[column])
 
 
-def plan_turns(gold: Graph, system: Graph, visit: Visit) -> tuple[list[Turn], int]:
+def _plan_turns(gold: Graph, system: Graph, node_order: NodeOrder) -> tuple[list[Turn], int]:
     """The turns, and the bound before the first: the gold tuples that some system tuple is like."""
     unpaired = len(system.nodes)
-    width = unpaired + 1 + list(visit.first_choices.values()).count(unpaired)
+    width = unpaired + 1 + list(node_order.first_choices.values()).count(unpaired)
     turns = [
-        Turn(node, order, width) for node, order in zip(visit.first_choices, _orders(visit), strict=True)
+        Turn(node, order, width)
+        for node, order in zip(node_order.first_choices, _orders(node_order), strict=True)
     ]
     place = {turn.node: at for at, turn in enumerate(turns)}
     offered: dict[Hashable, list[Ends]] = defaultdict(list)
@@ -122,11 +230,11 @@ def plan_turns(gold: Graph, system: Graph, visit: Visit) -> tuple[list[Turn], in
         else:
             turns[first].losses += like.lacking
             turns[first].claims[Claim((second,), is_dominance=False)].append(like.demand)
-    _claim_dominance(turns, visit)
+    _claim_dominance(turns, node_order)
     _assign_slots(turns)
     usable = 0
     for turn in reversed(turns):
-        turn.usable = usable = usable | _mask(visit.may_pair[turn.node])
+        turn.usable = usable = usable | _mask(node_order.may_pair[turn.node])
     return turns, bound
 
 
@@ -156,33 +264,33 @@ def _searched_facts(graph: Graph) -> list[Fact]:
     return list(dict.fromkeys(found))
 
 
-def _orders(visit: Visit) -> list[np.ndarray]:
+def _orders(node_order: NodeOrder) -> list[np.ndarray]:
     """The first choice leads and the rest go by appeal. In a tie, blanks precede the nodes, as listed."""
-    unpaired = len(visit.system_above)
+    unpaired = len(node_order.system_above)
     blanks: list[int] = []
     orders = []
-    for node, first in visit.first_choices.items():
+    for node, first in node_order.first_choices.items():
         if first == unpaired:
             first += len(blanks) + 1
             blanks.append(first)
-        columns = np.append(np.array(blanks, dtype=int), np.flatnonzero(visit.may_pair[node]))
-        by_appeal = np.lexsort([-visit.appeal[node, np.minimum(columns, unpaired)], columns != first])
+        columns = np.append(np.array(blanks, dtype=int), np.flatnonzero(node_order.may_pair[node]))
+        by_appeal = np.lexsort([-node_order.appeal[node, np.minimum(columns, unpaired)], columns != first])
         orders.append(np.append(columns[by_appeal], unpaired))
     return orders
 
 
-def _claim_dominance(turns: list[Turn], visit: Visit) -> None:
-    unpaired = len(visit.system_above)
+def _claim_dominance(turns: list[Turn], node_order: NodeOrder) -> None:
+    unpaired = len(node_order.system_above)
 
     @cache
     def demand(column: int) -> Demand:
         if column >= unpaired:
             return b""
-        return np.packbits(~visit.system_above[:, column], bitorder="little").tobytes()
+        return np.packbits(~node_order.system_above[:, column], bitorder="little").tobytes()
 
     nodes = [turn.node for turn in turns]
     for turn in turns:
-        if ancestors := np.flatnonzero(visit.gold_above[nodes, turn.node]).tolist():
+        if ancestors := np.flatnonzero(node_order.gold_above[nodes, turn.node]).tolist():
             turn.claims[Claim(tuple(ancestors), is_dominance=True)].append(demand)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hitachi_mrp.scoring.dominance import dominance
-from hitachi_mrp.scoring.visiting import plan_visit
+from hitachi_mrp.scoring.mtool_node_order import mtool_node_order
+from hitachi_mrp.scoring.tuples import dominance
 from tests.scoring.graphs import REMOTE, compare, graph
 
 TEXT, WORDS = "aa bbb cccc", [[(0, 2)], [(3, 6)], [(7, 11)]]
@@ -16,7 +16,7 @@ def ucca(edges, units=0):
 
 
 def turns(gold, system):
-    order = list(plan_visit(gold, system).first_choices)
+    order = list(mtool_node_order(gold, system).first_choices)
     return [order.index(node) for node in range(len(order))]
 
 

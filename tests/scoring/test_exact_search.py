@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.scoring import matching, problem
-from hitachi_mrp.scoring.dominance import dominance
-from hitachi_mrp.scoring.normalise import normalise
-from hitachi_mrp.scoring.visiting import plan_visit
+from hitachi_mrp.scoring import exact_search
+from hitachi_mrp.scoring.mtool_node_order import mtool_node_order
+from hitachi_mrp.scoring.tuples import dominance, normalise
 from tests.scoring.graphs import REMOTE, compare, graph
 
 
@@ -54,7 +53,7 @@ def brute_force(gold, system):
     wanted, offered = tuples(gold), tuples(system)
     gold_above, system_above = precedence(gold), precedence(system)
     gold_parents, system_parents = ({a for a, _ in above} for above in (gold_above, system_above))
-    order = plan_visit(normalise(gold), normalise(system)).first_choices
+    order = mtool_node_order(normalise(gold), normalise(system)).first_choices
     turn = {node: at for at, node in enumerate(order)}
     if gold.framework == "ucca":
         gold_above = {(a, b) for a, b in gold_above if turn[b] < turn[a]}
@@ -94,8 +93,8 @@ def test_the_search_equals_brute_force(framework):
 @pytest.mark.parametrize("framework", ["dm", "ucca", "amr"])
 def test_branching_alone_finds_the_best(framework, monkeypatch):
     """Small graphs are mostly settled by local search and cuts, which would hide a fault in the branching."""
-    monkeypatch.setattr(matching, "climb", lambda _, mapping: mapping)
-    monkeypatch.setattr(matching.Relaxation, "cut", lambda *_: False)
+    monkeypatch.setattr(exact_search, "_climb", lambda _, mapping: mapping)
+    monkeypatch.setattr(exact_search.Relaxation, "cut", lambda *_: False)
     for seed in range(60):
         pair = random_pair(framework, seed)
         score = compare(*pair)
@@ -103,9 +102,9 @@ def test_branching_alone_finds_the_best(framework, monkeypatch):
 
 
 @pytest.mark.parametrize("framework", ["dm", "ucca", "amr"])
-@pytest.mark.parametrize(("module", "limit"), [(matching, "WORK_LIMIT"), (problem, "MAX_CANDIDATES")])
-def test_at_a_limit_the_count_is_a_lower_bound_and_says_so(framework, module, limit, monkeypatch):
-    monkeypatch.setattr(module, limit, 0)
+@pytest.mark.parametrize("limit", ["WORK_LIMIT", "MAX_CANDIDATES"])
+def test_at_a_limit_the_count_is_a_lower_bound_and_says_so(framework, limit, monkeypatch):
+    monkeypatch.setattr(exact_search, limit, 0)
     shortfalls = []
     for seed in range(30):
         pair = random_pair(framework, seed)

@@ -1,4 +1,4 @@
-"""The order in which the official scorer maps UCCA's gold nodes, and its rules for their partners."""
+"""The order in which mtool, the official scorer, maps UCCA's gold nodes, and its rules for their partners."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.scoring.dominance import dominance
-from hitachi_mrp.scoring.normalise import characters
+from hitachi_mrp.scoring.tuples import characters, dominance
 
 Features = list[tuple[int, Hashable]]  # each with its node's position
 
 
 @dataclass(frozen=True)
-class Visit:
+class NodeOrder:
     """Nodes are named by position. One column past the last system node stands for having no partner."""
 
     first_choices: dict[int, int]  # each gold node's partner in a greedy pairing, in the order of their turns
@@ -24,8 +23,8 @@ class Visit:
     system_above: np.ndarray  # [system node, system node]
 
 
-def plan_visit(gold: Graph, system: Graph) -> Visit:
-    """The visit of two normalised graphs.
+def mtool_node_order(gold: Graph, system: Graph) -> NodeOrder:
+    """The order and the rules for two normalised graphs.
 
     Pairs that agree on being a top go first, then those whose yields share the most characters, then those
     with the most like-labelled edges.
@@ -41,7 +40,9 @@ def plan_visit(gold: Graph, system: Graph) -> Visit:
     # The official scorer tests a node only against those that it mapped before, and the first not at all.
     may_pair = np.equal.outer(gold_above.any(axis=1), system_above.any(axis=1)) | (turn == 0)[:, None]
     gold_above &= turn[:, None] > turn
-    return Visit(first_choices, 1000 * agreement + 10 * shared + alike, may_pair, gold_above, system_above)
+    return NodeOrder(
+        first_choices, 1000 * agreement + 10 * shared + alike, may_pair, gold_above, system_above
+    )
 
 
 def _pair_greedily(cells: np.ndarray, system: Graph) -> dict[int, int]:
