@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hitachi_mrp.cli.choices import FileFormat, Framework
+from hitachi_mrp.cli.choices import FileFormat
 
 IDS_SHOWN = 5
 
@@ -19,7 +19,8 @@ def convert(
         FileFormat | None, typer.Option("--from", help="The format to read, if the suffix does not show it.")
     ] = None,
     framework: Annotated[
-        Framework | None, typer.Option(help="Convert only this one. Says whether an SDP file is DM or PSD.")
+        str | None,
+        typer.Option(metavar="F", help="Convert only this one. Says whether an SDP file is DM or PSD."),
     ] = None,
     text: Annotated[
         Path | None,
@@ -31,11 +32,10 @@ def convert(
 ) -> None:
     """Convert graphs between MRP, SDP 2015, PENMAN, native EDS, UCCA XML and UCCA in CoNLL-U."""
     from hitachi_mrp.errors import UserError
-    from hitachi_mrp.graphs.conversion import Conversion
+    from hitachi_mrp.graphs.conversion import Conversion, read_texts
     from hitachi_mrp.graphs.entries import one_line
     from hitachi_mrp.graphs.formats import FORMATS, find_format, read_entries
     from hitachi_mrp.graphs.streams import input_name, protect_inputs, require_writable_output
-    from hitachi_mrp.graphs.texts import read_texts
 
     protect_inputs(output, path, text)
     require_writable_output(output)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hitachi_mrp.cli.choices import FileFormat, Framework
+from hitachi_mrp.cli.choices import FileFormat
 
 
 def validate(
@@ -16,7 +16,8 @@ def validate(
         FileFormat | None, typer.Option("--from", help="The format, if the suffix does not show it.")
     ] = None,
     framework: Annotated[
-        Framework | None, typer.Option(help="Check only this one. Says whether an SDP file is DM or PSD.")
+        str | None,
+        typer.Option(metavar="F", help="Check only this one. Says whether an SDP file is DM or PSD."),
     ] = None,
 ) -> None:
     """List every ill-formed graph with its line and the cause. The exit status is 1 if there is one."""

@@ -4,16 +4,19 @@ The scheme loses much, and the task's results bear that loss. A token keeps only
 unit that it heads. So no State comes back, units that share a head merge, and all scenes end at the top.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import networkx as nx
 
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span
-from hitachi_mrp.graphs.ucca_heads import TERMINAL, Heads
 
 SCENE, LINKER, PUNCTUATION = "H", "L", "U"
+TERMINAL = "Terminal"
+PRIORITY = ("C", "N", "H", "P", "S", "A", "D", "T", "Q", "E", "R", "F", "L", "LR", "LA", "G", TERMINAL, "U")
+_RANKS = {label: rank for rank, label in enumerate(PRIORITY)}
 
 
 class Dependency(NamedTuple):
@@ -95,7 +98,7 @@ def from_dependencies(
 
 
 def _stray_label(form: str) -> str:
-    """For a token that no unit covers."""
+    """The category of a token that no unit covers."""
     return "F" if any(map(str.isalnum, form)) else PUNCTUATION
 
 
@@ -131,7 +134,7 @@ def _forest(dependencies: Sequence[Dependency]) -> tuple[list[int | None], list[
 
 
 def _add_remotes(graph: Graph, units: dict[int | None, int], remotes: Iterable[Remote]) -> None:
-    """All but those that would repeat an edge or close a cycle."""
+    """Add the remote edges, except those that would repeat an edge or close a cycle."""
     links = nx.DiGraph((edge.source, edge.target) for edge in graph.edges)
     for head, dependent, label in remotes:
         if label and head in units and dependent in units:
@@ -139,3 +142,70 @@ def _add_remotes(graph: Graph, units: dict[int | None, int], remotes: Iterable[R
             if not links.has_edge(source, target) and not nx.has_path(links, target, source):
                 links.add_edge(source, target)
                 graph.edges.append(Edge(source, target, label, attributes=[("remote", True)]))
+
+
+class _Child(NamedTuple):
+    label: str
+    token: int  # its head
+    unit: int | None = None  # None for one of the parent's own tokens
+
+
+class Heads:
+    """The token that heads each unit: the head of its first child in `PRIORITY`, the leftmost among equals."""
+
+    def __init__(self, graph: Graph, spans: Sequence[Span]) -> None:
+        self.token: dict[int, int] = {}  # by unit, for those with tokens
+        self._top = graph.tops[0] if graph.tops else None
+        self._children = _own_tokens(graph, spans)
+        for unit, parent, label in reversed(descent(graph)):
+            if children := self._children[unit]:
+                children.sort(key=lambda child: (_RANKS.get(child.label, _RANKS["G"]), child.token))
+                self.token[unit] = children[0].token
+                if parent is not None:
+                    self._children[parent].append(_Child(label, self.token[unit], unit))
+        self._highest = {child.unit for child, _ in self._attached()}
+
+    def attachments(self) -> Iterator[tuple[int, int | None, str]]:
+        """Each token under the top, the token that it depends on, and the category of its highest unit."""
+        return ((child.token, head, child.label) for child, head in self._attached())
+
+    def is_highest(self, unit: int) -> bool:
+        """Whether no unit above this one, the top aside, has the same head."""
+        return unit in self._highest
+
+    def _attached(self) -> Iterator[tuple[_Child, int | None]]:
+        for unit, head in self.token.items():
+            first, *others = self._children[unit]
+            if unit == self._top:
+                yield first, None
+            yield from ((child, head) for child in others)
+
+
+def _own_tokens(graph: Graph, spans: Sequence[Span]) -> dict[int, list[_Child]]:
+    """The tokens that each unit anchors. A token that several anchors overlap goes to the first."""
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    owners: dict[int, int] = {}
+    for node in graph.nodes:
+        for start, end in node.anchors:
+            for token in range(bisect_right(ends, start), bisect_left(starts, end)):
+                owners.setdefault(token, node.id)
+    children = defaultdict(list)
+    for token, unit in owners.items():
+        children[unit].append(_Child(TERMINAL, token))
+    return children
+
+
+def descent(graph: Graph) -> list[tuple[int, int | None, str]]:
+    """Each unit under the top with its parent and its first category, once and after that parent."""
+    outgoing: dict[int, list[Edge]] = defaultdict(list)
+    for edge in graph.edges:
+        if not edge.is_remote:
+            outgoing[edge.source].append(edge)
+    order: list[tuple[int, int | None, str]] = [(top, None, "") for top in graph.tops[:1]]
+    seen = set(graph.tops[:1])
+    for unit, _, _ in order:
+        for edge in outgoing[unit]:
+            if edge.target not in seen:
+                seen.add(edge.target)
+                order.append((edge.target, unit, edge.label or ""))
+    return order

@@ -1,17 +1,21 @@
-"""From one format to another, with an account of all that changed on the way."""
+"""Conversion between formats. Each graph is read back after writing, to report what the format lost."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from hitachi_mrp.errors import UserError
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import keep_permissions, replacing
+from hitachi_mrp.graphs.bilexical import descent
 from hitachi_mrp.graphs.entries import Entry, one_line
-from hitachi_mrp.graphs.formats import Format
-from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.graphs.losses import losses
-from hitachi_mrp.graphs.streams import is_stream, write_output
+from hitachi_mrp.graphs.formats import FORMATS, Format
+from hitachi_mrp.graphs.graph import Edge, Graph, Value, normal_role
+from hitachi_mrp.graphs.streams import content_suffix, is_stream, read_input, write_output
 from hitachi_mrp.graphs.tokens import with_text
 from hitachi_mrp.graphs.validation import usable_graph
 
@@ -40,7 +44,7 @@ class Conversion:
     def save(self, path: Path) -> None:
         """A format with one graph a file gets a folder, unless `path` is a stream or has its suffix."""
         if self.target.one_graph:
-            if not is_stream(path) and path.suffix.lower() not in self.target.suffixes:
+            if not is_stream(path) and content_suffix(path) not in self.target.suffixes:
                 return self._save_folder(path)
             if (count := len(self.written)) != 1:
                 raise UserError(
@@ -101,3 +105,93 @@ class Conversion:
                     keep_permissions(folder / name, draft / name)
         except OSError as error:
             raise UserError(f"cannot write {folder}: {error.strerror}") from None
+
+
+def losses(original: Graph, copy: Graph) -> list[str]:
+    """The parts that differ. Node ids, order and the direction in which an edge is written do not count."""
+    found = ["the id"] if copy.id != original.id else []
+    if original.text and copy.text != original.text:
+        is_respaced = "".join((copy.text or "").split()) == "".join(original.text.split())
+        found.append("the spacing of the text" if is_respaced else "the text")
+        with suppress(UserError):  # the anchors are then compared as they are
+            copy = with_text(copy, original.text)
+    if len(copy.nodes) != len(original.nodes):
+        return [*found, "some nodes"]
+    ours, theirs = _parts(original), _parts(copy)
+    changed = [name for name in ours if ours[name] != theirs[name]]
+    if not changed and original.framework == "ucca" and _nesting(original) != _nesting(copy):
+        found.append("the nesting of some units")
+    return found + [f"some {name}" for name in changed]
+
+
+def _parts(graph: Graph) -> dict[str, Counter[Hashable]]:
+    """Each part apart from the others, so that a changed label does not count as changed edges too."""
+    return {
+        "labels": Counter(node.label for node in graph.nodes),
+        "properties": Counter(_pairs(node.properties) for node in graph.nodes if node.properties),
+        "anchors": Counter(tuple(sorted(node.anchors)) for node in graph.nodes if node.anchors),
+        "tops": Counter({None: len(graph.tops)}),
+        "edges": Counter(_role(edge) for edge in graph.edges),
+        "edge attributes": Counter(pair for edge in graph.edges for pair in _attributes(edge)),
+    }
+
+
+def _nesting(graph: Graph) -> Counter[Hashable]:
+    """The edges between yields. A sum of hashes stands for a yield, so a deep graph takes linear time."""
+    yields = {node.id: sum(hash(str(anchor)) for anchor in node.anchors) for node in graph.nodes}
+    for unit, parent, _ in reversed(descent(graph)):
+        if parent is not None:
+            yields[parent] += yields[unit]
+    return Counter((yields[edge.source], yields[edge.target], edge.label) for edge in graph.edges)
+
+
+def _role(edge: Edge) -> str | None:
+    return edge.normal or normal_role(edge.label or "") or edge.label
+
+
+def _attributes(edge: Edge) -> list[tuple[str, str]]:
+    pairs = [(name, value.lower()) for name, value in _pairs(edge.attributes)]
+    return [pair for pair in pairs if pair != ("remote", "false")]
+
+
+def _pairs(pairs: list[tuple[str, Value]]) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted((name, str(value)) for name, value in pairs))
+
+
+class _Input(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+    input: str
+
+
+def read_texts(path: Path) -> dict[str, str]:
+    """Lines of an id, a tab and the text; or, by its suffix, an MRP file such as the task's `input.mrp`."""
+    parse = _mrp_line if content_suffix(path) in FORMATS["mrp"].suffixes else _plain_line
+    texts: dict[str, str] = {}
+    for number, line in enumerate(read_input(path).split("\n"), start=1):
+        try:
+            if line.strip():
+                sentence_id, text = parse(line)
+                if texts.setdefault(sentence_id, text) != text:
+                    raise UserError(f"a second, different text for {sentence_id}")
+        except UserError as error:
+            raise UserError(one_line(f"{path}, line {number}: {error}")) from None
+    if not texts:
+        raise UserError(f"{path} has no sentences")
+    return texts
+
+
+def _plain_line(line: str) -> tuple[str, str]:
+    sentence_id, tab, text = line.partition("\t")
+    if not tab:
+        raise UserError("expected an id, a tab and the text")
+    return sentence_id.strip(), text.rstrip()
+
+
+def _mrp_line(line: str) -> tuple[str, str]:
+    try:
+        record = _Input.model_validate_json(line)
+    except ValidationError as error:
+        raise UserError(first_problem(error).replace("at line 1 column", "at column")) from None
+    return record.id, record.input

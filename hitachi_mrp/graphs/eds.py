@@ -13,7 +13,7 @@ from delphin.lnk import Lnk
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.quoting import STRING, quote, unquote
+from hitachi_mrp.graphs.penman import STRING, quote, unquote
 
 _NOT_IN_A_SYMBOL = re.compile(r"[\s:,<(\[\]{}]|^[#|]|^$")
 _BOUNDARY = re.compile(rf"\({STRING}\)|^[ \t]*(?P<heading>#)|(?P<open>{{)|(?P<close>}})", re.MULTILINE)

@@ -8,7 +8,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import conllu, eds, mrp, penman, sdp, ucca_xml
 from hitachi_mrp.graphs.entries import Entry
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name, read_input
+from hitachi_mrp.graphs.streams import STANDARD_STREAM, content_suffix, input_name, read_input
 from hitachi_mrp.graphs.validation import usable_graph
 
 
@@ -80,7 +80,7 @@ def find_format(path: Path, name: str | None = None) -> Format:
         xml, table = FORMATS["ucca-xml"], FORMATS["conllu"]
         return table if _files(path, table) and not _files(path, xml) else xml
     for format in FORMATS.values():
-        if path.suffix.lower() in format.suffixes:
+        if content_suffix(path) in format.suffixes:
             return format
     if not path.exists():
         raise UserError(f"cannot read {path}: No such file or directory")
@@ -88,4 +88,4 @@ def find_format(path: Path, name: str | None = None) -> Format:
 
 
 def _files(folder: Path, format: Format) -> list[Path]:
-    return sorted(each for each in folder.iterdir() if each.suffix.lower() in format.suffixes)
+    return sorted(each for each in folder.iterdir() if content_suffix(each) in format.suffixes)

@@ -1,8 +1,9 @@
-"""The one graph type that all five frameworks share, as the MRP 2019 task defines it."""
+"""The one graph type that all frameworks share, as the MRP 2019 task defines it."""
 
 from dataclasses import dataclass, field
 
 FRAMEWORKS = ("dm", "psd", "eds", "ucca", "amr")
+"""The five frameworks of the 2019 task. A graph may name any other."""
 
 Span = tuple[int, int]
 """Character positions in the text: the first, and one past the last."""

@@ -11,12 +11,13 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import read_text, write_text
+from hitachi_mrp.files import replacing
 from hitachi_mrp.graphs.entries import MAX_NODES, Entry, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
+from hitachi_mrp.graphs.streams import input_name, packing, read_input
 from hitachi_mrp.graphs.validation import broken_references, usable_graph
 
-FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2}
+FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2, "ptg": 1, "drg": 2}
 # The official scorer skips a graph that has no `time`. A fixed one keeps equal graphs in equal files.
 UNDATED = "1970-01-01"
 
@@ -64,12 +65,14 @@ class _Graph(_Record):
     edges: list[_Edge] | None = None
 
 
-def read_mrp(path: Path, max_nodes: int = MAX_NODES) -> list[Graph]:
-    return [usable_graph(replace(entry, file=str(path))) for entry in scan(read_text(path), max_nodes)]
+def read_mrp(path: Path | str, max_nodes: int = MAX_NODES) -> list[Graph]:
+    entries = scan(read_input(Path(path)), max_nodes)
+    return [usable_graph(replace(entry, file=input_name(Path(path)))) for entry in entries]
 
 
-def write_mrp(path: Path, graphs: Iterable[Graph]) -> None:
-    write_text(path, "".join(encode(graph) + "\n" for graph in graphs))
+def write_mrp(path: Path | str, graphs: Iterable[Graph]) -> None:
+    with replacing(Path(path)) as draft, draft.open("wb") as file, packing(Path(path), file) as write:
+        write("".join(encode(graph) + "\n" for graph in graphs))
 
 
 def scan(text: str, max_nodes: int = MAX_NODES) -> Iterator[Entry]:

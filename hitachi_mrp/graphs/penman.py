@@ -14,10 +14,14 @@ from penman.tree import Node as Branching
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, normal_role
-from hitachi_mrp.graphs.penman_blocks import blocks, count_nodes, metadata
-from hitachi_mrp.graphs.quoting import quote, unquote
 
 MAX_INDENTED = 500  # nodes; indenting a chain takes the square of its length
+STRING = r'"(?:[^"\\\n]|\\.)*+"'
+
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
+_TOKEN = re.compile(rf'{STRING}|(?P<comment>#.*)|(?P<open>\()|(?P<close>\))|[^\s"()]+|".*')
+_FIELD = re.compile(r"(?<![^\s#])::(\S+)")
 _NOT_IN_A_SYMBOL = re.compile(r'[\s"()/:~]|^#|^$')
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 _BARE_CONSTANT = re.compile(r"[-+]|-?[0-9]+(\.[0-9]+)?|imperative|expressive|interrogative")
@@ -27,7 +31,7 @@ logging.getLogger("penman").setLevel(logging.ERROR)  # what it warns of is refus
 
 def scan(text: str) -> Iterator[Entry]:
     """The id and the text come from `::id` and `::snt`. A graph without an id gets its number in the file."""
-    for number, (line, block) in enumerate(blocks(text), start=1):
+    for number, (line, block) in enumerate(_blocks(text), start=1):
         yield read_entry(line, block, partial(_decode_block, str(number)))
 
 
@@ -87,7 +91,7 @@ def _decode(text: str, graph: Graph, notes: list[str]) -> Graph:
 
 def _instances(graph_id: str, text: str) -> list[Branching]:
     """The nodes in the order of writing."""
-    size = count_nodes(text)
+    size = _count_nodes(text)
     check_size(graph_id, size)
     # Given one string, penman would also split it at U+2028, and would refuse a comment inside a graph.
     lines = ["" if line.lstrip().startswith("#") else line for line in text.split("\n")]
@@ -173,3 +177,72 @@ def _room_to_nest(depth: int) -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Each graph with the comments before it, and its first line.
+
+    A graph ends at its closing parenthesis. A broken one ends at the next metadata, or at a parenthesis
+    after a blank line, so that it does not hide the graphs that follow.
+    """
+    line, done = 1, 0
+    for start, end in _extents(text):
+        line += text.count("\n", done, start)
+        done = start
+        yield line, text[start:end]
+
+
+def metadata(block: str) -> dict[str, str]:
+    """The `::key value` fields. A `::snt` that starts its line takes all of it, as a text can hold `::`."""
+    fields = {}
+    for line in block.split("\n"):
+        line = line.strip(" \t")
+        if sentence := re.fullmatch(r"#\s*::snt(?:[ \t]+(.*))?", line):
+            fields["snt"] = sentence[1] or ""
+        elif line.startswith("#"):
+            _, *parts = _FIELD.split(line)
+            fields |= {key: value.strip() for key, value in zip(parts[::2], parts[1::2], strict=True)}
+        elif line:
+            break
+    return fields
+
+
+def _count_nodes(block: str) -> int:
+    return sum(bool(token["open"]) for token in _TOKEN.finditer(block))
+
+
+def _extents(text: str) -> Iterator[tuple[int, int]]:
+    start, depth, has_body, has_id, end = None, 0, False, False, 0
+    for token in _TOKEN.finditer(text):
+        keys = _FIELD.findall(token["comment"] or "")
+        is_id = keys[:1] != ["snt"] and "id" in keys
+        after_blank = (
+            token["open"] and text.count("\n", end, token.start()) > 1 and text[token.start() - 1] == "\n"
+        )
+        if start is not None and ((has_body and (keys or after_blank)) or (has_id and is_id)):
+            yield start, end
+            start = None
+        if start is None:
+            if token["comment"] and not keys:
+                continue
+            start, depth, has_body, has_id = token.start(), 0, False, False
+        end = token.end()
+        has_id |= is_id
+        has_body |= not token["comment"]
+        depth += bool(token["open"]) - bool(token["close"])
+        if token["close"] and depth <= 0:
+            yield start, end
+            start = None
+    if start is not None and (has_body or has_id):
+        yield start, end
+
+
+def quote(text: str) -> str:
+    return f'"{text.translate(str.maketrans(_ESCAPES))}"'
+
+
+def unquote(text: str) -> str:
+    """The content of a string. Anything else is returned unchanged."""
+    if not text.startswith('"'):
+        return text
+    return re.sub(r"\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), text[1:-1])

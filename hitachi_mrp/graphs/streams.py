@@ -1,17 +1,20 @@
-"""Files, or `-` for standard input and output, as UTF-8 whatever the locale."""
+"""Input and output as UTF-8 in any locale: a file, a gzipped file (by the suffix .gz), or `-` for a pipe."""
 
+import gzip
 import io
 import os
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_text, replacing, require_writable
+from hitachi_mrp.files import replacing, require_writable
 
 STANDARD_STREAM = Path("-")
+_GZIP_MAGIC = b"\x1f\x8b"
 _MOST_LINKS = 40  # as in Linux, so that a loop of links ends
 
 
@@ -19,14 +22,40 @@ def input_name(path: Path) -> str:
     return "standard input" if path == STANDARD_STREAM else str(path)
 
 
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def content_suffix(path: Path) -> str:
+    """The suffix in lower case, such as `.mrp` for both `a.mrp` and `a.MRP.gz`."""
+    return (path.with_suffix("") if is_gzipped(path) else path).suffix.lower()
+
+
 def read_input(path: Path) -> str:
-    if path != STANDARD_STREAM:
-        return read_text(path)
     try:
-        return io.TextIOWrapper(io.BytesIO(sys.stdin.buffer.read()), encoding="utf-8-sig").read()
+        content = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
+        if is_gzipped(path):
+            content = gzip.decompress(content)
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
+        if error.object.startswith(_GZIP_MAGIC):
+            raise UserError(f"{input_name(path)} is gzipped. Unpack it, or end its name in .gz.") from None
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise UserError(f"standard input, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+        raise UserError(f"{input_name(path)}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"cannot unpack {path}: {error}") from None
+    except OSError as error:
+        raise UserError(f"cannot read {input_name(path)}: {error.strerror}") from None
+
+
+@contextmanager
+def packing(path: Path, file: BinaryIO) -> Iterator[Callable[[str | bytes], object]]:
+    """Yield a function that writes to `file`, through gzip if `path` ends in .gz.
+
+    The header has no name and no time, so equal content gives equal bytes.
+    """
+    with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if is_gzipped(path) else nullcontext(file) as target:
+        yield lambda content: target.write(_encoded(content))
 
 
 def write_output(path: Path, content: str | bytes) -> None:
@@ -46,8 +75,8 @@ def output_writer(path: Path) -> Iterator[Callable[[str | bytes], object]]:
     if path == STANDARD_STREAM:
         yield lambda content: _write_standard_output(_encoded(content))
         return
-    with _naming_failures(str(path)), _opened(path) as file:
-        yield lambda content: file.write(_encoded(content))
+    with _naming_failures(str(path)), _opened(path) as file, packing(path, file) as write:
+        yield write
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What makes a graph ill-formed for its framework."""
+"""What makes a graph ill-formed: general checks for any framework, and further ones for the five of 2019."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
@@ -20,8 +20,10 @@ IDS_SHOWN = 8
 def problems(graph: Graph) -> list[str]:
     """Every fault of the graph. Without a text, anchors are not checked against its length."""
     found = [*broken_references(graph), *_repeats(graph), *_missing_parts(graph), *_bad_anchors(graph)]
-    if graph.framework not in FRAMEWORKS:
-        found.append(f"the framework `{graph.framework}` is none of {', '.join(FRAMEWORKS)}")
+    if not graph.framework:
+        found.append("the framework has no name")
+    elif (name := graph.framework.strip().lower()) in FRAMEWORKS and name != graph.framework:
+        found.append(f"the framework `{graph.framework}` should be written `{name}`")
     if not graph.nodes:
         if any(character.isalnum() for character in graph.text or ""):
             found.append("no nodes, though the text has words")
@@ -83,7 +85,7 @@ def _missing_parts(graph: Graph) -> Iterator[str]:
         if graph.framework in ANCHORED and not node.anchors:
             yield f"node {node.id} has no anchors"
     for edge in graph.edges:
-        if not edge.label:
+        if graph.framework in FRAMEWORKS and not edge.label:  # DRG has edges without labels
             yield f"the edge from {edge.source} to {edge.target} has no label"
 
 

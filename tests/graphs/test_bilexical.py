@@ -3,10 +3,16 @@ import random
 import pytest
 
 from hitachi_mrp.corpora.demo import _ucca
-from hitachi_mrp.graphs.bilexical import Dependency, Remote, from_dependencies, to_dependencies, to_remotes
+from hitachi_mrp.graphs.bilexical import (
+    PRIORITY,
+    Dependency,
+    Remote,
+    from_dependencies,
+    to_dependencies,
+    to_remotes,
+)
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.tokens import joined_spans
-from hitachi_mrp.graphs.ucca_heads import PRIORITY
 from hitachi_mrp.graphs.validation import problems
 from tests.builders import sentence
 from tests.graphs.notations import chain, isomorphic

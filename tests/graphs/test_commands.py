@@ -1,5 +1,6 @@
 """`convert` and `validate`, as a user runs them."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -81,6 +82,14 @@ def test_there_and_back_through_a_pipe(run, graph, name, texts):
 def test_what_a_format_does_not_keep_is_reported(run, graph, name, parts):
     notes = run(f"convert in.mrp --to {name}", graph).stderr.splitlines()
     assert notes == [f"note: {name} does not keep {part}: 1 graph ({graph.id})" for part in parts]
+
+
+@pytest.mark.parametrize(("graph", "name"), [(DM, "sdp"), (EDS, "eds"), (UCCA, "ucca-xml"), (AMR, "penman")])
+def test_any_format_is_gzipped_by_its_suffix(run, graph, name):
+    packed = Path(f"out{FORMATS[name].suffixes[0]}.gz")
+    run(f"convert in.mrp --to {name} --output {packed}", graph)
+    assert gzip.decompress(packed.read_bytes()) == run(f"convert in.mrp --to {name}").stdout_bytes
+    assert [each.framework for each in read_graphs(packed)] == [graph.framework]
 
 
 def test_what_is_left_out_or_supplied_is_reported(run):

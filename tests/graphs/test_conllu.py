@@ -6,9 +6,9 @@ from hitachi_mrp.cli.convert import convert
 from hitachi_mrp.corpora.downloads import fetch_members, source
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import conllu
+from hitachi_mrp.graphs.conversion import losses
 from hitachi_mrp.graphs.formats import read_graphs
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.graphs.losses import losses
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.graphs.validation import problems
 from tests.graphs.notations import AWKWARD, RESERVED, SCRIPTS, isomorphic, mistakes, only_graph

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.graphs import eds
+from hitachi_mrp.graphs.conversion import losses
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.losses import losses
 from tests.graphs.notations import isomorphic, mistakes, only_graph, strings
 
 NOTATION = '#7\n{e2:\n x4:named<0:3>("Zoë {}")[]\n e2:_nap_v_1<4:9>[ARG1 x4]\n}\n'

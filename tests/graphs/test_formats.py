@@ -7,10 +7,9 @@ import pytest
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import entries
+from hitachi_mrp.graphs.conversion import losses, read_texts
 from hitachi_mrp.graphs.formats import FORMATS, read_entries, read_graphs
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.losses import losses
-from hitachi_mrp.graphs.texts import read_texts
 from hitachi_mrp.graphs.tokens import with_text
 from hitachi_mrp.graphs.validation import file_problems
 from tests.graphs.notations import chain, only_graph

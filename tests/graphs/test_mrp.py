@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -73,6 +74,25 @@ def test_files_as_editors_save_them(tmp_path, form):
     path = tmp_path / "graphs.mrp"
     path.write_bytes(form.format(line()).encode())
     assert read_mrp(path) == [GRAPH, GRAPH]
+
+
+def test_equal_graphs_give_equal_gzipped_files(tmp_path):
+    first, second = tmp_path / "a.mrp.gz", tmp_path / "b.mrp.gz"
+    write_mrp(first, [GRAPH])
+    write_mrp(str(second), [GRAPH])
+    assert first.read_bytes() == second.read_bytes()
+    assert first.read_bytes()[4:8] == bytes(4)  # the time stamp
+    assert json.loads(gzip.decompress(first.read_bytes())) == RECORD
+    assert read_mrp(str(first)) == [GRAPH]
+
+
+@pytest.mark.parametrize(
+    ("name", "end", "cause"), [("a.mrp.gz", -9, "cannot unpack"), ("a.mrp", None, "is gzipped")]
+)
+def test_a_gzipped_file_that_is_cut_short_or_misnamed_is_named(tmp_path, name, end, cause):
+    (tmp_path / name).write_bytes(gzip.compress(line().encode())[:end])
+    with pytest.raises(UserError, match=cause):
+        read_mrp(tmp_path / name)
 
 
 def test_unicode_line_separators_stay_inside_the_text(tmp_path):

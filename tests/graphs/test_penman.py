@@ -1,8 +1,13 @@
+import penman as library
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.penman import decode
+from tests.graphs.notations import isomorphic, mistakes, only_graph, strings, words
 
 
 def test_constants_become_properties_and_wiki_is_dropped():
@@ -52,3 +57,99 @@ def test_an_inverse_role_keeps_its_direction_and_names_its_normal(role, normal):
 def test_bad_notation_is_refused(text, cause):
     with pytest.raises(UserError, match=f"graph 7 .*{cause}"):
         decode(text, "7", None)
+
+
+def flat(graph):
+    return " ".join(penman.encode(graph).split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# A release (1 of 2)\n\n# ::id a ::date today\n# ::snt Cats :) nap\n(c / cat)\n\n(d / dog)\n# end\n",
+        "# ::id a\n\n# ::snt Cats :) nap\n\n(c /\n\n  # (a remark\n  cat)\n\n\n(d / dog)",
+        "  #::snt Cats :) nap\n  # ::id a \n(c / cat) (d / dog)",
+    ],
+    ids=["header", "blank lines", "one line"],
+)
+def test_metadata_gives_the_id_and_the_text(text):
+    read = [(each.graph.id, each.graph.text, each.graph.nodes[0].label) for each in penman.scan(text)]
+    assert read == [("a", "Cats :) nap", "cat"), ("2", None, "dog")]
+
+
+def test_what_is_left_out_is_noted():
+    (entry,) = penman.scan('# ::date today\n(c / cat~e.1 :wiki - :mod~2 (b / big) :value "a~1"~e.3,4)')
+    assert entry.graph.nodes == [Node(0, "cat", [("value", "a~1")]), Node(1, "big")]
+    assert entry.graph.edges == [Edge(0, 1, "mod", "domain")]
+    assert {note.split()[2] for note in entry.notes} == {"metadata", "alignments", ":wiki,"}
+
+
+@pytest.mark.parametrize(
+    ("broken", "line"),
+    [
+        ("# ::id b\n(c / cat\n  :mod (s / small)", 5),
+        ("(c / cat\n  small)", 4),
+        ('(c / cat :value "open)', 3),
+        ("stray words", 3),
+        (")", 3),
+        ("# ::id b\n# ::snt No graph follows.", 3),
+    ],
+)
+def test_a_broken_graph_is_named_and_hides_no_other(broken, line):
+    text = f"(a / ant)\n\n{broken}\n\n# ::id z\n(z / zebra)\n"
+    assert [at for at, _ in mistakes(penman, text)] == [line]
+    assert [entry.graph.nodes[0].label for entry in penman.scan(text) if entry.graph] == ["ant", "zebra"]
+
+
+def test_names_are_quoted_and_numbers_and_signs_are_not():
+    nodes = [
+        Node(0, "nap-01", [("polarity", "-"), ("quant", 2), ("value", "n2")]),
+        Node(1, "name", [("op1", "7")]),
+    ]
+    assert flat(Graph("s", "amr", "No.", [0], nodes, [Edge(0, 1, "name")])) == (
+        '# ::id s # ::snt No. (n / nap-01 :polarity - :quant 2 :value "n2" :name (n2 / name :op1 "7"))'
+    )
+
+
+@pytest.mark.parametrize(
+    ("role", "turned"),
+    [("ARG0", "ARG0-of"), ("ARG0-of", "ARG0"), ("mod", "domain"), ("prep-out-of", "prep-out-of-of")],
+)
+def test_an_edge_into_the_top_is_turned_round(role, turned):
+    graph = Graph("s", "amr", None, [0], [Node(0, "cat"), Node(1, "dog")], [Edge(1, 0, role)])
+    assert flat(graph) == f"# ::id s (c / cat :{turned} (d / dog))"
+
+
+def test_an_empty_graph_survives():
+    assert only_graph(penman, penman.encode(Graph("s", "amr", ""))) == Graph("s", "amr", "")
+
+
+@pytest.mark.parametrize(
+    ("tops", "cause"), [([], "0 tops"), ([0, 1], "2 tops"), ([0], "node 1 is not connected")]
+)
+def test_a_graph_that_is_not_rooted_is_refused(tops, cause):
+    with pytest.raises(UserError, match=cause):
+        penman.encode(Graph("s", "amr", None, tops, [Node(0, "cat"), Node(1, "dog")]))
+
+
+@st.composite
+def connected_graphs(draw):
+    size = draw(st.integers(1, 6))
+    properties = st.lists(st.tuples(st.sampled_from(["op1", "polarity", "mode"]), strings), max_size=2)
+    nodes = [Node(at, draw(strings), draw(properties)) for at in range(size)]
+    ends = [draw(st.permutations([at, draw(st.integers(0, at - 1))])) for at in range(1, size)]
+    ends += draw(st.lists(st.tuples(*[st.integers(0, size - 1)] * 2), max_size=3))
+    roles = st.sampled_from(["ARG0", "ARG1-of", "mod", "domain", "prep-out-of", "instance", "кто"])
+    edges = [Edge(*pair, role := draw(roles), penman.normal_role(role)) for pair in ends]
+    text = " ".join(draw(st.lists(words | st.just("x ::id\u2028y"), max_size=4)))
+    return Graph("s.1", "amr", text, [draw(st.integers(0, size - 1))], nodes, edges)
+
+
+@given(connected_graphs())
+def test_any_connected_graph_survives_writing_and_reading(graph):
+    notation = penman.encode(graph)
+    copy = only_graph(penman, notation)
+    assert (copy.id, copy.text) == (graph.id, graph.text)
+    assert isomorphic(copy, graph)
+    (tree,) = library.iterparse(notation.split("\n"))
+    assert len(tree.nodes()) == len(graph.nodes)

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.graphs import ucca_xml
+from hitachi_mrp.graphs.conversion import losses
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.losses import losses
 from hitachi_mrp.graphs.tokens import with_text
 from hitachi_mrp.graphs.validation import problems
 from tests.graphs.notations import isomorphic, mistakes, only_graph, sentences

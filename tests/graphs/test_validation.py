@@ -30,6 +30,7 @@ def more(*edges):
         *map(graph, FRAMEWORKS),
         graph("dm", tops=[], edges=[]),
         graph("psd", tops=[0, 1]),
+        graph("drg", **last_node(), **more(Edge(0, 1))),
         graph("amr", **more(Edge(0, 1, "ARG0"))),
         graph("amr", edges=[Edge(0, 1, "ARG0"), Edge(2, 0, "mod")]),
         graph("ucca", **more(Edge(1, 0, "P"), Edge(2, 0, "A", None, REMOTE))),
@@ -44,7 +45,7 @@ def test_what_a_framework_allows(well_formed):
 @pytest.mark.parametrize(
     ("framework", "changes", "causes"),
     [
-        ("DM", {}, ["none of dm, psd"]),
+        ("DM", {}, ["should be written `dm`"]),
         ("dm", {"nodes": [*NODES, NODES[0]]}, ["node 0 comes twice"]),
         ("dm", more(Edge(1, 0, "A")), ["the A edge from 1 to 0 comes more than once"]),
         ("dm", more(Edge(8, 9, "A")), ["needs node 8", "needs node 9"]),
@@ -66,6 +67,7 @@ def test_what_a_framework_allows(well_formed):
         ("ucca", more(Edge(0, 0, "A", None, REMOTE)), ["a cycle runs through node 0"]),
         ("ucca", last_node(), ["node 2 is a leaf without anchors"]),
         ("ucca", {"tops": [1, 9], **more(Edge(9, 0, "A"))}, ["a top is node 9", "needs node 9", "2 tops"]),
+        ("ptg", {"tops": [9]}, ["a top is node 9"]),
         ("amr", {"tops": []}, ["no top"]),
         ("amr", {"edges": []}, ["no edge joins node 0", "no edge joins node 2"]),
         ("amr", last_node(), ["node 2 has no label"]),

@@ -14,7 +14,7 @@ from hitachi_mrp.corpora.treebank import Treebank, examples_of
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.formats import read_graphs
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.graphs.penman_blocks import metadata
+from hitachi_mrp.graphs.penman import metadata
 from hitachi_mrp.graphs.validation import problems
 
 DEVELOPMENT_END = 288  # sentences of The Little Prince; LPPS lies among the rest

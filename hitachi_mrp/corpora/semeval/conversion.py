@@ -8,10 +8,9 @@ import conllu
 from hitachi_mrp.corpora.downloads import fetch_members, source
 from hitachi_mrp.corpora.ingredients import Ingredients
 from hitachi_mrp.corpora.ucca_archives import archive_graphs
-from hitachi_mrp.graphs.bilexical import Dependency, from_dependencies, to_dependencies
+from hitachi_mrp.graphs.bilexical import Dependency, Heads, from_dependencies, to_dependencies
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.tokens import anchored_tokens
-from hitachi_mrp.graphs.ucca_heads import Heads
 
 GRAPHS, DEPENDENCIES = "ucca-english-20k", "ucca-english-20k-conllu"
 INGREDIENTS = Ingredients(downloads=(GRAPHS, DEPENDENCIES))
