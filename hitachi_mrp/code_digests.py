@@ -21,7 +21,11 @@ Code = dict[str, str]
 _NOT_COUNTED = (
     *("code_digests.py", "errors.py", "files.py", "memory.py", "supervisor.py", "workers.py"),
     *("graphs/drawing/", "training/curves.py"),
-    *("reproduction/layout.py", "reproduction/published.py", "reproduction/hitachi/ablations/results.py"),
+    *(
+        "reproduction/workflow/layout.py",
+        "reproduction/published.py",
+        "reproduction/hitachi/ablations/results.py",
+    ),
 )
 # These import every framework, but a job runs the code of its own frameworks only.
 _DISPATCHERS = ("frameworks/registry.py", "frameworks/well_formed.py")

@@ -4,8 +4,8 @@ from hitachi_mrp import code_digests
 from hitachi_mrp.code_digests import code_of_class, code_of_module
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import folders_of
-from hitachi_mrp.reproduction.identity import code_of_all_steps
-from hitachi_mrp.reproduction.steps import BuildCorpus, Train
+from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
+from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
 
 FILES = {
     "model.py": '''"""A model."""\nfrom hitachi_mrp.nn import layers\n\n'''

@@ -14,7 +14,7 @@ from hitachi_mrp.cli.main import app
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.runner import Runner
+from hitachi_mrp.reproduction.workflow.runner import Runner
 from tests.reproduction.recorded import demo_gold, write_results
 from tests.reproduction.users import stamps
 

@@ -19,7 +19,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.nn.packing import Packing
-from hitachi_mrp.reproduction.machine import hardware, peak_megabytes
+from hitachi_mrp.reproduction.workflow.machine import hardware, peak_megabytes
 from hitachi_mrp.settings import Precision
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.ensemble import Ensemble

@@ -36,8 +36,8 @@ from hitachi_mrp.graphs.streams import is_stream, require_writable_output, write
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import held_frameworks
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.machine import commit, hardware
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.spacy_models import installed_tagger
 from hitachi_mrp.training.loop import LOG, Training

@@ -38,12 +38,12 @@ def ablations(
 ) -> None:
     """Change one part of the parser at a time, and print the change in F1."""
     from hitachi_mrp.reproduction.checking import recorded_folder
-    from hitachi_mrp.reproduction.execution import Execution, scale_of
     from hitachi_mrp.reproduction.hitachi.ablations.expectation import AblationExpectation
     from hitachi_mrp.reproduction.hitachi.ablations.grids import grids
     from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
     from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
+    from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
     experiment = running.prepare(corpus, size, settings, data, execution, dry_run)

@@ -34,12 +34,12 @@ def gcn_sem(
 ) -> None:
     """GCN-Sem's Tables 1 and 2, and how it compares with the Hitachi UCCA parser."""
     from hitachi_mrp.reproduction.checking import recorded_folder
-    from hitachi_mrp.reproduction.execution import Execution, scale_of
     from hitachi_mrp.reproduction.gcn_sem.documents import documents
     from hitachi_mrp.reproduction.gcn_sem.expectation import GcnSemExpectation
     from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
     from hitachi_mrp.reproduction.gcn_sem.study import Study
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
+    from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
 
     execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
     if not dry_run:

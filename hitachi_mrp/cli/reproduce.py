@@ -40,12 +40,12 @@ def _table_command(name: str) -> Callable[..., None]:
         dry_run: running.DryRun = False,
     ) -> None:
         from hitachi_mrp.reproduction.documents import TABLES
-        from hitachi_mrp.reproduction.execution import Execution, scale_of
+        from hitachi_mrp.reproduction.hitachi.run import Run
         from hitachi_mrp.reproduction.published import SUBMITTED
         from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
-        from hitachi_mrp.reproduction.run import Run
         from hitachi_mrp.reproduction.screen import screen
         from hitachi_mrp.reproduction.tables.expectation import TableExpectation
+        from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
 
         if variants and name != "table3":
             raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
@@ -104,7 +104,7 @@ def report(
 @app.command(rich_help_panel="Disk space")
 def clean(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]) -> None:
     """Delete the results of other settings and other code that a run folder has kept."""
-    from hitachi_mrp.reproduction.runner import clear_archive
+    from hitachi_mrp.reproduction.workflow.runner import clear_archive
 
     running.messages().print(f"Results deleted from the archive of {folder}: {clear_archive(folder)}")
 

@@ -12,11 +12,11 @@ from hitachi_mrp.cli.choices import Framework
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from hitachi_mrp.reproduction.execution import Execution
     from hitachi_mrp.reproduction.expectation import Expectation
-    from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.hitachi.experiment import Experiment
     from hitachi_mrp.reproduction.rendering import Table
-    from hitachi_mrp.reproduction.runner import Runner
+    from hitachi_mrp.reproduction.workflow.execution import Execution
+    from hitachi_mrp.reproduction.workflow.runner import Runner
 
 _Results = TypeVar("_Results")
 
@@ -75,7 +75,7 @@ def prepare(
     dry_run: bool,
 ) -> "Experiment":
     """Fetch what the run needs, and say what cannot be had."""
-    from hitachi_mrp.reproduction.experiment import Experiment
+    from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 
     if not dry_run:
         execution.check()

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE
-from hitachi_mrp.reproduction.cells import FillCell
-from hitachi_mrp.reproduction.jobs import Job
+from hitachi_mrp.reproduction.hitachi.cells import FillCell
+from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
 from hitachi_mrp.reproduction.rendering import Table, format_score
-from hitachi_mrp.reproduction.saved_provenance import FIRST_METHOD
-from hitachi_mrp.reproduction.steps import BuildCorpus, Train
+from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD
 
 RECORDED = PACKAGE.parent / "results"
 _ROUNDING = 1e-12  # so that a tolerance of zero survives a sum in another order

@@ -7,7 +7,7 @@ from typing import Any
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import Contents, own_test
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
 

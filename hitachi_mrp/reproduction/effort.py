@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hitachi_mrp.files import read_json
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import VARIANTS
-from hitachi_mrp.reproduction.jobs import Job
-from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.training.stopping import JOINT
 

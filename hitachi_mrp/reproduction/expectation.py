@@ -8,9 +8,9 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from hitachi_mrp.code_digests import changed_files
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.checking import Check, check
-from hitachi_mrp.reproduction.identity import code_of_all_steps
 from hitachi_mrp.reproduction.rendering import Table
-from hitachi_mrp.reproduction.saved_provenance import Provenance, read_provenance
+from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
+from hitachi_mrp.reproduction.workflow.provenance import Provenance, read_provenance
 
 LEAST_TOLERANCE = 0.01  # a score that few sentences move has an interval of nearly no width
 

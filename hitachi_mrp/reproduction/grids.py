@@ -5,8 +5,8 @@ from statistics import fmean
 from string import ascii_lowercase
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.evaluation_set import MEASURES, published_scores
-from hitachi_mrp.reproduction.experiment import IMPROVED, ROWS, VARIANTS
+from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
+from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, VARIANTS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hitachi_mrp.files import read_json, replacing, write_json
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.loop import LOG
 

@@ -9,7 +9,7 @@ from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
-from hitachi_mrp.reproduction.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.tables.comparison import Comparability
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.training.recipe import Recipe

@@ -7,9 +7,9 @@ from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes
-from hitachi_mrp.reproduction.experiment import Experiment, fallback_note
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
+from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
-from hitachi_mrp.reproduction.references import has_held_out_ceilings
 from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
 from hitachi_mrp.training.recipe import Recipe
 

@@ -6,14 +6,14 @@ from pydantic import BaseModel
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_model, require_writable
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.gcn_sem.places import SCORES
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
-from hitachi_mrp.reproduction.layout import WORK
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.results import TABLE3, Results
 from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.workflow.layout import WORK
 
 _FILES = {Experiment: {TABLE3, ABLATIONS}, Study: {SCORES}}  # by which each paper's record is known
 _MOST_NAMED = 3

@@ -16,13 +16,14 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout, upgrade
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction import upgrade
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.official_scoring import score_as_published
 from hitachi_mrp.reproduction.published import ALL, SPECIFIC
-from hitachi_mrp.reproduction.saved_provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 from hitachi_mrp.scoring.score import Counts

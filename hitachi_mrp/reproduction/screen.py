@@ -6,8 +6,8 @@ from pathlib import Path
 from textwrap import shorten
 
 from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, FOR_ABLATIONS, MRP2019
-from hitachi_mrp.reproduction.experiment import fallback_note
 from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
+from hitachi_mrp.reproduction.hitachi.experiment import fallback_note
 from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document

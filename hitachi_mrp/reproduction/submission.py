@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from hitachi_mrp.files import read_text, write_text
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
+from hitachi_mrp.reproduction.workflow import layout
 
 
 def write_submissions(folder: Path, complete: Collection[str]) -> None:

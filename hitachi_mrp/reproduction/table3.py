@@ -9,16 +9,17 @@ from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import layout, published
+from hitachi_mrp.reproduction import published
 from hitachi_mrp.reproduction.corpus_notes import caveats, evaluation_notes
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.evaluation_set import EvaluationScore
-from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.jobs import Job
+from hitachi_mrp.reproduction.hitachi.evaluation_set import EvaluationScore
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import cells_among
 from hitachi_mrp.reproduction.likeness import Likeness
 from hitachi_mrp.reproduction.notes import notes
-from hitachi_mrp.reproduction.plan import cells_among
 from hitachi_mrp.reproduction.tables.comparison import Comparisons
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.scoring.mrp import MrpScore, Search
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict

@@ -10,9 +10,9 @@ from typing import Any
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.digests import digest_of
+from hitachi_mrp.reproduction.hitachi.steps import Step, describe
 from hitachi_mrp.reproduction.notes import PUBLISHED_ON_LPPS
 from hitachi_mrp.reproduction.official_scoring import CHARGED_FRAMES
-from hitachi_mrp.reproduction.steps import Step, describe
 
 _EARLIER_OPEN = (
     "the earlier open corpus: Redwoods without the WSJ, UCCA Wiki and EWT, three open AMR corpora and "

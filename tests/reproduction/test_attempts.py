@@ -1,7 +1,7 @@
 import pytest
 
-from hitachi_mrp.reproduction import attempts
-from hitachi_mrp.reproduction.attempts import Attempts
+from hitachi_mrp.reproduction.workflow import worker as attempts
+from hitachi_mrp.reproduction.workflow.worker import Attempts
 
 
 @pytest.fixture

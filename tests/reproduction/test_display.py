@@ -3,8 +3,8 @@ import io
 import pytest
 from rich.console import Console
 
-from hitachi_mrp.reproduction.progress import time_left, watching
 from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.workflow.runner import time_left, watching
 
 COSTS = {"short": 10, "long": 90}
 

@@ -18,14 +18,15 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction import layout, published, results
+from hitachi_mrp.reproduction import published, results
 from hitachi_mrp.reproduction.checking import RECORDED
 from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
-from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
 from hitachi_mrp.reproduction.rendering import Table, format_score
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.screen import screen
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.score import Counts

@@ -14,11 +14,11 @@ from snakemake_executor_plugin_slurm.utils import set_gres_string
 from hitachi_mrp import workers
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_text
-from hitachi_mrp.reproduction import execution, layout
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
+from hitachi_mrp.reproduction.workflow import execution, layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.scheduler import Workflow
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.users import User

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from hitachi_mrp.files import PACKAGE, write_text
-from hitachi_mrp.reproduction import failure, layout, lease
+from hitachi_mrp.reproduction.workflow import failure, layout, lease
 from hitachi_mrp.supervisor import KILLED
 
 TRACEBACK = "Traceback (most recent call last):\n  File ...\nMemoryError: no 8 GB\n"

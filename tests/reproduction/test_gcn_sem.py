@@ -14,7 +14,6 @@ from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.reproduction.gcn_sem.documents import documents
 from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
@@ -24,6 +23,7 @@ from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED
 from hitachi_mrp.reproduction.rendering import markdown
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
 from hitachi_mrp.training.recipe import Recipe

@@ -12,11 +12,11 @@ import h5py
 import psutil
 import pytest
 
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.run import Run
-from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.run import Run
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.scheduler import Workflow
 from tests.reproduction.users import User, is_alive, jobs_done, stamps
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@ import pytest
 
 from hitachi_mrp.corpora.semi import load_semi
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.reproduction.references import ceiling
+from hitachi_mrp.reproduction.hitachi.references import ceiling
 
 REQUIRED = {"dm": 0.95, "psd": 0.93, "eds": 0.88, "ucca": 0.98, "amr": 0.90}
 

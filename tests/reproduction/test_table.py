@@ -10,14 +10,16 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout, references, rendering
+from hitachi_mrp.reproduction import rendering
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.grids import grids
-from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.reproduction.hitachi import references
+from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.text.sentence import Example

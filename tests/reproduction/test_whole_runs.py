@@ -13,11 +13,11 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS, Experiment
-from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.scheduler import Workflow
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import read_description
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove

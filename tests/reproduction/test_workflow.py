@@ -16,9 +16,10 @@ from hitachi_mrp.files import PACKAGE, RESOURCES
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.parsing.model_folder import held_frameworks
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.reproduction import archive, layout, workflow
-from hitachi_mrp.reproduction.experiment import Experiment
-from hitachi_mrp.reproduction.plan import Plan
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
+from hitachi_mrp.reproduction.workflow import archive, layout
+from hitachi_mrp.reproduction.workflow import scheduler as workflow
 from tests.reproduction.users import User, is_alive, jobs_done, printed_row, stamps
 
 DM = "--corpus demo --variant sfl --framework dm"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import own_test
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.workflow import layout
 
 GCN_SEM, NO_GCN, HITACHI = "gcn-sem", "no-gcn", "hitachi"
 ELMO, ROUND_TRIP = "elmo", "round-trip"

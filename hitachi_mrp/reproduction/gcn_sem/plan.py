@@ -2,7 +2,6 @@
 
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import CONTENTS
-from hitachi_mrp.reproduction.execution import scale_of
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.places import ELMO, HITACHI, NO_GCN, ROUND_TRIP
 from hitachi_mrp.reproduction.gcn_sem.steps import (
@@ -14,8 +13,9 @@ from hitachi_mrp.reproduction.gcn_sem.steps import (
     hitachi_features,
 )
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.steps import Train
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.workflow.execution import scale_of
+from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
 from hitachi_mrp.training.search import derive_seed
 
 

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.places import ELMO, GCN_SEM, HITACHI, NO_GCN
 from hitachi_mrp.reproduction.gcn_sem.rivals import SYSTEMS, contrasts
@@ -23,8 +22,9 @@ from hitachi_mrp.reproduction.report.origin import origin
 from hitachi_mrp.reproduction.report.page import Section, absent, bullets, figures, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
 from hitachi_mrp.reproduction.report.sections import FILE, PICTURES
-from hitachi_mrp.reproduction.saved_provenance import read_provenance
 from hitachi_mrp.reproduction.tables.document import Document
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.provenance import read_provenance
 
 _CURVES = {  # the systems that share a plot, and what their validation measures
     (ELMO,): ("ELMo", "development perplexity"),

@@ -13,7 +13,6 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction.effort import cost_note
-from hitachi_mrp.reproduction.execution import Execution
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.documents import write_documents
 from hitachi_mrp.reproduction.gcn_sem.notes import notes
@@ -21,11 +20,12 @@ from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.reproduction.provenance import provenance
+from hitachi_mrp.reproduction.hitachi.steps import AnyTraining
+from hitachi_mrp.reproduction.origin import provenance
 from hitachi_mrp.reproduction.recording import require_recordable
-from hitachi_mrp.reproduction.runner import Runner
-from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
-from hitachi_mrp.reproduction.steps import AnyTraining
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
+from hitachi_mrp.reproduction.workflow.runner import Runner
 from hitachi_mrp.training.loop import LOG
 
 

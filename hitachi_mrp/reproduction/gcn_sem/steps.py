@@ -19,8 +19,8 @@ from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.gcn_sem import counting, places
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.training.loop import LOG, Report
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from hitachi_mrp.files import read_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.report.page import absent, figures, folded
 from hitachi_mrp.reproduction.report.plots import Curve, curve_plot
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.training.curves import validation_figure
 from hitachi_mrp.training.stopping import JOINT
 

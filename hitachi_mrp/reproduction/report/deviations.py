@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.report.curves import TASK_TITLES
 from hitachi_mrp.reproduction.report.page import TEMPLATES, absent, folded, folded_table, paragraph

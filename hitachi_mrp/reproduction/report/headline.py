@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from hitachi_mrp.corpora.catalogue import CORPORA
-from hitachi_mrp.reproduction.experiment import ROWS, VARIANTS
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.audit.findings import unfit_data
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.report.page import absent, bullets, cards, figures, heading, paragraph

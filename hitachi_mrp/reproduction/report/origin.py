@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from hitachi_mrp.reproduction.report.page import absent, definitions, paragraph
-from hitachi_mrp.reproduction.saved_provenance import PROVENANCE
+from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
 
 SECONDS_AN_HOUR = 3600
 

@@ -7,12 +7,11 @@ from markupsafe import Markup
 
 from hitachi_mrp.files import write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.hitachi.ablations import grids as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.report.curves import learning_curves
 from hitachi_mrp.reproduction.report.deviations import changed_settings, written_deviations
@@ -31,11 +30,12 @@ from hitachi_mrp.reproduction.report.page import (
 )
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.saved_provenance import FIRST_METHOD, training_methods
 from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.tables.document import Document
 from hitachi_mrp.reproduction.tables.leaderboard import Table1
 from hitachi_mrp.reproduction.tables.tuple_types import Table2
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, training_methods
 
 FILE = "report.html"
 PICTURES = layout.WORK / "report"

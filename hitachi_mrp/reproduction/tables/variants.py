@@ -1,7 +1,7 @@
 """Table 3 with each of its scores beside the published one."""
 
-from hitachi_mrp.reproduction.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.grids import grids
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import COLUMNS
 from hitachi_mrp.reproduction.tables.comparison import Comparisons

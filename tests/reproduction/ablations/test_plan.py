@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
-from hitachi_mrp.reproduction.plan import Plan
-from hitachi_mrp.reproduction.steps import Train, describe
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
+from hitachi_mrp.reproduction.hitachi.steps import Train, describe
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe
 

@@ -7,12 +7,13 @@ import pytest
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import job, layout
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun, save
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow import worker as job
+from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets

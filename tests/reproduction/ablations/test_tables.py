@@ -3,12 +3,12 @@
 import pytest
 
 from hitachi_mrp.files import write_text
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.hitachi.ablations.effects import effect, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.grids import grids
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Entry, NotRun
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts, ScoreArm
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.settings import FeatureSources
 

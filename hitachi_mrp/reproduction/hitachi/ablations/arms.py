@@ -7,15 +7,15 @@ from pydantic import ValidationError
 from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import first_problem
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
 from hitachi_mrp.reproduction.hitachi.ablations.declaration import Arm
 from hitachi_mrp.reproduction.hitachi.ablations.results import ScoredOn
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import Member, ScoreArm, System
-from hitachi_mrp.reproduction.jobs import Job
-from hitachi_mrp.reproduction.steps import Train
-from hitachi_mrp.reproduction.trainings import Trainings
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Trainings
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.settings import DECODING, FeatureSources, Settings
 from hitachi_mrp.training.overlay import keys_of
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from hitachi_mrp.reproduction.checking import changed_inputs
 from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, Score
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, FILE, Ablations
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.rendering import format_score
-from hitachi_mrp.reproduction.saved_provenance import Provenance
+from hitachi_mrp.reproduction.workflow.provenance import Provenance
 
 _BASELINE_TOLERANCE = 0.03
 

@@ -4,7 +4,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import Experiment, fallback_note
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
 
 _TOO_SMALL = ("demo", "sample", "open-mini")
 

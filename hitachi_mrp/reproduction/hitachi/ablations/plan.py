@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.ablations.arms import (
     Arms,
     BadSettingError,
@@ -17,6 +16,7 @@ from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
 from hitachi_mrp.reproduction.hitachi.ablations.declaration import BUILT_IN, Ablation, read_ablations
 from hitachi_mrp.reproduction.hitachi.ablations.results import Entry, NotRun
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from hitachi_mrp.files import read_model
-from hitachi_mrp.reproduction.saved_provenance import Provenance
+from hitachi_mrp.reproduction.workflow.provenance import Provenance
 from hitachi_mrp.settings import Strict
 
 FILE = "ablations.json"

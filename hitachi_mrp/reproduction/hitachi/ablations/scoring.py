@@ -11,9 +11,9 @@ from hitachi_mrp.frameworks.registry import foundations_of
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
-from hitachi_mrp.reproduction import layout
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, ScoredOn
-from hitachi_mrp.reproduction.selection import Outcome
+from hitachi_mrp.reproduction.hitachi.selection import Outcome
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.experiment import VARIANTS
+from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
 from hitachi_mrp.reproduction.published import ALL, AVERAGE, SUBMITTED, TEAM, Cell, Rows
 from hitachi_mrp.reproduction.rendering import format_score
 from hitachi_mrp.reproduction.tables.document import column_title

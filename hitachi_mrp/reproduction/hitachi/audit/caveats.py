@@ -3,9 +3,9 @@
 from typing import Any
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.experiment import ROWS, uses_bert
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, uses_bert
+from hitachi_mrp.reproduction.hitachi.plan import cell_name
 from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS
-from hitachi_mrp.reproduction.plan import cell_name
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.results import Results
 

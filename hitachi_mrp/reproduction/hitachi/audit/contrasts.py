@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.experiment import ROWS
 from hitachi_mrp.reproduction.hitachi.audit.caveats import contrast_caveats
 from hitachi_mrp.reproduction.hitachi.audit.findings import (
     UNTESTABLE,
@@ -15,6 +14,7 @@ from hitachi_mrp.reproduction.hitachi.audit.findings import (
     unfit_data,
     verdict_of,
 )
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.published import AVERAGE
 from hitachi_mrp.reproduction.rendering import format_score, span
 from hitachi_mrp.reproduction.results import Results

@@ -8,7 +8,7 @@ from typing import Any, Self
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.text.sentence import Example

@@ -1,22 +1,24 @@
 """Brings some of a plan's jobs up to date in a run folder."""
 
 import shutil
+import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.reproduction import layout, lease
-from hitachi_mrp.reproduction.archive import Archive, Survey, is_preparation
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.identity import OTHER_INPUTS
-from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.progress import watching
-from hitachi_mrp.reproduction.workflow import Workflow
+from hitachi_mrp.reproduction.workflow import layout, lease
+from hitachi_mrp.reproduction.workflow.archive import Archive, Survey, is_preparation
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.identity import OTHER_INPUTS
+from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
+from hitachi_mrp.reproduction.workflow.scheduler import Workflow
 
 
 class Runner:
@@ -110,3 +112,34 @@ def _holding(folder: Path) -> Iterator[None]:
             yield
     except Timeout:
         raise UserError(f"another run is using {folder}") from None
+
+
+def time_left(costs: Mapping[str, float], shares: Mapping[str, float], elapsed: float) -> str:
+    """Extrapolated from the work done so far."""
+    done = sum(costs[name] * share for name, share in shares.items()) / sum(costs.values())
+    if done < 0.05:
+        return "time left not yet known"
+    return f"about {timedelta(seconds=round(elapsed * (1 - done) / done))} left"
+
+
+@contextmanager
+def watching(costs: Mapping[str, float], console: Console) -> Iterator[Callable[[dict[str, float]], None]]:
+    """Yields a function to call with the share done of each job that has started."""
+    started = time.monotonic()
+    finished: set[str] = set()
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=sum(costs.values()))
+
+        def watch(shares: dict[str, float]) -> None:
+            left = time_left(costs, shares, time.monotonic() - started)
+            for name, share in shares.items():
+                if share == 1 and name not in finished:
+                    finished.add(name)
+                    if not console.is_terminal:  # a terminal has the bar instead
+                        console.print(f"[{len(finished)}/{len(costs)}] {name} done; {left}")
+            running = ", ".join(f"{name} {share:.0%}" for name, share in shares.items() if share < 1)
+            completed = sum(costs[name] * share for name, share in shares.items())
+            bar.update(task, completed=completed, description=f"{left}  {running}")
+
+        yield watch

@@ -13,9 +13,9 @@ from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.parsing.model_folder import SELECTION, record_validation, save_model
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.evaluation_set import score_evaluation_set
-from hitachi_mrp.reproduction.selection import Outcome, Selection, Selector
+from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
+from hitachi_mrp.reproduction.hitachi.selection import Outcome, Selection, Selector
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.loop import Report

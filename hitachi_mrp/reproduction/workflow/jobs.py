@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hitachi_mrp.reproduction.steps import Step
+from hitachi_mrp.reproduction.hitachi.steps import Step
 
 _SHORT = 10.0
 

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.workflow import layout
 
 _POLL_SECONDS = 0.25
 _PATIENCE_SECONDS = 120  # a network file system can take a minute to show a deletion

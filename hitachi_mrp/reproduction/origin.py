@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from hitachi_mrp.files import read_json
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.cells import FillCell
-from hitachi_mrp.reproduction.execution import Execution
-from hitachi_mrp.reproduction.experiment import Experiment
 from hitachi_mrp.reproduction.gcn_sem.steps import TrainElmo, TrainTagger
 from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
-from hitachi_mrp.reproduction.identity import code_of_all_steps
-from hitachi_mrp.reproduction.jobs import Job
-from hitachi_mrp.reproduction.machine import commit, hardware
-from hitachi_mrp.reproduction.steps import ComputeFeatures, Train
+from hitachi_mrp.reproduction.hitachi.cells import FillCell
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.steps import ComputeFeatures, Train
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
+from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 from hitachi_mrp.training.loop import LOG
 
 _PACKAGES = (

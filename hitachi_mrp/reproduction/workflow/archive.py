@@ -18,13 +18,13 @@ from hitachi_mrp.digests import digest_of, file_digest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import link_or_copy, read_json, replacing, write_json
 from hitachi_mrp.parsing import model_folder
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import BuildSemeval
-from hitachi_mrp.reproduction.identity import Identity
-from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.steps import AnyTraining, BuildCorpus, ComputeFeatures, Step
+from hitachi_mrp.reproduction.hitachi.cells import FillCell
+from hitachi_mrp.reproduction.hitachi.steps import AnyTraining, BuildCorpus, ComputeFeatures, Step
 from hitachi_mrp.reproduction.upgrade import is_of_step
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.identity import Identity
+from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
 from hitachi_mrp.training.loop import LOG
 
 _MODEL = "model"  # in the archive: a cell's part of its variant's model folder

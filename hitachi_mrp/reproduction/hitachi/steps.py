@@ -14,8 +14,6 @@ from hitachi_mrp.files import write_json
 from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
-from hitachi_mrp.reproduction import layout, references
-from hitachi_mrp.reproduction.cells import FillCell
 from hitachi_mrp.reproduction.gcn_sem.steps import (
     BuildSemeval,
     ConvertBack,
@@ -23,7 +21,10 @@ from hitachi_mrp.reproduction.gcn_sem.steps import (
     TrainElmo,
     TrainTagger,
 )
+from hitachi_mrp.reproduction.hitachi import references
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
+from hitachi_mrp.reproduction.hitachi.cells import FillCell
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.settings import FeatureSources, Settings, Strict
 from hitachi_mrp.training.loop import METHOD, Report, Training
 

@@ -3,7 +3,9 @@
 python -m ... LEASE NAME STEP GPU CORES
 """
 
+import os
 import sys
+import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,14 +16,14 @@ from hitachi_mrp.code_digests import digest_of_code
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json, write_text
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.reproduction import layout
-from hitachi_mrp.reproduction import lease as leases
-from hitachi_mrp.reproduction.archive import files_in, result_of
-from hitachi_mrp.reproduction.attempts import Attempts
-from hitachi_mrp.reproduction.failure import ERROR
-from hitachi_mrp.reproduction.identity import Identity, code_of_step
-from hitachi_mrp.reproduction.machine import blas_kernel, hardware, peak_megabytes
-from hitachi_mrp.reproduction.steps import AnyTraining, BuildCorpus, Step, Train
+from hitachi_mrp.reproduction.hitachi.steps import AnyTraining, BuildCorpus, Step, Train
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow import lease as leases
+from hitachi_mrp.reproduction.workflow.archive import files_in, result_of
+from hitachi_mrp.reproduction.workflow.failure import ERROR
+from hitachi_mrp.reproduction.workflow.identity import Identity, code_of_step
+from hitachi_mrp.reproduction.workflow.machine import blas_kernel, commit, hardware, peak_megabytes
+from hitachi_mrp.settings import Strict
 from hitachi_mrp.training.loop import LOG
 from hitachi_mrp.workers import available_cores
 
@@ -84,6 +86,49 @@ def main(lease: str, name: str, description: str, gpu: str, cores: str) -> None:
             )
     except (UserError, OSError) as error:
         sys.exit(ERROR + " ".join(str(error).split()))
+
+
+class Attempt(Strict):
+    step_digest: str
+    commit: str | None
+    seconds: float
+    cpu_seconds: float
+    result: str | None = None  # set at the end: what a later attempt would find already made
+
+
+class Attempts:
+    def __init__(self, job: str, step_digest: str) -> None:
+        self.path, self.step_digest = layout.attempts(job), step_digest
+        self.earlier = [Attempt(**each) for each in read_json(self.path)] if self.path.exists() else []
+        self.started, self.commit = time.monotonic(), commit()
+
+    def note_progress(self) -> None:
+        self._save([*self.earlier, self._current()])
+
+    def finish(self, result: str | None) -> list[Attempt]:
+        """The attempts that the result came from. With no `result`, the job is one that starts afresh."""
+        counted = [
+            attempt
+            for attempt in self.earlier
+            if result and (attempt.result == result or (not attempt.result and self._is_alike(attempt)))
+        ]
+        attempts = [attempt.model_copy(update={"result": result}) for attempt in (*counted, self._current())]
+        self._save(attempts if result else [])
+        return attempts
+
+    def _is_alike(self, attempt: Attempt) -> bool:
+        return attempt.step_digest == self.step_digest
+
+    def _current(self) -> Attempt:
+        return Attempt(
+            step_digest=self.step_digest,
+            commit=self.commit,
+            seconds=round(time.monotonic() - self.started, 1),
+            cpu_seconds=round(sum(os.times()[:4]), 1),  # user and system time, with that of child processes
+        )
+
+    def _save(self, attempts: list[Attempt]) -> None:
+        write_json(self.path, [attempt.model_dump() for attempt in attempts])
 
 
 if __name__ == "__main__":

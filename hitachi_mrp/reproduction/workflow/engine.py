@@ -11,7 +11,7 @@ import threading
 import time
 from pathlib import Path
 
-from hitachi_mrp.reproduction import lease as leases
+from hitachi_mrp.reproduction.workflow import lease as leases
 
 _CANCELLING_SECONDS = 60
 

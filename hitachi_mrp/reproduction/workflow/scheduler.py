@@ -15,12 +15,12 @@ from hitachi_mrp.code_digests import digest_of_code
 from hitachi_mrp.corpora.converter import MAX_WORKERS
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, cache_folder
-from hitachi_mrp.reproduction import layout, lease
-from hitachi_mrp.reproduction.execution import Execution, demands
-from hitachi_mrp.reproduction.failure import explain
-from hitachi_mrp.reproduction.identity import code_of_step
-from hitachi_mrp.reproduction.jobs import Job, JobGraph
-from hitachi_mrp.reproduction.steps import BuildCorpus, describe
+from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, describe
+from hitachi_mrp.reproduction.workflow import layout, lease
+from hitachi_mrp.reproduction.workflow.execution import Execution, demands
+from hitachi_mrp.reproduction.workflow.failure import explain
+from hitachi_mrp.reproduction.workflow.identity import code_of_step
+from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
 
 _POLL_SECONDS = 0.5
 
@@ -72,7 +72,7 @@ class Workflow:
     @contextmanager
     def _engine(self, names: Sequence[str], execution: Execution, file: Path) -> Iterator[subprocess.Popen]:
         command = [
-            *(sys.executable, "-P", "-m", "hitachi_mrp.reproduction.engine"),
+            *(sys.executable, "-P", "-m", "hitachi_mrp.reproduction.workflow.engine"),
             *(str(file), "local" if execution.is_local else "cluster"),
             *self._options(names, file),
             *execution.options(),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hitachi_mrp.files import write_text
-from hitachi_mrp.reproduction import layout
+from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.supervisor import KILLED
 
 ERROR = "error: "  # starts the line in which a job states its own failure

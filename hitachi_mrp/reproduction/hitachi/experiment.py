@@ -9,7 +9,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019, Supplied
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.reproduction import licensed
+from hitachi_mrp.reproduction.hitachi import licensed
 from hitachi_mrp.training.overlay import Overlay
 from hitachi_mrp.training.recipe import Recipe, presets
 
