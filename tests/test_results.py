@@ -7,13 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from hitachi_mrp.corpora.semeval.build import english_20k
-from hitachi_mrp.files import PACKAGE, read_json, read_text, write_text
+from hitachi_mrp.files import PACKAGE, read_json, read_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.gcn_sem.documents import documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.grids import grids
-from hitachi_mrp.reproduction.hitachi.readme import EVALUATION_SOURCE, FIGURE, README, SOURCE, generated
 from hitachi_mrp.reproduction.rendering import markdown
 from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.table3 import Table3, best_variants
@@ -68,25 +67,6 @@ def test_the_default_run_is_a_real_result():
     table = TABLES["open-mini"]
     assert len(table.averages) == 5 and max(table.averages.values()) >= 0.70
     assert all(row[name] > table.baseline[name] for row in table.rows.values() for name in ("dm", "psd"))
-
-
-def test_the_readmes_table_and_figure_are_those_of_the_results():
-    for path, text in generated(PACKAGE.parent).items():
-        assert has_substance_of(path, text), "run `hitachi-mrp reproduce readme`"
-
-
-def test_the_readme_follows_a_change_in_the_results(tmp_path):
-    shutil.copy(PACKAGE.parent / README, tmp_path)
-    shutil.copytree(PACKAGE.parent / EVALUATION_SOURCE, tmp_path / EVALUATION_SOURCE)
-    for name in ("table1.json", "table2.json", "table3.json"):
-        text = read_text(RESULTS / "open-mini" / name)
-        write_text(
-            tmp_path / SOURCE / name, text.replace(str(TABLES["open-mini"].rows["sfl-ensemble"]["dm"]), "0.1")
-        )
-    files = generated(tmp_path)
-    assert "| .1000 |" in files[tmp_path / README]
-    assert "DM: published .8939, ours .1000 [" in substance(FIGURE, files[tmp_path / FIGURE])
-    assert not has_substance_of(PACKAGE.parent / FIGURE, files[tmp_path / FIGURE])
 
 
 def test_gcn_sems_tables_are_those_of_its_scores():

@@ -39,9 +39,9 @@ def ablations(
     """Change one part of the parser at a time, and print the change in F1."""
     from hitachi_mrp.reproduction.checking import recorded_folder
     from hitachi_mrp.reproduction.hitachi.ablations.expectation import AblationExpectation
-    from hitachi_mrp.reproduction.hitachi.ablations.grids import grids
     from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
     from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun
+    from hitachi_mrp.reproduction.hitachi.ablations.tables import grids
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
     from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
-from hitachi_mrp.reproduction.hitachi.ablations.grids import grids as ablation_grids
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.hitachi.ablations.tables import grids as ablation_grids
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit, audit
 from hitachi_mrp.reproduction.published import SUBMITTED
 from hitachi_mrp.reproduction.rendering import write_grids

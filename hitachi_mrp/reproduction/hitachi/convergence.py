@@ -1,6 +1,7 @@
 """Whether a training converged, from its log."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 SETTLED_EPOCHS = 3  # validation scores are noisy, so one worse epoch shows little
@@ -27,6 +28,7 @@ def unconverged(jobs: Mapping[str, Any], training: str, criterion: str) -> dict[
     job = jobs.get(f"train.{training}", {})
     if criterion not in job.get("best", {}):
         return {}
-    *_, start, start_criterion = ["", "", *(job.get("start_from") or "").split("/")]
+    start = PurePath(job["start_from"]) if job.get("start_from") else None
     reason = why_unconverged(job, criterion, fine_tunes=bool(start))
-    return ({training: reason} if reason else {}) | unconverged(jobs, start, start_criterion)
+    earlier = unconverged(jobs, start.parent.name, start.name) if start else {}
+    return ({training: reason} if reason else {}) | earlier

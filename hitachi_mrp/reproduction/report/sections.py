@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from hitachi_mrp.files import write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.hitachi.ablations import grids as ablation_tables
+from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit

@@ -1,4 +1,4 @@
-"""An ablation's result, from the counts of its two arms."""
+"""What each ablation changed, from the counts of its two arms, and the notes that a reader needs with it."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,16 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.store import Contents
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 
+_TOO_SMALL = ("demo", "sample", "open-mini")
 _TOO_FEW = " So few support no conclusion, whatever the interval."
 _NO_FRAMES = (
     "LPPS has no PSD frames, so each predicted frame counts as an error. There, PSD's properties, and with "
@@ -39,7 +44,7 @@ def result_of(pair: Pair, folder: Path, on_lpps: bool, jobs: Mapping[str, Any]) 
     sentences, remarks = len(baseline.seeds[0][ALL]), list(pair.remarks)
     if baseline.scored_on == "validation":
         remarks.append(
-            f"Scored on the {sentences:,} sentences of validation set (ii), which stop no training."
+            f"Scored on the {sentences:,} sentences of the tuning set, which stop no training."
             + (_TOO_FEW if sentences < FEWEST_SENTENCES else "")
         )
     if inexact := baseline.inexact + ablated.inexact:
@@ -93,3 +98,38 @@ def _counts(pair: Pair, folder: Path) -> list[ArmCounts]:
 
 def _paired(baseline: ArmCounts, ablated: ArmCounts, kind: str) -> Seeds:
     return [(old[kind], new[kind]) for old, new in zip(baseline.seeds, ablated.seeds, strict=True)]
+
+
+def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
+    source = CORPORA[experiment.corpus]
+    graphs = ", ".join(f"{contents.graphs['train'][name]:,} {name.upper()}" for name in FRAMEWORKS)
+    too_small = (
+        f"The {experiment.corpus} corpus supports no conclusion. With {contents.sentences['train']:,} "
+        "training sentences, it shows little more than that each ablation runs."
+    )
+    stand_in = "spaCy's word vectors stand in for GloVe."
+    return [
+        *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
+        *([too_small] if experiment.corpus in _TOO_SMALL else []),
+        "The paper reports none of these ablations, so there is no published number beside them. They are "
+        "scored by the exact search and with no charge for PSD frames, so a baseline can be above Table 3's.",
+        f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
+        f"{source.test_data} ({contents.sentences['test']:,} sentences).",
+        f"Size: {experiment.size}{', changed by a settings file' if experiment.customised else ''}.",
+        *([stand_in] if experiment.recipe.features.glove == TAGGER_VECTORS else []),
+        "Unless a row says otherwise, the baseline of seed k is trial k of the SFL search, without BERT. "
+        "The ablated run has the same "
+        "settings and seed but for the change. EDS starts from the DM of its seed, which a change to a "
+        "setting that they share reaches too.",
+        _seeds_note(seeds, experiment.recipe.random_search),
+    ]
+
+
+def _seeds_note(count: int, random_search: bool) -> str:
+    if count == 1:
+        return "With one seed, the interval covers the choice of sentences, but not seed variance."
+    drawn = " The seeds also differ in the hyperparameters that the search drew." if random_search else ""
+    return (
+        "The interval is Student's t, from the variance of a paired bootstrap over the sentences plus the "
+        f"variance among the {count} seeds.{drawn}"
+    )

@@ -38,7 +38,7 @@ class Entry(Strict):
 
 class Result(Entry):
     retrains: bool
-    scored_on: ScoredOn  # the test set, or validation set (ii)
+    scored_on: ScoredOn  # the test set, or the tuning set
     sentences: int
     effects: dict[str, Effect]  # for `ALL`, and for each type of tuple that the framework has
     remarks: list[str] = []

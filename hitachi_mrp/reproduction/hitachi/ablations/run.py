@@ -12,8 +12,7 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import write_json
 from hitachi_mrp.reproduction.documents import write_documents
 from hitachi_mrp.reproduction.effort import cost_note
-from hitachi_mrp.reproduction.hitachi.ablations.effects import averages, result_of
-from hitachi_mrp.reproduction.hitachi.ablations.notes import notes
+from hitachi_mrp.reproduction.hitachi.ablations.effects import averages, notes, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE, Ablations, NotRun
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment

@@ -1,12 +1,15 @@
 """The audit, as `audit.json` holds it and as tables."""
 
 from hitachi_mrp.reproduction.hitachi.audit.arithmetic import Sum, arithmetic
-from hitachi_mrp.reproduction.hitachi.audit.contrasts import CONTRASTS, judge
+from hitachi_mrp.reproduction.hitachi.audit.claims import (
+    CONTRASTS,
+    answer_questions,
+    judge_contrast,
+    judge_special_labels,
+)
 from hitachi_mrp.reproduction.hitachi.audit.findings import Evidence, Finding
-from hitachi_mrp.reproduction.hitachi.audit.special_labels import judge_special_labels
 from hitachi_mrp.reproduction.rendering import Table, format_score, span
 from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.scoring.significance import RESAMPLES
 from hitachi_mrp.settings import Strict
 
 
@@ -14,26 +17,28 @@ class Audit(Strict):
     corpus: str
     size: str
     claims: list[Finding]
+    findings: list[Finding] = []  # on what the paper does not report
     arithmetic: list[Sum]
 
     def summary(self) -> Table:
-        return Table(
-            title=f"Audit of the paper's claims on the {self.corpus} corpus, size {self.size}",
-            header=["Claim", "Verdict", "Why"],
-            sections=[[[claim.statement, claim.verdict, claim.reason]] for claim in self.claims],
-            notes=[
-                "A verdict holds for this corpus and these settings. It does not say what the paper's own "
-                "runs show.",
-                "The first two claims are read from the paper's Table 3. Its text does not make them.",
-                f"Intervals are from {RESAMPLES:,} paired resamples of the test sentences, with no "
-                "correction for the number of claims. Each variant is one seed, so they leave out the "
-                "luck of training. A verdict's other caveats are with its evidence.",
-            ],
-            text_columns=(0, 1, 2),
+        return _verdicts(
+            f"Audit of the paper's claims on the {self.corpus} corpus, size {self.size}",
+            self.claims,
+            "A verdict holds for this corpus and these settings. It does not say what the paper's own runs "
+            "show. Its other caveats are with its evidence.",
+            "The first two claims are read from the paper's Table 3. Its text does not make them.",
+            "A verdict needs converged runs, and an interval over both the test sentences and the seeds. "
+            "There is no correction for the number of claims.",
         )
 
     def grids(self) -> list[Table]:
-        return [self.summary(), *map(_claim, self.claims), _arithmetic(self.arithmetic)]
+        ours = [_verdicts("What the paper does not report", self.findings)] if self.findings else []
+        return [
+            self.summary(),
+            *ours,
+            *map(_evidence, self.claims + self.findings),
+            _arithmetic(self.arithmetic),
+        ]
 
     def markdown(self) -> str:
         summary, *details = self.grids()
@@ -41,23 +46,32 @@ class Audit(Strict):
 
 
 def audit(results: Results) -> Audit:
-    claims = [*(judge(contrast, results) for contrast in CONTRASTS), judge_special_labels(results)]
-    return Audit(corpus=results.corpus, size=results.size, claims=claims, arithmetic=arithmetic())
+    return Audit(
+        corpus=results.corpus,
+        size=results.size,
+        claims=[*(judge_contrast(each, results) for each in CONTRASTS), judge_special_labels(results)],
+        findings=answer_questions(results),
+        arithmetic=arithmetic(),
+    )
 
 
-def _claim(finding: Finding) -> Table:
+def _verdicts(title: str, findings: list[Finding], *notes: str) -> Table:
+    rows = [[[each.statement, each.verdict, each.reason]] for each in findings]
+    return Table(title, ["Claim", "Verdict", "Why"], rows, list(notes), text_columns=(0, 1, 2))
+
+
+def _evidence(finding: Finding) -> Table:
+    has_seeds = any(len(each.by_seed) > 1 for each in finding.evidence)
+
     def row(each: Evidence) -> list[str]:
-        return [
-            each.name,
-            format_score(each.published, "+"),
-            format_score(each.ours, "+"),
-            span(each.interval, "+"),
-        ]
+        scores = format_score(each.published, "+"), format_score(each.ours, "+"), span(each.interval, "+")
+        by_seed = " ".join(format_score(change, "+") for change in each.by_seed) or "-"
+        return [each.name, *scores, *([by_seed] if has_seeds else [])]
 
     secondary = "Only the first row decides. Rows that name a split are not on the test set."
     return Table(
         title=f"{finding.statement}: {finding.verdict}",
-        header=[finding.measure, "Published", "Ours", "95% interval"],
+        header=[finding.measure, "Published", "Ours", "95% interval", *(["By seed"] if has_seeds else [])],
         sections=[
             [*map(row, finding.evidence or [Evidence(name="not measured")])],
             [*map(row, finding.secondary)],

@@ -1,21 +1,23 @@
-"""A verdict on one claim, and the rule that gives it."""
+"""A verdict on one claim, and the evidence that a verdict needs."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from hitachi_mrp.corpora.catalogue import MRP2019
+from hitachi_mrp.corpora.catalogue import FOR_ABLATIONS, MRP2019
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, Interval
 from hitachi_mrp.settings import Strict
 
 Verdict = Literal["supported", "contradicted", "inconclusive", "untestable here"]
 UNTESTABLE: Verdict = "untestable here"
 
-_REAL_CORPORA = ("open", MRP2019)
+_REAL_CORPORA = ("open", FOR_ABLATIONS, MRP2019)
 
 
 class Claim(Strict):
     name: str
     statement: str
-    place: str  # where the paper makes it
+    place: str  # where the paper makes it, or leaves it open
 
 
 class Evidence(Strict):
@@ -25,6 +27,18 @@ class Evidence(Strict):
     published: float | None = None
     ours: float | None = None
     interval: Interval | None = None
+    by_seed: list[float] = []
+
+    @classmethod
+    def of(cls, name: str, effect: Effect, sign: int, published: float | None = None) -> "Evidence":
+        """`sign` is -1 if the claim is that the ablation lowers the score."""
+        return cls(
+            name=name,
+            published=published,
+            ours=sign * effect.change,
+            interval=Interval(*sorted([sign * effect.low, sign * effect.high])),
+            by_seed=[sign * change for change in effect.by_seed],
+        )
 
 
 class Finding(Claim):
@@ -34,7 +48,7 @@ class Finding(Claim):
     measure: str  # what the differences are of
     rule: str
     evidence: list[Evidence]  # on the test set; the first decides
-    secondary: list[Evidence] = []  # on validation set (ii) and the sources' own test splits
+    secondary: list[Evidence] = []  # on the tuning set and the sources' own test splits
     caveats: list[str] = []
 
 
@@ -51,3 +65,16 @@ def unfit_data(corpus: str, sentences: int | None) -> str | None:
     if sentences is not None and sentences < FEWEST_SENTENCES:
         return f"A verdict needs {FEWEST_SENTENCES} test sentences, and there are {sentences}."
     return None
+
+
+def missing_evidence(results: Sequence[Result]) -> list[str]:
+    """What these ablations lack for a verdict: converged runs, and seeds if they compare trainings."""
+    missing = []
+    if any(each.retrains and len(each.effects[ALL].by_seed) < 2 for each in results):
+        missing.append("more than one seed")
+    unconverged = {training for each in results for training in each.unconverged or ()}
+    if any(each.unconverged is None for each in results):
+        missing.append("runs that are known to have converged")
+    elif unconverged:
+        missing.append(f"converged runs ({len(unconverged)} of its trainings had not converged)")
+    return missing
