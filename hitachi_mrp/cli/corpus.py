@@ -1,17 +1,18 @@
 """`hitachi-mrp corpus`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, get_args
 
 import typer
 
 from hitachi_mrp.cli.choices import Framework
+from hitachi_mrp.corpora import PublicCorpus
 
 
 def corpus(
     name: Annotated[
-        Literal["demo", "sample", "open-mini", "open-ablations", "open"],
-        typer.Argument(metavar="NAME", help="demo, sample, open-mini, open-ablations or open."),
+        PublicCorpus,
+        typer.Argument(metavar="NAME", help=f"One of {', '.join(get_args(PublicCorpus))}."),
     ],
     part: Annotated[
         str,
@@ -52,7 +53,9 @@ def corpus(
             CORPORA[name].obtain()
             processes = jobs or min(fitting_processes(WORKER_MEGABYTES), MAX_WORKERS)
             store.save(CORPORA[name].build(processes=processes))
-        counts = {each: sum(store.contents.graphs[stored][each] for stored in parts) for each in wanted}
+        counts = {
+            each: sum(store.contents.graphs[stored].get(each, 0) for stored in parts) for each in wanted
+        }
         if not any(counts.values()):
             raise UserError(f"the part `{part}` of {name} has no {' or '.join(counts)} graphs")
         for line in export.mrp_lines(name, store, parts, wanted):

@@ -114,8 +114,8 @@ def _corpus(
     console: "Console",
 ) -> "Corpus":
     from hitachi_mrp.corpora.corpus import Corpus
+    from hitachi_mrp.corpora.lexicons import load_semi
     from hitachi_mrp.corpora.own import Discards, own_examples
-    from hitachi_mrp.corpora.semi import load_semi
     from hitachi_mrp.corpora.splits import hold_out
     from hitachi_mrp.errors import UnavailableError, UserError
     from hitachi_mrp.parsing.parser import with_foundations

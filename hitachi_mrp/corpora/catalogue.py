@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hitachi_mrp.corpora import splits
-from hitachi_mrp.corpora.cache import SentenceCache
-from hitachi_mrp.corpora.converter import Converter
+from hitachi_mrp.corpora import DEFAULT, DEMO, FOR_ABLATIONS, MRP2019, OPEN, SAMPLE, splits
+from hitachi_mrp.corpora.converter import Converter, SentenceCache
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.ingredients import Ingredients
-from hitachi_mrp.corpora.mrp2019_files import Release
+from hitachi_mrp.corpora.downloads import Ingredients
+from hitachi_mrp.corpora.mrp2019 import Release
 from hitachi_mrp.corpora.open import sources
 from hitachi_mrp.corpora.open.sources import SAMPLE_DOWNLOADS
 from hitachi_mrp.digests import file_digest
@@ -18,7 +17,6 @@ from hitachi_mrp.settings import Strict
 from hitachi_mrp.text.spacy_models import TAGGER, TAGGER_VERSION
 from hitachi_mrp.workers import Workers
 
-DEFAULT, FOR_ABLATIONS, MRP2019 = "open-mini", "open-ablations", "mrp2019"
 _LPPS = "LPPS, the public Little Prince part of the evaluation set"
 _FROM_SPACY = f"from spaCy ({TAGGER} {TAGGER_VERSION})"
 
@@ -40,6 +38,8 @@ class Supplied(Strict):
 
 @dataclass(frozen=True)
 class CorpusSource(Ingredients):
+    """How a corpus is built, and what the tables say of it."""
+
     builder: Callable[[Supplied, Converter], Corpus]
     training_data: str  # these three are phrases for the notes under a table
     test_data: str
@@ -61,11 +61,11 @@ class CorpusSource(Ingredients):
 
 
 def _sample(_: Supplied, converter: Converter) -> Corpus:
+    from hitachi_mrp.corpora.lexicons import load_semi
     from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
-    from hitachi_mrp.corpora.semi import load_semi
 
     parts = splits.split(sample_examples(converter), splits.SAMPLE)
-    return Corpus(*parts, lpps_examples(converter), load_semi(), report={"treebank": "sample"})
+    return Corpus(*parts, lpps_examples(converter), load_semi(), report={"treebank": SAMPLE})
 
 
 def _open(supplied: Supplied, converter: Converter) -> Corpus:
@@ -88,9 +88,8 @@ def _open_ablations(_: Supplied, converter: Converter) -> Corpus:
 
 def _mrp2019(supplied: Supplied, _: Converter) -> Corpus:
     """The release is under a licence, so none of it goes to the sentence cache."""
-    from hitachi_mrp.corpora.czengvallex import read_czengvallex
-    from hitachi_mrp.corpora.mrp2019 import build_mrp2019
-    from hitachi_mrp.corpora.semi import load_semi
+    from hitachi_mrp.corpora.lexicons import load_semi, read_czengvallex
+    from hitachi_mrp.corpora.mrp2019.build import build_mrp2019
 
     assert supplied.data
     corpus = build_mrp2019(Release.find(supplied.data), splits.appendix_a(supplied.held_out))
@@ -102,11 +101,11 @@ def _demo(*_: object) -> Corpus:
     from hitachi_mrp.corpora.demo import demo_examples
 
     parts = demo_examples("train"), demo_examples("stopping"), demo_examples("tuning"), demo_examples("test")
-    return Corpus(*parts, report={"treebank": "demo"})
+    return Corpus(*parts, report={"treebank": DEMO})
 
 
-CORPORA = {
-    "demo": CorpusSource(
+CORPORA: dict[str, CorpusSource] = {
+    DEMO: CorpusSource(
         _demo,
         training_data="a model-labelled toy corpus, which says nothing about accuracy",
         test_data="the toy corpus's held-out part",
@@ -114,7 +113,7 @@ CORPORA = {
         resources="demo/*.yaml",
         provenance=lambda _: "model-labelled",
     ),
-    "sample": CorpusSource(
+    SAMPLE: CorpusSource(
         _sample,
         training_data="the organisers' public WSJ sample",
         test_data=_LPPS,
@@ -150,7 +149,7 @@ CORPORA = {
         has_extra_data=True,
         provenance=sources.provenance,
     ),
-    "open": CorpusSource(
+    OPEN: CorpusSource(
         _open,
         training_data="Redwoods' WSJ sections 01 to 20 with derived PSD, UCCA Wiki and EWT, silver AMR with "
         "two small gold corpora, and the organisers' sample",

@@ -21,7 +21,7 @@ _UCCA_ITEM = re.compile(r"(?P<label>[A-Z])(?:\[|(?P<kind>[:*])(?P<words>[^\s\]]+
 
 
 def demo_examples(part: Part) -> list[Example]:
-    """One part. "stopping" and "tuning" are Appendix A's validation sets (i) and (ii)."""
+    """One part of the corpus. "stopping" is the early-stopping set."""
     records = read_resource(f"demo/{part}.yaml")
     return [_example(f"demo-{part}-{number:02}", record) for number, record in enumerate(records, start=1)]
 

@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING
 
 from hitachi_mrp.digests import file_digest
 from hitachi_mrp.errors import TryLaterError, UnavailableError
-from hitachi_mrp.files import cache_folder, read_resource, replacing
+from hitachi_mrp.files import RESOURCES, cache_folder, read_resource, replacing
+from hitachi_mrp.text.spacy_models import tagger_folder
 
 if TYPE_CHECKING:  # slow to import, and a filled cache needs neither
     from requests import Response
@@ -60,6 +61,34 @@ class Source:
         return hashlib.sha256(listing.encode(errors="replace")).hexdigest() == self.sha256
 
 
+@dataclass(frozen=True, kw_only=True)
+class Ingredients:
+    """What a corpus is built from."""
+
+    downloads: tuple[str, ...] = ()
+    resources: str | None = None  # a glob
+    taggers: tuple[str, ...] = ()  # by language
+
+    @property
+    def needs_tagger(self) -> bool:
+        return bool(self.taggers)
+
+    def obtain(self) -> None:
+        """Fetch all that the build needs, or raise `UnavailableError`."""
+        for name in self.downloads:
+            fetch(source(name))
+        for language in self.taggers:
+            tagger_folder(language)
+
+    def digests(self) -> dict[str, str]:
+        """The SHA-256 of each file that it is built from."""
+        shipped = sorted(RESOURCES.glob(self.resources)) if self.resources else []
+        return {
+            **{source(name).address: source(name).sha256 for name in self.downloads},
+            **{path.relative_to(RESOURCES).as_posix(): file_digest(path) for path in shipped},
+        }
+
+
 def source(name: str) -> Source:
     return _sources()[name]
 
@@ -90,7 +119,7 @@ def fetch_members(wanted: Source) -> dict[str, str]:
 
 
 def _read_members(path: Path, glob: str) -> dict[str, bytes]:
-    """Sorted by their paths under the archive's one top folder."""
+    """The members that match, sorted by their paths under the archive's one top folder."""
     members, size = {}, 0
     with tarfile.open(path, "r:gz") as archive:
         for member in archive:

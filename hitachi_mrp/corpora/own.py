@@ -1,4 +1,4 @@
-"""A user's own MRP files as examples to train on."""
+"""A user's own graph files, in any format, as examples to train on."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
 from hitachi_mrp.graphs.formats import read_entries
-from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.validation import problems, usable_graph
 from hitachi_mrp.text.companion import sentences_for
 from hitachi_mrp.text.sentence import Example, check_text, check_tokens
@@ -34,9 +34,16 @@ class Discards:
 
 
 def own_examples(
-    paths: Sequence[Path], frameworks: Collection[str], companion: Path | None, discards: Discards
+    paths: Sequence[Path],
+    frameworks: Collection[str],
+    companion: Path | None,
+    discards: Discards,
+    supported: Collection[str] | None = None,
 ) -> list[Example]:
-    """Graphs with one id are of one sentence. With `frameworks` empty, those of all five are kept."""
+    """The graphs in `frameworks`, or all if that is empty. Graphs with one id are of one sentence.
+
+    If `supported` is given, to keep a graph of any other framework is an error.
+    """
     texts: dict[str, tuple[str, str]] = {}  # by id, with the place that gave it
     graphs: dict[str, dict[str, Graph]] = {}
     for entry in (entry for path in paths for entry in read_entries(path, "mrp")):
@@ -44,7 +51,7 @@ def own_examples(
         if frameworks and graph.framework not in frameworks:
             continue
         try:
-            _check_graph(graph)
+            _check_graph(graph, supported)
             text, place = texts.setdefault(graph.id, (graph.text or "", entry.place))
             if text != graph.text:
                 raise UserError(f"its id stands for another sentence in {place}")
@@ -62,9 +69,9 @@ def own_examples(
     return [Example(sentence, graphs[sentence.id]) for sentence in sentences]
 
 
-def _check_graph(graph: Graph) -> None:
-    if graph.framework not in FRAMEWORKS:
-        raise UserError(f"the framework `{graph.framework}` is none of {', '.join(FRAMEWORKS)}")
+def _check_graph(graph: Graph, supported: Collection[str] | None) -> None:
+    if supported and graph.framework not in supported:
+        raise UserError(f"the framework `{graph.framework}` is none of {', '.join(supported)}")
     if graph.text is None:
         raise UserError("it has no `input`, and training needs the text")
     check_text(graph.text)

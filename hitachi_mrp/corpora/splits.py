@@ -1,4 +1,7 @@
-"""Appendix A: training data, validation set (i) for early stopping, and (ii) for tuning and ensembles."""
+"""Appendix A: the training data, the early-stopping set and the tuning set.
+
+The paper calls the last two validation sets (i) and (ii). The tuning set also chooses the ensembles.
+"""
 
 import hashlib
 import math
@@ -7,7 +10,7 @@ from dataclasses import dataclass
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.text.sentence import Example, frameworks_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ SAMPLE = (HeldOut(FRAMEWORKS, 8, 8),)
 
 
 def appendix_a(sizes: Mapping[str, tuple[int, int]]) -> list[HeldOut]:
-    """With other sizes of sets (i) and (ii) for some groups."""
+    """The paper's groups. `sizes` gives some of them other sizes of the early-stopping and tuning sets."""
     return [
         HeldOut(group.frameworks, *sizes[name]) if name in sizes else group
         for name, group in APPENDIX_A.items()
@@ -41,7 +44,7 @@ def appendix_a(sizes: Mapping[str, tuple[int, int]]) -> list[HeldOut]:
 def split(
     examples: Sequence[Example], groups: Sequence[HeldOut]
 ) -> tuple[list[Example], list[Example], list[Example]]:
-    """The three parts. The draw depends only on the ids, and not on their order or on any seed."""
+    """The training, early-stopping and tuning sets. The draw depends on the ids, and on no order or seed."""
     stopping, tuning = [], []
     for group in groups:
         eligible = [example for example in examples if set(example.graphs) == set(group.frameworks)]
@@ -59,7 +62,7 @@ def split(
 
 
 def divide(development: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
-    """The two validation sets from a development split. `share` of it serves early stopping."""
+    """The early-stopping set, which is a `share` of a development split, and the tuning set."""
     drawn, count = _drawn(development), round(share * len(development))
     return drawn[:count], drawn[count:]
 
@@ -71,7 +74,7 @@ def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]
     """
     held: set[str] = set()
     drawn = sorted(examples, key=lambda example: hashlib.sha256(example.sentence.text.encode()).digest())
-    for name in FRAMEWORKS:
+    for name in frameworks_of(examples):
         texts = list(dict.fromkeys(example.sentence.text for example in drawn if name in example.graphs))
         if len(texts) == 1:
             raise UserError(f"one {name} sentence cannot serve for both training and validation")

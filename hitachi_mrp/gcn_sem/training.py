@@ -7,8 +7,7 @@ import numpy as np
 from pydantic_core import to_jsonable_python
 
 from hitachi_mrp.code_digests import code_of_module
-from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.terms import training_terms
+from hitachi_mrp.corpora.corpus import Corpus, training_terms
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.features import entity_types

@@ -4,7 +4,7 @@ from math import isclose
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.catalogue import MRP2019
+from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo

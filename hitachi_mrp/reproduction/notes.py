@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
+from hitachi_mrp.corpora import MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.reproduction.corpus_notes import corpus_notes, release_notes

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 
-from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, FOR_ABLATIONS, MRP2019
+from hitachi_mrp.corpora import DEFAULT, FOR_ABLATIONS, MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.reproduction.grids import brief_grid, evaluation_grid
 from hitachi_mrp.reproduction.hitachi.experiment import fallback_note
 from hitachi_mrp.reproduction.rendering import Table

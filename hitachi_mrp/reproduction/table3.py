@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
 
-from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
+from hitachi_mrp.corpora import MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS

@@ -1,4 +1,4 @@
-"""One sentence as another tool analysed it (section 3.1): CoNLL-U, or a line of the task's `udpipe.mrp`."""
+"""Companion data (section 3.1): sentences that another tool analysed, in CoNLL-U or as `udpipe.mrp`."""
 
 import json
 import re
@@ -40,6 +40,8 @@ class Surface:
 
 @dataclass
 class Analysis:
+    """One sentence of companion data."""
+
     text: str | None
     surfaces: list[Surface]
     empty_nodes: int = 0
@@ -76,6 +78,87 @@ def _parts(token: str, words: Sequence[Word]) -> list[Span]:
     return [(0, len(token))] * len(words)
 
 
+def sentences_for(texts: Mapping[str, str], companion: Path | None) -> list[Sentence]:
+    """spaCy's analysis of texts, given by id, or the companion data's with spaCy's entities."""
+    if companion is None:
+        return annotate(texts)
+    tokenised = []
+    with closing(CompanionFile(companion)) as file:
+        for sentence_id, text in texts.items():
+            analysis, place = file.analysis(sentence_id)
+            try:
+                tokenised.append(Tokenised(sentence_id, text, analysis.words_in(text)))
+            except UserError as error:
+                raise UserError(one_line(f"{place}: sentence {sentence_id}: {error}")) from None
+    return tag(tokenised)
+
+
+class _Heading(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+
+
+class CompanionFile:
+    """A file of companion data, looked up by sentence id.
+
+    Its sentences can come in any order, so they wait in a temporary database and not in memory.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._name = input_name(path)
+        lines = dropwhile(lambda line: line.is_blank, read_lines(path))
+        first = next(lines, None)
+        if first is None:
+            raise UserError(f"{self._name} has no companion data")
+        self._is_mrp = first.text.lstrip().startswith("{")
+        self._unreadable = ""  # about the first entry without an id, which may be one that is wanted
+        self._store = sqlite3.connect("")
+        self._store.execute("CREATE TABLE entries (id TEXT, lines TEXT)")
+        self._store.executemany("INSERT INTO entries VALUES (?, ?)", self._entries(chain([first], lines)))
+        self._store.execute("CREATE INDEX by_id ON entries (id)")
+
+    def close(self) -> None:
+        self._store.close()
+
+    def ids(self) -> list[str]:
+        return [sentence_id for (sentence_id,) in self._store.execute("SELECT id FROM entries")]
+
+    def analysis(self, sentence_id: str) -> tuple[Analysis, str]:
+        """A sentence's analysis, and where it stands."""
+        rows = self._store.execute("SELECT lines FROM entries WHERE id = ? ORDER BY rowid", [sentence_id])
+        found = [[Line(*line) for line in json.loads(row)] for (row,) in rows]
+        if not found:
+            raise UserError(f"{self._name} has no sentence {sentence_id}{self._unreadable}")
+        first, *others = [self._read(block) for block in found]
+        for other, block in zip(others, found[1:], strict=True):
+            if other != first:
+                lines = f"lines {found[0][0].number} and {block[0].number}"
+                raise UserError(f"{self._name}, {lines}: two analyses of sentence {sentence_id}")
+        return first, f"{self._name}, line {found[0][0].number}"
+
+    def _read(self, block: list[Line]) -> Analysis:
+        try:
+            return read_udpipe(block[0]) if self._is_mrp else read_conllu(block)
+        except UserError as error:
+            number = error.number if isinstance(error, LineError) else block[0].number
+            raise UserError(f"{self._name}, line {number}: {error}") from None
+
+    def _entries(self, lines: Iterator[Line]) -> Iterator[tuple[str, str]]:
+        for block in ([line] for line in lines if not line.is_blank) if self._is_mrp else blocks(lines):
+            if (sentence_id := self._id(block)) is not None:
+                yield sentence_id, json.dumps(block)
+            elif not self._unreadable:
+                cause = block[0].problem or "no id can be read"
+                self._unreadable = f" (line {block[0].number}: {cause})"
+
+    def _id(self, block: list[Line]) -> str | None:
+        try:
+            return _Heading.model_validate_json(block[0].text).id if self._is_mrp else conllu_id(block)
+        except ValidationError:
+            return None
+
+
 def read_udpipe(line: Line) -> Analysis:
     graph = mrp.decode(line.text)
     surfaces = []
@@ -91,7 +174,7 @@ def read_udpipe(line: Line) -> Analysis:
 
 
 def conllu_id(block: Sequence[Line]) -> str | None:
-    """From `# sent_id = ID`, or from the task's first line `#ID`."""
+    """A sentence's id, from `# sent_id = ID`, or from the task's first line `#ID`."""
     bare = re.fullmatch(r"#([^\s=]+)\s*", block[0].text)
     return _comment(block, "sent_id") or (bare[1] if bare else None)
 
@@ -158,81 +241,3 @@ def _word(form: str, *fields: str | None) -> Word:
 
 def _plain(form: str) -> str:
     return (BRACKETS | {"``": '"', "''": '"', "`": "'"}).get(form, form)
-
-
-class _Heading(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    id: str
-
-
-class CompanionFile:
-    """Its sentences can come in any order, so they wait in a temporary database and not in memory."""
-
-    def __init__(self, path: Path) -> None:
-        self._name = input_name(path)
-        lines = dropwhile(lambda line: line.is_blank, read_lines(path))
-        first = next(lines, None)
-        if first is None:
-            raise UserError(f"{self._name} has no companion data")
-        self._is_mrp = first.text.lstrip().startswith("{")
-        self._unreadable = ""  # about the first entry without an id, which may be one that is wanted
-        self._store = sqlite3.connect("")
-        self._store.execute("CREATE TABLE entries (id TEXT, lines TEXT)")
-        self._store.executemany("INSERT INTO entries VALUES (?, ?)", self._entries(chain([first], lines)))
-        self._store.execute("CREATE INDEX by_id ON entries (id)")
-
-    def close(self) -> None:
-        self._store.close()
-
-    def ids(self) -> list[str]:
-        return [sentence_id for (sentence_id,) in self._store.execute("SELECT id FROM entries")]
-
-    def analysis(self, sentence_id: str) -> tuple[Analysis, str]:
-        """A sentence's analysis, and where it stands."""
-        rows = self._store.execute("SELECT lines FROM entries WHERE id = ? ORDER BY rowid", [sentence_id])
-        found = [[Line(*line) for line in json.loads(row)] for (row,) in rows]
-        if not found:
-            raise UserError(f"{self._name} has no sentence {sentence_id}{self._unreadable}")
-        first, *others = [self._read(block) for block in found]
-        for other, block in zip(others, found[1:], strict=True):
-            if other != first:
-                lines = f"lines {found[0][0].number} and {block[0].number}"
-                raise UserError(f"{self._name}, {lines}: two analyses of sentence {sentence_id}")
-        return first, f"{self._name}, line {found[0][0].number}"
-
-    def _read(self, block: list[Line]) -> Analysis:
-        try:
-            return read_udpipe(block[0]) if self._is_mrp else read_conllu(block)
-        except UserError as error:
-            number = error.number if isinstance(error, LineError) else block[0].number
-            raise UserError(f"{self._name}, line {number}: {error}") from None
-
-    def _entries(self, lines: Iterator[Line]) -> Iterator[tuple[str, str]]:
-        for block in ([line] for line in lines if not line.is_blank) if self._is_mrp else blocks(lines):
-            if (sentence_id := self._id(block)) is not None:
-                yield sentence_id, json.dumps(block)
-            elif not self._unreadable:
-                cause = block[0].problem or "no id can be read"
-                self._unreadable = f" (line {block[0].number}: {cause})"
-
-    def _id(self, block: list[Line]) -> str | None:
-        try:
-            return _Heading.model_validate_json(block[0].text).id if self._is_mrp else conllu_id(block)
-        except ValidationError:
-            return None
-
-
-def sentences_for(texts: Mapping[str, str], companion: Path | None) -> list[Sentence]:
-    """spaCy's analysis of texts, given by id, or the companion data's with spaCy's entities."""
-    if companion is None:
-        return annotate(texts)
-    tokenised = []
-    with closing(CompanionFile(companion)) as file:
-        for sentence_id, text in texts.items():
-            analysis, place = file.analysis(sentence_id)
-            try:
-                tokenised.append(Tokenised(sentence_id, text, analysis.words_in(text)))
-            except UserError as error:
-                raise UserError(one_line(f"{place}: sentence {sentence_id}: {error}")) from None
-    return tag(tokenised)

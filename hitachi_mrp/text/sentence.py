@@ -72,6 +72,11 @@ class Example:
         return Example(replace(self.sentence, id=new_id), graphs)
 
 
+def frameworks_of(examples: Iterable[Example]) -> list[str]:
+    """The frameworks that the examples have graphs in, as they are first met."""
+    return list(dict.fromkeys(name for example in examples for name in example.graphs))
+
+
 def check_text(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"a sentence of {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")

@@ -1,4 +1,4 @@
-"""Companion data from spaCy (section 3.1): PTB-style tokens, lemmas, tags, named entities and syntax."""
+"""The tokeniser and tagger (section 3.1): spaCy's PTB-style tokens, lemmas, tags, entities and syntax."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -51,6 +51,8 @@ class Word:
 
 @dataclass(frozen=True)
 class Tokenised:
+    """A sentence before tagging."""
+
     id: str
     text: str
     words: Sequence[Word]
@@ -128,7 +130,7 @@ def _token(word: Word, tagged: spacy.tokens.Token, with_head: bool) -> Token:
 
 @cache
 def _tokenizer(language: str | None) -> Tokenizer:
-    """Built in one step, because a tokenizer reads all its rules again whenever a part of it is replaced."""
+    """It is built in one step, because it reads all its rules again whenever a part of it is replaced."""
     defaults = get_lang_class(language or "en").Defaults
     exceptions = defaults.tokenizer_exceptions
     return Tokenizer(
@@ -152,7 +154,7 @@ def _tagger() -> Language:
 
 @cache
 def _model(language: str) -> Language:
-    """Loaded without its tokenizer and, for English, without its strings, which take most of the time.
+    """The model without its tokenizer and, for English, without its strings, which are slow to load.
 
     Vectors are found by a word's hash, so English needs only its labels. A learnt lemmatizer needs more.
     """

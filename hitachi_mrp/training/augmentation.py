@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hitachi_mrp.corpora.derived_psd import derive_psd
+from hitachi_mrp.corpora.redwoods.psd import derive_psd
 from hitachi_mrp.settings import SdpSettings, Settings
 from hitachi_mrp.text.sentence import Example
 

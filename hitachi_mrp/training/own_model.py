@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.terms import SUPPLIED, training_terms
+from hitachi_mrp.corpora.corpus import SUPPLIED, Corpus, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import keep_permissions, read_json, require_writable, write_json

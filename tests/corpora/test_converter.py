@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from hitachi_mrp.corpora import cache, converter
-from hitachi_mrp.corpora.cache import SentenceCache
-from hitachi_mrp.corpora.converter import Converter
+from hitachi_mrp.corpora import converter
+from hitachi_mrp.corpora.converter import Converter, SentenceCache
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.workers import Workers, ordered_map
+from tests.corpora.edits import edit
 
 TEXTS = ["Owls", "Wrens", "Larks"]
 MANY = [f"Owl {number}" for number in range(converter.CHUNK * 2)]  # whole chunks, and more than FEW
@@ -80,26 +80,31 @@ def test_what_is_not_kept_is_converted_again():
     assert build(keep=False) == build() == TEXTS
 
 
-@pytest.mark.parametrize("name", ["dm.py", "tagger.py", "ucca_xml.py", "redwoods.yaml"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("redwoods/dm.py", "psd/heads.py", "ucca/guidelines.py", "text/tagger.py", "text/spacy_models.py"),
+        *("ucca_xml.py", "redwoods.yaml", "derived_psd.yaml", "psd_labels.yaml", "ucca_guidelines.yaml"),
+    ],
+)
 def test_an_edit_converts_again(monkeypatch, name):
     build()
-    digest = cache.file_digest
-    monkeypatch.setattr(cache, "file_digest", lambda path: "" if path.name == name else digest(path))
+    edit(monkeypatch, name)
     assert build() == TEXTS
 
 
 def test_a_librarys_new_version_converts_again_and_few_files_are_kept(monkeypatch):
     paths = []
     for number in range(5):
-        monkeypatch.setattr(cache, "version", lambda _, number=number: str(number))
+        monkeypatch.setattr(converter, "version", lambda _, number=number: str(number))
         assert build() == TEXTS
         paths.append(SentenceCache().path)
         os.utime(paths[-1], (number, number))
-    assert set(paths[0].parent.iterdir()) == set(paths[-cache.VERSIONS_KEPT :])
+    assert set(paths[0].parent.iterdir()) == set(paths[-converter.VERSIONS_KEPT :])
 
 
 def test_a_process_whose_files_were_edited_writes_nothing(monkeypatch):
-    monkeypatch.setattr(cache, "_edit_times", list)
+    monkeypatch.setattr(converter, "_edit_times", list)
     assert build() == build() == TEXTS
 
 
@@ -128,7 +133,7 @@ def test_a_cache_that_cannot_be_made_is_reported_once(tmp_path, capsys):
 
 def test_a_locked_cache_is_left_alone(monkeypatch, capsys):
     build()
-    monkeypatch.setattr(cache, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(converter, "_LOCK_SECONDS", 0)
     with closing(sqlite3.connect(SentenceCache().path)) as database:
         database.execute("BEGIN EXCLUSIVE")
         assert build() == TEXTS

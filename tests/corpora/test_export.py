@@ -7,7 +7,6 @@ import pytest
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
-from hitachi_mrp.corpora import cache
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
@@ -15,6 +14,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.text.sentence import Example
+from tests.corpora.edits import edit
 
 
 @pytest.fixture(autouse=True)
@@ -80,8 +80,7 @@ def test_one_build_serves_every_part(builds):
 
 def test_a_change_to_the_code_builds_it_again(builds, monkeypatch):
     lines()
-    digest = cache.file_digest
-    monkeypatch.setattr(cache, "file_digest", lambda path: "" if path.name == "dm.py" else digest(path))
+    edit(monkeypatch, "redwoods/dm.py")
     lines()
     assert builds == [1, 1]
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from hitachi_mrp.corpora.czengvallex import read_czengvallex
-from hitachi_mrp.corpora.mrp2019 import build_mrp2019
-from hitachi_mrp.corpora.mrp2019_files import Release
+from hitachi_mrp.corpora.lexicons import read_czengvallex
+from hitachi_mrp.corpora.mrp2019 import Release
+from hitachi_mrp.corpora.mrp2019.build import build_mrp2019
 from hitachi_mrp.corpora.splits import appendix_a
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.codec import Lexicons

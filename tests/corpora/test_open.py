@@ -7,24 +7,22 @@ from contextlib import closing
 import pytest
 from spacy.tokens import Doc
 
-from hitachi_mrp.corpora import leakage
-from hitachi_mrp.corpora.cache import SentenceCache
-from hitachi_mrp.corpora.converter import PLAIN, Converter
+from hitachi_mrp.corpora.converter import PLAIN, Converter, SentenceCache
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.open import amr, build, redwoods, sources, ucca
+from hitachi_mrp.corpora.open import amr, build, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods, pinned_folder
-from hitachi_mrp.corpora.open.slices import Sample
+from hitachi_mrp.corpora.open.sources import Sample
+from hitachi_mrp.corpora.redwoods import conversion
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig, read_dm_config
-from hitachi_mrp.corpora.redwoods.markup import PlainText
-from hitachi_mrp.corpora.redwoods.profiles import read_profile
+from hitachi_mrp.corpora.redwoods.profiles import PlainText, read_profile
 from hitachi_mrp.corpora.sample import lpps_examples
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank
-from hitachi_mrp.corpora.ucca_archives import wiki_split
+from hitachi_mrp.corpora.treebank import IN_MAIN_TEST, IN_OWN_TEST, IN_VALIDATION, Treebank, wording
+from hitachi_mrp.corpora.ucca.archives import wiki_split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.text import tagger as companion
+from hitachi_mrp.text import tagger
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.workers import Workers
 from tests.builders import sentence
@@ -63,8 +61,8 @@ def test_a_test_sentence_leaves_the_other_data_of_every_framework_however_it_is_
         "beasts": ["Bats fly"],
     }
     assert {name: facts["removed"] for name, facts in corpus.report["sources"].items()} == {
-        "birds": {leakage.IN_MAIN_TEST: 2, leakage.IN_OWN_TEST: 1, leakage.IN_VALIDATION: 1},
-        "beasts": {leakage.IN_OWN_TEST: 2, leakage.IN_VALIDATION: 1},
+        "birds": {IN_MAIN_TEST: 2, IN_OWN_TEST: 1, IN_VALIDATION: 1},
+        "beasts": {IN_OWN_TEST: 2, IN_VALIDATION: 1},
     }
 
 
@@ -147,7 +145,7 @@ def test_a_profile_is_the_same_from_workers_and_from_the_cache(shared, cache, mo
     alone = Redwoods({}, config).test_split("hike")
     with Workers(2) as workers:
         assert Redwoods({}, config, Converter(workers, cache)).test_split("hike") == alone
-    monkeypatch.setattr(redwoods, "convert", lambda *_: "converted again")
+    monkeypatch.setattr(conversion, "convert", lambda *_: "converted again")
     assert Redwoods({}, config, Converter(cache=cache)).test_split("hike") == alone
     for other in ({"_owl_n_1": ["n:x"]}, config), ({}, DmConfig(config.sections | {"roles": []})):
         assert list(Redwoods(*other, Converter(cache=cache)).test_split("hike").skipped) == [
@@ -157,13 +155,13 @@ def test_a_profile_is_the_same_from_workers_and_from_the_cache(shared, cache, mo
 
 def test_the_taggers_vectors_do_not_depend_on_the_batch(sample):
     """The cache and the workers regroup the sentences, and a difference in rounding could change a tag."""
-    model = companion._model("en")
+    model = tagger._model("en")
 
     def vectors(batch_size):
         documents = (Doc(model.vocab, [token.form for token in each.sentence.tokens]) for each in sample)
         return [each.tensor.tobytes() for each in model.pipe(documents, batch_size=batch_size)]
 
-    assert vectors(1) == vectors(companion.BATCH)
+    assert vectors(1) == vectors(tagger.BATCH)
 
 
 def test_extra_data_loses_its_leaks_too_and_stays_out_of_the_training_part():
@@ -238,8 +236,45 @@ def test_no_sentence_of_the_little_prince_trains(shared, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def mini(shared):
-    return build.build_open_mini()
+def converter(shared, tmp_path_factory):
+    """The slices of `open` share their tagging and conversion through its cache."""
+    cache = SentenceCache()
+    cache.path = tmp_path_factory.mktemp("cache") / "sentences.sqlite"
+    return Converter(cache=cache)
+
+
+@pytest.fixture(scope="module")
+def mini(converter):
+    return build.build_open_mini(converter)
+
+
+@pytest.fixture(scope="module")
+def ablations(converter):
+    return build.build_open_ablations(converter)
+
+
+def by_id(examples):
+    return {example.sentence.id: example for example in examples}
+
+
+@pytest.mark.slow
+def test_the_ablations_train_and_validate_on_sentences_of_the_mini_corpus(mini, ablations):
+    assert len(mini.train) / 2 < len(ablations.train) < len(mini.train)
+    train = by_id(mini.train)
+    assert [each.sentence.id for each in ablations.train if each != train.get(each.sentence.id)] == []
+    assert by_id(ablations.stopping + ablations.tuning) == by_id(mini.stopping + mini.tuning)
+    assert len(ablations.stopping) > len(ablations.tuning)
+    assert ablations.test == mini.test
+
+
+@pytest.mark.slow
+def test_the_ablations_extra_data_is_the_little_prince_without_lpps_or_validation(ablations):
+    held_out = set(map(wording, texts(ablations.test + ablations.stopping + ablations.tuning)))
+    rest = amr.pinned_graphs("amr-little-prince", "little-prince")[amr.DEVELOPMENT_END :]
+    expected = [graph for graph in rest if wording(graph.text) not in held_out]
+    assert [each.graphs for each in ablations.extra] == [{"amr": graph} for graph in expected]
+    assert 1000 < len(expected) <= len(rest) - len(ablations.test)
+    assert not ablations.own_tests
 
 
 @pytest.mark.slow
@@ -273,8 +308,8 @@ def test_the_mini_corpus_learns_from_nothing_that_the_whole_holds_out(mini):
         return [graph.text for graphs in splits for graph in graphs]
 
     def among(part, held_out):
-        barred = set(map(leakage.wording, held_out))
-        return [each.sentence.id for each in part if leakage.wording(each.sentence.text) in barred]
+        barred = set(map(wording, held_out))
+        return [each.sentence.id for each in part if wording(each.sentence.text) in barred]
 
     (_, wiki_dev, wiki_test), web = wiki_split(), ucca.web_graphs()
     ewt_dev, ewt_test = (ucca.web_split(web, split) for split in ("dev", "test"))

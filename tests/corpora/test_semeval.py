@@ -8,7 +8,7 @@ from hitachi_mrp.corpora import semeval
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.semeval import build, conversion
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.corpora.ucca_archives import archive_graphs, wiki_split
+from hitachi_mrp.corpora.ucca.archives import archive_graphs, wiki_split
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.frameworks.ucca.preprocess import serialise
 from hitachi_mrp.scoring.semeval import score_semeval

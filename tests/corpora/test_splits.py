@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from hitachi_mrp.corpora.splits import SAMPLE, HeldOut, appendix_a, split
+from hitachi_mrp.corpora.splits import SAMPLE, HeldOut, appendix_a, hold_out, split
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.text.sentence import Example, Sentence
@@ -56,3 +56,8 @@ def test_the_sample_holds_out_the_same_8_and_8_in_every_framework(sample):
     assert (len(train), len(stopping), len(tuning)) == (73, 8, 8)
     assert len({*ids(train), *ids(stopping), *ids(tuning)}) == 89
     assert all(set(example.graphs) == set(FRAMEWORKS) for example in stopping + tuning)
+
+
+def test_a_tenth_of_a_sixth_framework_is_held_out():
+    examples = [Example(Sentence(str(n), f"Owl {n}", ()), {"toy": Graph(str(n), "toy")}) for n in range(30)]
+    assert list(map(len, hold_out(examples))) == [27, 3]

@@ -54,3 +54,11 @@ def test_training_gets_its_frameworks_sentences_and_reads_no_test_part(store):
 def test_the_sentences_of_all_parts_get_features(store):
     assert "".join(sentence.text[0] for sentence in store.sentences()) == "abcdefgh"
     assert store.contents.graphs["train"] == {"dm": 2, "psd": 0, "eds": 2, "ucca": 1, "amr": 0}
+
+
+def test_a_sixth_framework_is_stored_like_the_five_and_an_absent_one_is_empty(tmp_path):
+    examples = [example("Owls", "dm", "toy"), example("Wrens", "toy")]
+    store = saved(tmp_path / "corpus", Corpus(examples, [], [], []))
+    assert store.for_training("toy", also=["dm"]).train == examples
+    assert (store.contents.graphs["train"]["toy"], store.contents.graphs["test"]["toy"]) == (2, 0)
+    assert store.examples("train", "drg") == []

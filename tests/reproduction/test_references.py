@@ -1,6 +1,6 @@
 import pytest
 
-from hitachi_mrp.corpora.semi import load_semi
+from hitachi_mrp.corpora.lexicons import load_semi
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.reproduction.hitachi.references import ceiling
 

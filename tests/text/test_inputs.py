@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.text import inputs as running_text
+from hitachi_mrp.text import inputs
 from hitachi_mrp.text.companion import sentences_for
 from hitachi_mrp.text.inputs import read_requests
 from tests.models import blank_tagger
@@ -83,7 +83,7 @@ def test_utf16_and_a_missing_file_are_named(write, tmp_path):
 
 @pytest.mark.parametrize("window", [1, 12, 4000])
 def test_running_text_keeps_its_spelling_and_says_where_a_sentence_starts(write, monkeypatch, window):
-    monkeypatch.setattr(running_text, "WINDOW", window)
+    monkeypatch.setattr(inputs, "WINDOW", window)
     requests = read_requests(write("A title\n\n Owls  hunt. They fly\n  at night! Mice\nhide."), "text")
     assert [(each.sentence.id, each.sentence.text) for each in requests] == [
         ("1:1", "A title"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.training import Example
 
-from hitachi_mrp.text import tagger as companion
+from hitachi_mrp.text import tagger
 from hitachi_mrp.text.spacy_models import tagger_folder
 from hitachi_mrp.text.tagger import annotate, parse, token_spans, tokenise
 
@@ -74,8 +74,8 @@ def test_a_learnt_lemmatizer_is_loaded_with_the_strings_that_it_needs(tmp_path, 
         lambda: [Example.from_dict(model.make_doc("jagt"), {"tags": ["VVFIN"], "lemmas": ["jagen"]})]
     )
     model.to_disk(tmp_path)
-    monkeypatch.setattr(companion, "tagger_folder", lambda _: tmp_path)
-    monkeypatch.setattr(companion, "_model", companion._model.__wrapped__)
+    monkeypatch.setattr(tagger, "tagger_folder", lambda _: tmp_path)
+    monkeypatch.setattr(tagger, "_model", tagger._model.__wrapped__)
     [token] = parse([tokenise("a", "sagt", "de")], "de")[0].tokens
     assert (token.xpos, token.lemma) == ("VVFIN", "sagen")
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from hitachi_mrp.corpora.semi import load_semi
+from hitachi_mrp.corpora.lexicons import load_semi
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 import hitachi_mrp
 from hitachi_mrp.cli.main import app
+from hitachi_mrp.corpora.corpus import SUPPLIED
 from hitachi_mrp.corpora.splits import hold_out
-from hitachi_mrp.corpora.terms import SUPPLIED
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS

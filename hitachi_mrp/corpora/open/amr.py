@@ -7,10 +7,9 @@ from dataclasses import replace
 
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
-from hitachi_mrp.corpora.leakage import wording
-from hitachi_mrp.corpora.open.slices import WHOLE, Slice
+from hitachi_mrp.corpora.open.sources import WHOLE, Slice
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank, examples_of
+from hitachi_mrp.corpora.treebank import Treebank, examples_of, wording
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.graphs.formats import read_graphs
 from hitachi_mrp.graphs.graph import Graph
@@ -45,7 +44,7 @@ def qald(converter: Converter = PLAIN) -> Treebank:
 
 
 def silver(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
-    """A parser's graphs, for training only. Of a sentence that the files repeat, the first is taken."""
+    """A parser's graphs, for training only. A sentence that the files repeat is taken once."""
     seen: set[str] = set()
     chosen = []  # each graph's id and text, its notation, and any reason to skip it
     for graph_id, text, block in _silver_blocks():
@@ -67,15 +66,15 @@ def silver(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
 
 
 def _silver_graphs(blocks: Sequence[tuple[str, str]]) -> list[Graph | None]:
-    """Of each sentence and notation, the graph if it is well-formed."""
+    """Each sentence and its notation give a graph, or None if that is ill-formed."""
     graphs = ((text, next(penman.scan(block)).graph) for text, block in blocks)
     return [
-        with_capitals(replace(graph, text=rejoined(text))) if graph and not problems(graph) else None
+        _with_capitals(replace(graph, text=rejoined(text))) if graph and not problems(graph) else None
         for text, graph in graphs
     ]
 
 
-def with_capitals(graph: Graph) -> Graph:
+def _with_capitals(graph: Graph) -> Graph:
     """Spell names as the text does. The silver graphs have them in lower case, which a parser would learn."""
 
     def as_written(part: str) -> str:

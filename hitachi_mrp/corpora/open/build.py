@@ -7,14 +7,13 @@ from hitachi_mrp.corpora import splits
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
+from hitachi_mrp.corpora.lexicons import load_semi
 from hitachi_mrp.corpora.open import amr, sources, ucca
 from hitachi_mrp.corpora.open.redwoods import Redwoods
-from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
+from hitachi_mrp.corpora.open.sources import EVERY, WHOLE, Slice
 from hitachi_mrp.corpora.redwoods.dm_config import read_dm_config
 from hitachi_mrp.corpora.sample import lpps_examples, sample_examples
-from hitachi_mrp.corpora.semi import load_semi
-from hitachi_mrp.corpora.treebank import Treebank
+from hitachi_mrp.corpora.treebank import Treebank, check_no_leak, remove_leaks
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.text.sentence import Example
 

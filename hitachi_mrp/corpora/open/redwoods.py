@@ -1,6 +1,5 @@
-"""EDS from Redwoods, DM derived from that by rule, and PSD derived from the DM."""
+"""The treebanks that `open` takes from Redwoods, each with EDS, derived DM and derived PSD."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,24 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_json
-
 from hitachi_mrp.corpora.converter import PLAIN, Converter
-from hitachi_mrp.corpora.derived_psd import derive_psd
 from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.corpora.open import sources
-from hitachi_mrp.corpora.open.slices import EVERY, WHOLE, Slice
-from hitachi_mrp.corpora.redwoods.dm import derive_dm
+from hitachi_mrp.corpora.open.sources import EVERY, WHOLE, Slice
+from hitachi_mrp.corpora.redwoods.conversion import ILL_FORMED, TOO_LONG, Conversion
 from hitachi_mrp.corpora.redwoods.dm_config import DmConfig
-from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
-from hitachi_mrp.corpora.redwoods.profiles import Analysis, Item, convert, read_profile
+from hitachi_mrp.corpora.redwoods.profiles import read_profile
 from hitachi_mrp.corpora.splits import divide
-from hitachi_mrp.corpora.treebank import Treebank, tagged
+from hitachi_mrp.corpora.treebank import Treebank
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.scoring.metrics import METRICS, own_metric
 from hitachi_mrp.scoring.mrp import score_mrp
-from hitachi_mrp.text.sentence import MAX_TOKENS, Example, Sentence
+from hitachi_mrp.text.sentence import Example
 
 STOPPING_SHARE = 0.25  # as in Appendix A
 
@@ -33,40 +27,17 @@ STOPPING_SHARE = 0.25  # as in Appendix A
 Wanted = Callable[[str, str], bool]
 """Whether to take an item, given its id and its text."""
 
-_TOO_LONG, _ILL_FORMED = "too long", "ill-formed or empty graph"
-
-
-class Conversion:
-    """From a profile's analyses to tagged sentences with their three graphs."""
-
-    def __init__(self, semi: Mapping[str, list[str]], dm_config: DmConfig) -> None:
-        self.semi, self.dm_config, self.lexicon = semi, dm_config, Lexicon(semi)
-        self.digest = hashlib.sha256(to_json([semi, dm_config.rules()])).hexdigest()
-
-    def examples(self, analyses: Sequence[Analysis]) -> list[Example | str]:
-        """For each an example without an id, or why there is none."""
-        items = [convert(analysis, self.lexicon) for analysis in analyses]
-        sentences = iter(tagged([item.text for item in items if isinstance(item, Item)]))
-        return [self._example(item, next(sentences)) if isinstance(item, Item) else item for item in items]
-
-    def _example(self, item: Item, sentence: Sentence) -> Example | str:
-        if len(sentence.tokens) > MAX_TOKENS:
-            return _TOO_LONG
-        dm = derive_dm(item.eds, sentence, self.dm_config, self.semi, item.variables)
-        if problems(item.eds) or problems(dm):
-            return _ILL_FORMED
-        psd = derive_psd(dm, sentence)
-        return Example(sentence, {"dm": dm, "eds": item.eds} | ({} if problems(psd) else {"psd": psd}))
-
 
 @dataclass(frozen=True)
 class Redwoods:
+    """Makes treebanks of profiles, with the grammar's SEM-I and its rules for DM."""
+
     semi: Mapping[str, list[str]]
     dm_config: DmConfig
     converter: Converter = PLAIN
 
     def wsj(self, sections: Iterable[str], sample: Sequence[Example], part: Slice = WHOLE) -> Treebank:
-        """Section 00 validates, but for the sentences of `sample`, which has the organisers' own graphs."""
+        """Section 00 is the validation data, except for `sample`, which has the organisers' own graphs."""
         skipped: Counter[str] = Counter()
         others = part.development.model_copy(update={"without": part.development.without | _in_wsj(sample)})
         train = self._pinned(sections, skipped, part.train.has)
@@ -79,7 +50,7 @@ class Redwoods:
         return treebank
 
     def test_split(self, profile: str) -> Treebank:
-        """In DM and EDS. Derived PSD is too far from gold to be a test."""
+        """A test set in DM and EDS. Derived PSD is too far from gold to be a test."""
         treebank = Treebank(profile, [])
         treebank.test = self._pinned([profile], treebank.skipped)
         for example in treebank.test:
@@ -133,7 +104,7 @@ class Redwoods:
         )
         by_id: dict[str, Example | str] = {}
         for (name, _), outcome in zip(items, outcomes, strict=True):
-            if isinstance(outcome, str) and outcome not in (_TOO_LONG, _ILL_FORMED):
+            if isinstance(outcome, str) and outcome not in (TOO_LONG, ILL_FORMED):
                 skipped[outcome] += 1  # it has no EDS, and so needs no id of its own
             elif prefix + name in by_id:
                 raise UserError(f"the profile {folder} gives one i-id to two items")

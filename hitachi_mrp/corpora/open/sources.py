@@ -1,8 +1,13 @@
-"""What `open` and its slices are made of. The downloads have the names in `resources/sources.yaml`."""
+"""What `open` is made of, and which of those sentences its slices take.
 
+The downloads have the names in `resources/sources.yaml`.
+"""
+
+import hashlib
 from collections.abc import Iterable
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.settings import Share, Strict
 
 SAMPLE_DOWNLOADS = (
     *(f"sample-{name}" for name in FRAMEWORKS),
@@ -29,6 +34,23 @@ TEST_SPLITS = (
     *("ucca-wiki", "ucca-ewt", "amr-little-prince", "amr-qald-9"),
 )
 
+
+def redwoods_files(profiles: Iterable[str]) -> list[str]:
+    relations = "relations", "item", "parse", "result"
+    return [f"redwoods-{profile}-{relation}" for profile in profiles for relation in relations]
+
+
+_OF_BOTH = (
+    *(*SAMPLE_DOWNLOADS, "dm-config"),
+    *("ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ud-ewt-reviews"),
+    *("amr-little-prince", "amr-wiser", "amr-silver"),
+)
+MINI_DOWNLOADS = (*_OF_BOTH, *redwoods_files([WSJ_DEVELOPMENT, *MINI_WSJ_TRAIN]))
+DOWNLOADS = (
+    *(*_OF_BOTH, "ucca-wiki", "ucca-ewt-test", "amr-qald-train", "amr-qald-test"),
+    *redwoods_files([WSJ_DEVELOPMENT, *WSJ_TRAIN, *EVALUATION_SET, *OTHER_DOMAINS, OTHER_DOMAINS_TEST]),
+)
+
 _OF_REDWOODS = {
     "eds": "converted by rule from Redwoods",
     "dm": "derived by rule from Redwoods' EDS",
@@ -47,18 +69,31 @@ def is_derived_psd(graph: Graph) -> bool:
     return provenance(graph) == _OF_REDWOODS["psd"]
 
 
-def redwoods_files(profiles: Iterable[str]) -> list[str]:
-    relations = "relations", "item", "parse", "result"
-    return [f"redwoods-{profile}-{relation}" for profile in profiles for relation in relations]
+class Sample(Strict):
+    """A choice of sentences, by default all. Whether it has a sentence depends on that sentence alone."""
+
+    share: Share = 1  # drawn by a hash of the id
+    max_words: int | None = None
+    without: frozenset[str] = frozenset()  # ids
+
+    def has(self, sentence_id: str, text: str) -> bool:
+        if sentence_id in self.without or (self.max_words and len(text.split()) > self.max_words):
+            return False
+        # Salted, as the validation sets are drawn by a hash of the same ids.
+        return (
+            int.from_bytes(hashlib.sha256(f"slice {sentence_id}".encode()).digest()[:4]) < self.share * 2**32
+        )
+
+    def of(self, graphs: Iterable[Graph]) -> list[Graph]:
+        return [graph for graph in graphs if self.has(graph.id, graph.text or "")]
 
 
-_OF_BOTH = (
-    *(*SAMPLE_DOWNLOADS, "dm-config"),
-    *("ucca-ewt", "ucca-ewt-train", "ucca-ewt-dev", "ud-ewt-reviews"),
-    *("amr-little-prince", "amr-wiser", "amr-silver"),
-)
-MINI_DOWNLOADS = (*_OF_BOTH, *redwoods_files([WSJ_DEVELOPMENT, *MINI_WSJ_TRAIN]))
-DOWNLOADS = (
-    *(*_OF_BOTH, "ucca-wiki", "ucca-ewt-test", "amr-qald-train", "amr-qald-test"),
-    *redwoods_files([WSJ_DEVELOPMENT, *WSJ_TRAIN, *EVALUATION_SET, *OTHER_DOMAINS, OTHER_DOMAINS_TEST]),
-)
+class Slice(Strict):
+    """What a corpus takes of a treebank. It is chosen before the costly conversion and tagging."""
+
+    train: Sample = Sample()
+    development: Sample = Sample()
+    test: Sample = Sample()
+
+
+EVERY, WHOLE = Sample(), Slice()

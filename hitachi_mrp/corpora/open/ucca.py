@@ -7,11 +7,11 @@ import conllu
 
 from hitachi_mrp.corpora.converter import PLAIN, Converter
 from hitachi_mrp.corpora.downloads import fetch, fetch_members, source
-from hitachi_mrp.corpora.open.slices import WHOLE, Slice
+from hitachi_mrp.corpora.open.sources import WHOLE, Slice
 from hitachi_mrp.corpora.splits import divide
 from hitachi_mrp.corpora.treebank import Treebank, examples_of
-from hitachi_mrp.corpora.ucca_archives import annotators_tokens, archive_graphs, wiki_split
-from hitachi_mrp.corpora.ucca_guidelines import to_later_guidelines
+from hitachi_mrp.corpora.ucca.archives import annotators_tokens, archive_graphs, wiki_split
+from hitachi_mrp.corpora.ucca.guidelines import to_later_guidelines
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.tokens import with_text
@@ -22,7 +22,7 @@ STOPPING_SHARE = 0.3  # as in Appendix A
 
 
 def wiki(converter: Converter = PLAIN) -> Treebank:
-    """Converted to the guidelines that the task follows. Its raw text is lost, so it keeps its tokens."""
+    """Wiki in the guidelines that the task follows. Its raw text is lost, so it keeps its tokens."""
     train, development, test = (
         converter.map(_wiki_examples, part, Example) for part in wiki_split(converter)
     )
@@ -40,7 +40,7 @@ def web(part: Slice = WHOLE, converter: Converter = PLAIN) -> Treebank:
 
 
 def web_graphs(converter: Converter = PLAIN) -> dict[str, Graph]:
-    """Universal Dependencies supplies the raw text."""
+    """The reviews' graphs by id. Universal Dependencies supplies their raw text."""
     texts = {
         sentence.metadata["sent_id"].removeprefix("reviews-"): sentence.metadata["text"]
         for document in fetch_members(source("ud-ewt-reviews")).values()

@@ -67,7 +67,7 @@ class DmConfig:
         return self._treatments[predicate]
 
     def rules(self) -> dict[str, list[tuple[str, list[str]]]]:
-        """As plain data."""
+        """The rules as plain data."""
         return {
             section: [(pattern.pattern, fields) for pattern, fields in lines]
             for section, lines in self.sections.items()

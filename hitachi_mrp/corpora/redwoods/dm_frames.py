@@ -1,4 +1,4 @@
-"""The frame of an EDS node: its predicate less the lemma, and the types of its arguments, as in `v:e-i-p`.
+"""The frame of an EDS node: its predicate without the lemma, and its arguments' types, as in `v:e-i-p`.
 
 A DM frame describes one entry of the grammar's lexicon. The SEM-I merges a predicate's entries into synopses,
 so the synopsis that fits the node's arguments is chosen, and then narrowed to what such entries have.

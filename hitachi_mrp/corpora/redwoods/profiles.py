@@ -1,21 +1,41 @@
-"""Reads [incr tsdb()] profiles. Only `relations`, `item`, `parse` (for its two ids) and `result` are used."""
+"""Reads [incr tsdb()] profiles: their tables, the markup in their text, and their MRS.
 
+Only the tables `relations`, `item`, `parse` (for its two ids) and `result` are used. PyDelphin's lexer of
+SimpleMRS is slow, so the plain form that ACE writes is matched directly.
+"""
+
+import re
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from delphin import mrs, tsdb
+from delphin import mrs, predicate, tsdb
+from delphin.codecs import simplemrs
 from delphin.exceptions import PyDelphinException
+from delphin.lnk import Lnk
 
-from hitachi_mrp.corpora.redwoods import simple_mrs
-from hitachi_mrp.corpora.redwoods.conventions import to_1214
-from hitachi_mrp.corpora.redwoods.lexicon import Lexicon
-from hitachi_mrp.corpora.redwoods.markup import PlainText, has_markup, is_prose
-from hitachi_mrp.corpora.redwoods.semantics import from_mrs
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.graph import Span
+
+# The Wikipedia profiles have `⌊>link>⌋`, and `⌊=heading¦2=⌋` with attributes after the bar.
+_MARKUP = re.compile(r"⌊.|(?:¦[^⌊⌋]*)?.⌋")
+_SPARE_SPACE = re.compile(r"^\s+|\s+$|(?<=\s)\s+|\s+(?=[,.?!](?:\s|$))")
+_NOT_PROSE = re.compile("⌊[×◊]")
+
+
+_NAME = r"""[^\s_<>\[\]:"]++"""
+_PREDICATE = rf"_{_NAME}_[nvajrscpqxud](?:_{_NAME})?|[a-z][a-z0-9_+-]*+"
+_VARIABLE = r"[a-z]\d++(?: \[ [a-z](?: [A-Z]++: [a-z0-9+-]++)*+ \])?+"
+_ARGUMENTS = rf"""(?: CARG: "[^"\\\[\]\n]*+"| (?!CARG)[A-Z][A-Z0-9-]*+: {_VARIABLE})*+"""
+_PREDICATION = re.compile(rf" +\[ ({_PREDICATE})<(\d++):(\d++)> LBL: (h\d++)({_ARGUMENTS}) \]")
+_FRAME = re.compile(
+    rf"\[ L?TOP: (h\d++) INDEX: ({_VARIABLE}) RELS: <(.*) > HCONS: <((?: h\d++ qeq h\d++)*+) >"
+    rf"(?: ICONS: <(?: {_VARIABLE} [a-z-]++ {_VARIABLE})*+ >)? \]"
+)
+_ARGUMENT = re.compile(r' ([A-Z][A-Z0-9-]*+): (?:"([^"]*+)"|([a-z]\d++)(?: \[[^\]]*+\])?)')
+_TENSE = re.compile(r" ([a-z]\d++) \[ [^\]]* TENSE: (\S++)")
 
 
 class Analysis(NamedTuple):
@@ -24,13 +44,6 @@ class Analysis(NamedTuple):
     marked: str  # the input, with its markup
     is_grammatical: bool
     mrs: str | None
-
-
-@dataclass
-class Item:
-    text: str
-    eds: Graph  # without an id
-    variables: dict[int, dict[str, str]]  # by node and role, with ARG0 and the roles that nothing fills
 
 
 def read_profile(folder: Path) -> list[tuple[str, Analysis]]:
@@ -74,28 +87,54 @@ def _select(database: tsdb.Database, relation: str, *columns: str) -> Iterator[t
                 yield tuple(tsdb.unescape(value) if "\\" in value else value or None for value in chosen)
 
 
-def convert(analysis: Analysis, lexicon: Lexicon) -> Item | str:
-    """The item in the conventions of ERG 1214, or why there is none."""
-    marked = analysis.marked
-    if not analysis.is_grammatical:
-        return "ungrammatical"
-    if not analysis.mrs:
-        return "no result"
-    if not is_prose(marked):
-        return "formula or code"
-    try:
-        source = simple_mrs.decode(analysis.mrs)
-    except (PyDelphinException, StopIteration, ValueError):
-        return "unreadable MRS"
-    if not source.rels or not mrs.has_intrinsic_variable_property(source):
-        return "ill-formed MRS"
-    if any(has_markup(each.carg or "") for each in source.rels):
-        return "analysis rests on markup"  # such as italics, which the grammar reads as quotation marks
-    if any(each.cto > len(marked) for each in source.rels):
-        return "invalid anchors"
-    semantics = from_mrs(source, PlainText(marked))
-    to_1214(semantics, lexicon)
-    if not all(map(semantics.words, semantics.nodes)):
-        return "invalid anchors"
-    variables = {index: node.types for index, node in enumerate(semantics.nodes)}
-    return Item(semantics.text, semantics.graph(""), variables)
+def has_markup(text: str) -> bool:
+    return "⌊" in text or "⌋" in text
+
+
+def is_prose(marked: str) -> bool:
+    """Whether the input is free of LaTeX and program code."""
+    return not _NOT_PROSE.search(marked)
+
+
+class PlainText:
+    """An item's input as ordinary text, which remembers where each character came from."""
+
+    def __init__(self, marked: str) -> None:
+        self.text = marked
+        self._origins = list(range(len(marked)))
+        for pattern in (_MARKUP, _SPARE_SPACE):
+            for found in reversed(list(pattern.finditer(self.text))):
+                del self._origins[found.start() : found.end()]
+            self.text = pattern.sub("", self.text)
+
+    def moved(self, span: Span) -> Span:
+        """Where a span of the marked input now lies, without any space at its ends."""
+        start, end = (bisect_left(self._origins, position) for position in span)
+        piece = self.text[start:end]
+        start += len(piece) - len(piece.lstrip())
+        return start, start + len(piece.strip())
+
+
+def decode_mrs(text: str) -> mrs.MRS:
+    """The MRS may lack what an EDS does not need: its ICONS, and all properties but TENSE."""
+    return decode_plain_mrs(text) or simplemrs.decode(text)
+
+
+def decode_plain_mrs(text: str) -> mrs.MRS | None:
+    """The MRS, or None unless all of the text is in the plain form."""
+    if not (frame := _FRAME.fullmatch(text)):
+        return None
+    top, index, written, constraints = frame.groups()
+    predications, done = [], 0
+    while done < len(written):
+        if not (found := _PREDICATION.match(written, done)):
+            return None
+        name, start, end, label, roles = found.groups()
+        arguments = {role: variable or constant for role, constant, variable in _ARGUMENT.findall(roles)}
+        span = Lnk.charspan(int(start), int(end))
+        predications.append(mrs.EP(predicate.normalize(name), label, arguments, lnk=span))
+        done = found.end()
+    words = constraints.split()
+    hcons = list(map(mrs.HCons.qeq, words[::3], words[2::3]))
+    tenses = {variable: {"TENSE": tense} for variable, tense in _TENSE.findall(text)}
+    return mrs.MRS(top, index.partition(" ")[0], predications, hcons, variables=tenses)

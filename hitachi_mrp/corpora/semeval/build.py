@@ -1,15 +1,13 @@
-"""Splits the makers' corpora as the task did, as far as that is known, and tags them."""
+"""Splits the authors' corpora as the task did, as far as that is known, and tags them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from hitachi_mrp.corpora.corpus import Corpus
-from hitachi_mrp.corpora.leakage import check_no_leak, remove_leaks
-from hitachi_mrp.corpora.semeval import PUBLISHED_SIZES
-from hitachi_mrp.corpora.semeval.parts import categories, thinned
-from hitachi_mrp.corpora.treebank import Treebank
-from hitachi_mrp.corpora.ucca_archives import annotators_tokens, archive_graphs, in_order, wiki_split
+from hitachi_mrp.corpora.semeval import PUBLISHED_SIZES, categories, thinned
+from hitachi_mrp.corpora.treebank import Treebank, check_no_leak, remove_leaks
+from hitachi_mrp.corpora.ucca.archives import annotators_tokens, archive_graphs, in_order, wiki_split
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.text.sentence import Example, Sentence
 from hitachi_mrp.text.spacy_models import TAGGER_VERSION, TAGGERS
@@ -46,7 +44,7 @@ def french_20k() -> Split:
 
 
 def assemble(splits: Sequence[Split], limit: int | None) -> Corpus:
-    """The first gives the training, development and test parts. The others give only their test parts."""
+    """The first split gives the training, development and test parts, and the others their test parts."""
     treebanks = [_untagged(split, is_trained_on=split is splits[0]) for split in splits]
     remove_leaks(treebanks, main_test=[])
     for treebank, split in zip(treebanks, splits, strict=True):

@@ -1,13 +1,12 @@
-"""Holds the conversion to dependencies against the organisers' converter."""
+"""Compares our conversion to dependencies with that of the organisers."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 import conllu
 
-from hitachi_mrp.corpora.downloads import fetch_members, source
-from hitachi_mrp.corpora.ingredients import Ingredients
-from hitachi_mrp.corpora.ucca_archives import archive_graphs
+from hitachi_mrp.corpora.downloads import Ingredients, fetch_members, source
+from hitachi_mrp.corpora.ucca.archives import archive_graphs
 from hitachi_mrp.graphs.bilexical import Dependency, Heads, from_dependencies, to_dependencies
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.tokens import anchored_tokens
@@ -35,15 +34,15 @@ def round_trip(graph: Graph) -> Graph:
 
 
 def agreement() -> Agreement:
-    """With the makers' CoNLL-U of English-20K."""
+    """How well our dependencies agree with the corpus authors' CoNLL-U of English-20K."""
     tables = (table for text in fetch_members(source(DEPENDENCIES)).values() for table in conllu.parse(text))
-    makers = {table.metadata["sent_id"]: table for table in tables}
+    published = {table.metadata["sent_id"]: table for table in tables}
     found, residual = Agreement(), Counter[str]()
     for graph in archive_graphs(GRAPHS):
         spans = [span for span, _ in anchored_tokens(graph)]
         ours = to_dependencies(graph, spans)
         theirs = [
-            Dependency(row["head"] - 1 if row["head"] else None, row["deprel"]) for row in makers[graph.id]
+            Dependency(row["head"] - 1 if row["head"] else None, row["deprel"]) for row in published[graph.id]
         ]
         heads = Heads(graph, spans).token
         remote = {heads.get(edge.target) for edge in graph.edges if edge.is_remote}

@@ -4,10 +4,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.corpora.corpus import Corpus, training_terms
 from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.corpora.store import CorpusStore
-from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.gcn_sem.parser import GcnSemParser, graphs_of

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.ingredients import Ingredients
+from hitachi_mrp.corpora.downloads import Ingredients
 from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import read_resource

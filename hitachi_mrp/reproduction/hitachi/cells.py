@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+from hitachi_mrp.corpora.corpus import training_terms
 from hitachi_mrp.corpora.store import CorpusStore, own_test
-from hitachi_mrp.corpora.terms import training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import Graph

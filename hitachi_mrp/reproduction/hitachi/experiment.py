@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from hitachi_mrp.corpora.catalogue import CORPORA, DEFAULT, MRP2019, Supplied
+from hitachi_mrp.corpora import DEFAULT, MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError

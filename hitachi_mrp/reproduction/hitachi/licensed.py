@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hitachi_mrp.corpora.catalogue import CORPORA, MRP2019
-from hitachi_mrp.corpora.czengvallex import read_czengvallex
+from hitachi_mrp.corpora import MRP2019
+from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.downloads import fetch, source
-from hitachi_mrp.corpora.mrp2019_files import Release
+from hitachi_mrp.corpora.lexicons import read_czengvallex
+from hitachi_mrp.corpora.mrp2019 import Release
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.glove import WordVectors

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from hitachi_mrp.corpora.catalogue import MRP2019
+from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text

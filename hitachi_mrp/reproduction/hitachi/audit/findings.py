@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from hitachi_mrp.corpora.catalogue import FOR_ABLATIONS, MRP2019
+from hitachi_mrp.corpora import FOR_ABLATIONS, MRP2019
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, Interval
 from hitachi_mrp.settings import Strict
