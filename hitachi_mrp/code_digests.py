@@ -23,7 +23,7 @@ _NOT_COUNTED = (
     *("graphs/drawing/", "training/curves.py"),
     *(
         "reproduction/workflow/layout.py",
-        "reproduction/published.py",
+        "reproduction/hitachi/published.py",
         "reproduction/hitachi/ablations/results.py",
     ),
 )

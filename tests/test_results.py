@@ -9,13 +9,12 @@ import pytest
 from hitachi_mrp.corpora.semeval.build import english_20k
 from hitachi_mrp.files import PACKAGE, read_json, read_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction.documents import DERIVED, write_documents
-from hitachi_mrp.reproduction.gcn_sem.documents import documents
+from hitachi_mrp.reproduction.gcn_sem.report import documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
-from hitachi_mrp.reproduction.grids import grids
-from hitachi_mrp.reproduction.rendering import markdown
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import Table3, best_variants
+from hitachi_mrp.reproduction.hitachi.documents import DERIVED, write_documents
+from hitachi_mrp.reproduction.hitachi.results import Results, Table3
+from hitachi_mrp.reproduction.hitachi.table3 import best_variants, table3_tables
+from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.scoring.semeval import score_semeval
 
 RESULTS = PACKAGE.parent / "results"
@@ -55,7 +54,7 @@ def test_every_document_is_derived_from_the_recorded_predictions(shared, tmp_pat
 
 @pytest.mark.parametrize("corpus", TABLES)
 def test_the_markdown_table_is_the_json_one(corpus):
-    assert read_text(RESULTS / corpus / "table3.md") == markdown(grids(TABLES[corpus]))
+    assert read_text(RESULTS / corpus / "table3.md") == markdown(table3_tables(TABLES[corpus]))
 
 
 @pytest.mark.parametrize("corpus", TABLES)
@@ -72,7 +71,7 @@ def test_the_default_run_is_a_real_result():
 def test_gcn_sems_tables_are_those_of_its_scores():
     folder = RESULTS / "gcn-sem"
     for document in documents(Scores.read(folder)):
-        assert read_text(folder / f"{document.name}.md") == markdown(document.grids)
+        assert read_text(folder / f"{document.name}.md") == markdown(document.tables)
         assert read_json(folder / f"{document.name}.json") == document.data.model_dump(mode="json")
 
 

@@ -13,7 +13,7 @@ from hitachi_mrp.benchmark import contests
 from hitachi_mrp.benchmark.workload import TEXT_MODEL, Workload
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 
 PEERS = ("torch", "transformers", "supar")

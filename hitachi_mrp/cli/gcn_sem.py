@@ -34,8 +34,8 @@ def gcn_sem(
 ) -> None:
     """GCN-Sem's Tables 1 and 2, and how it compares with the Hitachi UCCA parser."""
     from hitachi_mrp.reproduction.checking import recorded_folder
-    from hitachi_mrp.reproduction.gcn_sem.documents import documents
     from hitachi_mrp.reproduction.gcn_sem.expectation import GcnSemExpectation
+    from hitachi_mrp.reproduction.gcn_sem.report import documents
     from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
     from hitachi_mrp.reproduction.gcn_sem.study import Study
     from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
@@ -63,7 +63,7 @@ def gcn_sem(
     require_writable_results(run.folder)
     with running.resumable():
         scores = run.complete(execution, running.messages())
-    grids = [grid for document in documents(scores) for grid in document.grids]
+    grids = [grid for document in documents(scores) for grid in document.tables]
     running.conclude(grids, run.folder, scores, expectation, record)
     if record:
         run.record(record)

@@ -39,11 +39,10 @@ def _table_command(name: str) -> Callable[..., None]:
         accept_older: running.AcceptOlder = False,
         dry_run: running.DryRun = False,
     ) -> None:
-        from hitachi_mrp.reproduction.documents import TABLES
+        from hitachi_mrp.reproduction.hitachi.documents import TABLES, screen
+        from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
         from hitachi_mrp.reproduction.hitachi.run import Run
-        from hitachi_mrp.reproduction.published import SUBMITTED
         from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
-        from hitachi_mrp.reproduction.screen import screen
         from hitachi_mrp.reproduction.tables.expectation import TableExpectation
         from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
 
@@ -89,8 +88,9 @@ def report(
     """Rebuild a folder's tables, audit and report, and print the verdicts."""
     from rich.console import Console
 
-    from hitachi_mrp.reproduction.documents import write_documents
-    from hitachi_mrp.reproduction.gcn_sem import documents, places
+    from hitachi_mrp.reproduction.gcn_sem import places
+    from hitachi_mrp.reproduction.gcn_sem import report as documents
+    from hitachi_mrp.reproduction.hitachi.documents import write_documents
     from hitachi_mrp.reproduction.recording import require_writable_results
 
     require_writable_results(folder)

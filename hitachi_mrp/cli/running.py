@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from hitachi_mrp.reproduction.expectation import Expectation
     from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-    from hitachi_mrp.reproduction.rendering import Table
+    from hitachi_mrp.reproduction.report.table import Table
     from hitachi_mrp.reproduction.workflow.execution import Execution
     from hitachi_mrp.reproduction.workflow.runner import Runner
 

@@ -12,7 +12,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE
 from hitachi_mrp.reproduction.hitachi.cells import FillCell
 from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
-from hitachi_mrp.reproduction.rendering import Table, format_score
+from hitachi_mrp.reproduction.report.table import Table, format_score
 from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD
 

@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from hitachi_mrp.code_digests import changed_files
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.checking import Check, check
-from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
 from hitachi_mrp.reproduction.workflow.provenance import Provenance, read_provenance
 

@@ -11,8 +11,7 @@ from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.results import TABLE3, Results
-from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.hitachi.results import TABLE3, Results, Table3
 from hitachi_mrp.reproduction.workflow.layout import WORK
 
 _FILES = {Experiment: {TABLE3, ABLATIONS}, Study: {SCORES}}  # by which each paper's record is known

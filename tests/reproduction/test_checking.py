@@ -8,10 +8,10 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.reproduction import checking
 from hitachi_mrp.reproduction.checking import RECORDED, check
-from hitachi_mrp.reproduction.documents import DERIVED
+from hitachi_mrp.reproduction.hitachi.documents import DERIVED
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.run import Run
-from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.tables.expectation import TableExpectation
 from tests.reproduction.users import User, jobs_done
 

@@ -3,7 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
-from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.reproduction.workflow.runner import time_left, watching
 
 COSTS = {"short": 10, "long": 90}

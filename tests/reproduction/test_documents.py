@@ -18,14 +18,13 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction import published, results
 from hitachi_mrp.reproduction.checking import RECORDED
-from hitachi_mrp.reproduction.documents import DERIVED, tables, write_documents
+from hitachi_mrp.reproduction.hitachi import published, results
+from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS, RunComparability, _is_original
+from hitachi_mrp.reproduction.hitachi.documents import DERIVED, screen, tables, write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
-from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS, Likeness, _is_original
-from hitachi_mrp.reproduction.rendering import Table, format_score
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.screen import screen
+from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.report.table import Table, format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
@@ -35,7 +34,7 @@ from hitachi_mrp.training.recipe import Recipe
 from tests.pretrained import write_tiny_elmo
 from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
 
-OFFICIAL = Likeness(official_test_set=True, official_training_data=True)
+OFFICIAL = RunComparability(official_test_set=True, official_training_data=True)
 
 
 @pytest.fixture(scope="module")
@@ -87,33 +86,33 @@ def test_on_lpps_the_ensemble_is_compared_with_the_lpps_rows_and_has_no_rank(who
     one, two, three = variation(whole, corpus="open").values()
     assert one.data.comparisons["sfl-ensemble"]["dm"].published == 0.8939
     assert two.data.comparisons["ucca"]["specific"].published == 0.5024
-    assert [each.grids[1].sections[0][-1][-1] for each in (one, two, three)] == ["partly"] * 3
+    assert [each.tables[1].sections[0][-1][-1] for each in (one, two, three)] == ["partly"] * 3
     dm = three.data.comparisons["sfl-ensemble"]["dm"]
     assert dm == one.data.comparisons["sfl-ensemble"]["dm"] and dm.difference == dm.reproduced - 0.8939
     assert (one.data.ranks, three.data.ranks) == ({}, {})
-    assert "no rank, as they are not on the whole evaluation set" in one.grids[0].markdown()
+    assert "no rank, as they are not on the whole evaluation set" in one.tables[0].markdown()
     for document in (one, two, three):
-        assert any("official scorer's search" in note for grid in document.grids for note in grid.notes)
+        assert any("official scorer's search" in note for grid in document.tables for note in grid.notes)
 
 
 def test_tables_1_and_2_say_what_a_score_on_lpps_hides(whole):
     caveats = {"dm": "Its own split.", "amr": "In-domain data."}
     for document in [*variation(whole, corpus="open", caveats=caveats).values()][:2]:
-        notes = " ".join(document.grids[0].notes)
+        notes = " ".join(document.tables[0].notes)
         assert "no PSD frames" in notes and "In-domain data." in notes and "own split" not in notes
     assert "PSD frames" not in read_text(whole.folder / "table1.md")
 
 
 def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(whole):
-    one, _, three = variation(whole, corpus="mrp2019", likeness=OFFICIAL).values()
+    one, _, three = variation(whole, corpus="mrp2019", comparability=OFFICIAL).values()
     dm = one.data.reproduced["dm"]
     assert one.data.ranks["dm"] == three.data.ranks["sfl-ensemble"]["dm"] == published.rank("dm", dm)
-    assert one.grids[0].sections[-1][0][2] == f"{format_score(dm)} /{published.rank('dm', dm)}"
+    assert one.tables[0].sections[-1][0][2] == f"{format_score(dm)} /{published.rank('dm', dm)}"
     full = OFFICIAL.model_copy(update={"paper_settings": True, "glove": True, "original_elmo": True})
     assert [each.comparability().word for each in (OFFICIAL, full)] == ["partly", "yes"]
     assert full.comparability(with_bert=True).word == "partly"
     assert full.model_copy(update={"bert_large": True}).comparability(with_bert=True).word == "yes"
-    assert "training data" in Likeness(official_test_set=True).why_no_ranks
+    assert "training data" in RunComparability(official_test_set=True).why_no_ranks
 
 
 def test_a_rank_is_among_the_other_teams():
@@ -125,7 +124,7 @@ def test_likeness_follows_the_data_and_the_settings(tmp_path):
     graphs = {"train": TRAINING_GRAPHS, "stopping": none, "tuning": none}
     release = Contents(sentences={"test": 6288, "unscored": 0}, graphs=graphs, own_tests=[], report={})
     paper = Experiment("mrp2019", "paper", Recipe.resolve([Overlay(seed=7)]))
-    assert Likeness.of(paper, release) == OFFICIAL.model_copy(
+    assert RunComparability.of(paper, release) == OFFICIAL.model_copy(
         update={"paper_settings": True, "bert_large": True}
     )
     write_tiny_elmo(tmp_path / "elmo")
@@ -135,7 +134,10 @@ def test_likeness_follows_the_data_and_the_settings(tmp_path):
         "sentences": {"test": 6288, "unscored": 1},
         "graphs": graphs | {"train": TRAINING_GRAPHS | {"amr": 9}},
     }
-    assert Likeness.of(replace(paper, recipe=changed), release.model_copy(update=part)) == Likeness()
+    assert (
+        RunComparability.of(replace(paper, recipe=changed), release.model_copy(update=part))
+        == RunComparability()
+    )
 
 
 @pytest.mark.parametrize("corpus", CORPORA)

@@ -14,15 +14,15 @@ from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.reproduction.gcn_sem import counting, places
-from hitachi_mrp.reproduction.gcn_sem.documents import documents
+from hitachi_mrp.reproduction.gcn_sem import places
+from hitachi_mrp.reproduction.gcn_sem import scores as counting
 from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
-from hitachi_mrp.reproduction.gcn_sem.rivals import SYSTEMS
+from hitachi_mrp.reproduction.gcn_sem.report import documents
 from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
 from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED
-from hitachi_mrp.reproduction.rendering import markdown
+from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED, SYSTEMS
+from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
@@ -124,12 +124,12 @@ def test_every_table_says_that_a_run_was_quick_or_had_other_settings(tmp_path):
     odd = Study.prepare("semeval", "quick", tmp_path / "own.yaml", download=False)
     for usual, changed in zip(documents(scores_of(study())), documents(scores_of(odd)), strict=True):
         for remark in ("at most 400 sentences", "tagger.gcn is False (True)"):
-            assert remark in " ".join(changed.grids[0].notes), changed.name
-        assert not re.search("quick|Changed", markdown(usual.grids)), usual.name
+            assert remark in " ".join(changed.tables[0].notes), changed.name
+        assert not re.search("quick|Changed", markdown(usual.tables)), usual.name
 
 
 def test_the_tables_name_rare_categories_and_the_size_of_the_hitachi_parser():
-    _, table2, _, comparisons = (markdown(each.grids) for each in documents(scores_of(study())))
+    _, table2, _, comparisons = (markdown(each.tables) for each in documents(scores_of(study())))
     assert "mean much: G on English-Wiki (1), G on English-20K (1)," in table2
     assert f"biLSTM {study().hitachi.encoder_size} (512)" in comparisons
 

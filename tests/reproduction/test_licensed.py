@@ -12,7 +12,7 @@ from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
-from hitachi_mrp.reproduction.official_scoring import score_as_published
+from hitachi_mrp.reproduction.hitachi.published import score_as_published
 from hitachi_mrp.reproduction.workflow import layout
 from tests.models import write_blank_tagger
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove

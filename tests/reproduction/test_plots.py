@@ -6,8 +6,8 @@ import matplotlib
 import pytest
 
 from hitachi_mrp.reproduction.report import plots
+from hitachi_mrp.reproduction.report.comparison import Comparability, Comparison
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
-from hitachi_mrp.reproduction.tables.comparison import Comparability, Comparison
 from hitachi_mrp.scoring.significance import Interval
 
 SAME = Comparability(same_test_set=True, same_training_data=True, same_size=True)

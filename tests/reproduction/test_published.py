@@ -6,7 +6,7 @@ import pytest
 
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import published
+from hitachi_mrp.reproduction.hitachi import published
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,11 @@ import pytest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.documents import write_documents
+from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.run import Run
 from hitachi_mrp.reproduction.recording import require_no_loss, require_recordable
-from hitachi_mrp.reproduction.results import Results
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results

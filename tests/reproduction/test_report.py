@@ -10,11 +10,12 @@ import pytest
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.files import PACKAGE, read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.documents import tables
+from hitachi_mrp.reproduction.hitachi import comparability as deviations
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
-from hitachi_mrp.reproduction.report import deviations, write_report
-from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.hitachi.documents import tables
+from hitachi_mrp.reproduction.hitachi.report import write_report
+from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.training.recipe import Recipe
 
 RECORDED = PACKAGE.parent / "results" / "open"
@@ -93,10 +94,10 @@ def trainings(**changes):
 
 
 def test_the_settings_that_differ_from_the_papers_are_listed_and_no_others():
-    assert deviations.settings_grids(trainings()) == []
+    assert deviations.settings_tables(trainings()) == []
     provenance = trainings(encoder_size=96, batch_size=8)
     del provenance["jobs"]["train.sfl.sdp.20"]
-    [grid] = deviations.settings_grids(provenance)
+    [grid] = deviations.settings_tables(provenance)
     assert [row for rows in grid.sections for row in rows] == [
         ["batch_size", "64", "8", "all"],
         ["encoder_size", "256 or 512", "96", "SFL"],

@@ -7,10 +7,10 @@ import pytest
 
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Edge, Graph, Node
-from hitachi_mrp.reproduction.rendering import Table
 from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
 from hitachi_mrp.reproduction.report.page import Section, figures, folded, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
+from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.scoring.mrp import score_graph
 from tests.skipping import skip_outside_ci
 

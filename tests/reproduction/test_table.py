@@ -10,15 +10,14 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import rendering
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.grids import grids
 from hitachi_mrp.reproduction.hitachi import references
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import Table3, best_variants
+from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.hitachi.table3 import best_variants, score_table3, table3_tables
+from hitachi_mrp.reproduction.report import table as rendering
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
@@ -40,11 +39,11 @@ REPORT = {
 
 
 def markdown(table):
-    return rendering.markdown(grids(table))
+    return rendering.markdown(table3_tables(table))
 
 
 def titled(table, start):
-    [grid] = [each for each in grids(table) if each.title.startswith(start)]
+    [grid] = [each for each in table3_tables(table) if each.title.startswith(start)]
     return grid
 
 
@@ -71,7 +70,7 @@ def run(tmp_path_factory):
             job.step.run(lambda _: None, None)
             write_json(layout.record(job.name), {"cpu_seconds": 1800})
         write_text(layout.predictions("sfl"), read_text(layout.cell("sfl", "dm")))
-        return folder, Table3.score(OPEN, folder, jobs, {"sfl": Results(folder).scores("sfl")})
+        return folder, score_table3(OPEN, folder, jobs, {"sfl": Results(folder).scores("sfl")})
 
 
 def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):

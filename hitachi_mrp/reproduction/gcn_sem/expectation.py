@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from hitachi_mrp.reproduction.expectation import Expectation, Score
-from hitachi_mrp.reproduction.gcn_sem.rivals import SYSTEMS
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.study import Study
-from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, title
+from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, SYSTEMS, title
 
 
 class GcnSemExpectation(Expectation[Scores]):

@@ -1,4 +1,4 @@
-"""The report of a GCN-Sem run, section by section."""
+"""The documents of a GCN-Sem folder, whether of a run or recorded: its tables and its report."""
 
 from collections.abc import Mapping, Sequence
 from math import exp
@@ -11,18 +11,25 @@ from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.places import ELMO, GCN_SEM, HITACHI, NO_GCN
-from hitachi_mrp.reproduction.gcn_sem.rivals import SYSTEMS, contrasts
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.steps import gold_graphs
-from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, category_comparisons, primary_comparisons, title
-from hitachi_mrp.reproduction.report.deviations import written_deviations
+from hitachi_mrp.reproduction.gcn_sem.tables import (
+    KINDS,
+    SYSTEMS,
+    category_comparisons,
+    comparisons,
+    contrasts,
+    primary_comparisons,
+    section5,
+    table1,
+    table2,
+    title,
+)
 from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
-from hitachi_mrp.reproduction.report.headline import score_cards
-from hitachi_mrp.reproduction.report.origin import origin
 from hitachi_mrp.reproduction.report.page import Section, absent, bullets, figures, page, paragraph, table
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
-from hitachi_mrp.reproduction.report.sections import FILE, PICTURES
-from hitachi_mrp.reproduction.tables.document import Document
+from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, score_cards, written_deviations
+from hitachi_mrp.reproduction.report.table import Document
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import read_provenance
 
@@ -33,7 +40,19 @@ _CURVES = {  # the systems that share a plot, and what their validation measures
 }
 
 
-def write_report(folder: Path, scores: Scores, documents: Sequence[Document]) -> None:
+def documents(scores: Scores) -> list[Document]:
+    return [make(scores) for make in (table1, table2, section5, comparisons)]
+
+
+def write_documents(folder: Path) -> None:
+    scores = Scores.read(folder)
+    made = documents(scores)
+    for each in made:
+        each.write(folder)
+    _write_report(folder, scores, made)
+
+
+def _write_report(folder: Path, scores: Scores, documents: Sequence[Document]) -> None:
     *papers, ours = documents
     primary = primary_comparisons(scores)
     plots = [comparison_plot(primary, "Table 1: primary edges")]
@@ -48,8 +67,8 @@ def write_report(folder: Path, scores: Scores, documents: Sequence[Document]) ->
             [lead, score_cards(primary[KINDS["labeled"]]), bullets([*scores.caveats, *scores.notes])],
         ),
         Section("Published and reproduced", [figures(plots, "The tables' notes say how the splits differ.")]),
-        Section("Tables", [table(grid) for document in papers for grid in document.grids]),
-        Section("Comparisons", [_changes(scores), *map(table, ours.grids)]),
+        Section("Tables", [table(each) for document in papers for each in document.tables]),
+        Section("Comparisons", [_changes(scores), *map(table, ours.tables)]),
         Section("Learning curves", [_curves(read_json(folder / places.CURVES))]),
         Section("Error browser", [_errors(folder, scores)]),
         Section("Deviations", written_deviations(lambda heading: "GCN-Sem" in heading)),
@@ -63,7 +82,7 @@ def _changes(scores: Scores) -> Markup:
     plots = [
         interval_plot(
             [Change(each.name, *(100 * value for value in (each.change, *each.interval))) for each in found],
-            f"{SYSTEMS[system]} less {SYSTEMS[GCN_SEM]}",
+            f"{SYSTEMS[system]} minus {SYSTEMS[GCN_SEM]}",
             "change in F1, points",
         )
         for system, found in contrasts(scores).items()

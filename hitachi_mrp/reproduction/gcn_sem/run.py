@@ -14,12 +14,12 @@ from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction.effort import cost_note
 from hitachi_mrp.reproduction.gcn_sem import places
-from hitachi_mrp.reproduction.gcn_sem.documents import write_documents
-from hitachi_mrp.reproduction.gcn_sem.notes import notes
 from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
+from hitachi_mrp.reproduction.gcn_sem.report import write_documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.gcn_sem.study import Study
+from hitachi_mrp.reproduction.gcn_sem.tables import notes
 from hitachi_mrp.reproduction.hitachi.steps import AnyTraining
 from hitachi_mrp.reproduction.origin import provenance
 from hitachi_mrp.reproduction.recording import require_recordable

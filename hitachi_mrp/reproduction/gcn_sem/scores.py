@@ -1,4 +1,4 @@
-"""scores.json: all figures of a run, from which its tables and its report are made."""
+"""`scores.json`: all figures of a run, from which its tables and its report are made."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +9,8 @@ from hitachi_mrp.files import read_json, read_model
 from hitachi_mrp.gcn_sem.settings import GcnSemSettings
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.counting import Rows, read_counts
-from hitachi_mrp.reproduction.gcn_sem.notes import caveats
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
-from hitachi_mrp.reproduction.gcn_sem.study import Study
+from hitachi_mrp.reproduction.gcn_sem.study import Study, preset, sentence_limit
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval, resampled_change, resampled_f1
 from hitachi_mrp.settings import Strict
@@ -23,7 +22,7 @@ class Figure(Strict):
     r: float
     f: float
     interval: Interval
-    change: Interval | None = None  # of F1 less GCN-Sem's, by the paired bootstrap
+    change: Interval | None = None  # of F1 minus GCN-Sem's, by the paired bootstrap
 
     @classmethod
     def of(cls, sentences: Sequence[Counts], gcn_sems: Sequence[Counts] | None) -> Self:
@@ -99,3 +98,23 @@ class Scores(Strict):
 
 def _figures(rows: Rows, gcn_sems: Rows) -> dict[str, Figure]:
     return {row: Figure.of(sentences, gcn_sems.get(row)) for row, sentences in rows.items()}
+
+
+def caveats(corpus: str, size: str, settings: GcnSemSettings) -> list[str]:
+    """What no table may be read without."""
+    remarks = []
+    if limit := sentence_limit(corpus, size):
+        remarks.append(
+            f"The quick setting keeps at most {limit} sentences of each part, whatever the notes on the "
+            "splits say, and hardly trains. It shows that everything runs, and says nothing about accuracy."
+        )
+    ours, usual = _flat(settings), _flat(GcnSemSettings.resolve(preset(corpus, size)))
+    if changed := [f"{key} is {value} ({usual[key]})" for key, value in ours.items() if value != usual[key]]:
+        remarks.append(f"Changed settings, with those of size {size} in brackets: {', '.join(changed)}.")
+    return remarks
+
+
+def _flat(settings: GcnSemSettings) -> dict[str, Any]:
+    sections = {"elmo": settings.elmo, "tagger": settings.tagger}
+    values = {f"{name}.{key}": value for name, section in sections.items() for key, value in section}
+    return {"seed": settings.seed} | values

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.reproduction import published
+from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.score import Counts

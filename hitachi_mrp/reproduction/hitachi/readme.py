@@ -10,19 +10,18 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.grids import brief_grid
+from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.audit.findings import UNTESTABLE
 from hitachi_mrp.reproduction.hitachi.audit.scores import verdict_against
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS
-from hitachi_mrp.reproduction.published import SPECIFIC, SUBMITTED
-from hitachi_mrp.reproduction.rendering import Table, format_score, span
+from hitachi_mrp.reproduction.hitachi.published import SPECIFIC, SUBMITTED
+from hitachi_mrp.reproduction.hitachi.results import Results, Table3
+from hitachi_mrp.reproduction.hitachi.table1 import Table1
+from hitachi_mrp.reproduction.hitachi.table2 import Table2
+from hitachi_mrp.reproduction.hitachi.table3 import brief_table
 from hitachi_mrp.reproduction.report.plots import comparison_plot
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.reproduction.tables.leaderboard import Table1
-from hitachi_mrp.reproduction.tables.tuple_types import Table2
+from hitachi_mrp.reproduction.report.table import Table, format_score, span
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
 from hitachi_mrp.scoring.significance import Interval
 
@@ -77,7 +76,7 @@ def generated(checkout: Path) -> dict[Path, str]:
         Table("", header, [[each.cells() for each in headlines]], [], (0, 1, 5, 6)).markdown_table(),
         "\n".join([_DATA, _networks(headlines), _claims(checkout)]) + "\n",
         "**The default run** prints this: MRP F1 on LPPS, with the paper's row in brackets.\n",
-        brief_grid(results.require_table3()).markdown_table(),
+        brief_table(results.require_table3()).markdown_table(),
         f"![{_TITLE}]({FIGURE.as_posix()})\n",
     ]
     block = "\n".join(blocks)

@@ -13,17 +13,17 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan, cell_name, cells_among
+from hitachi_mrp.reproduction.hitachi.results import COUNTS, SIZES, TABLE3, Results, SavedCounts
 from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.hitachi.table3 import score_table3
 from hitachi_mrp.reproduction.learning_curves import copy_curves, gather_curves
 from hitachi_mrp.reproduction.origin import provenance
 from hitachi_mrp.reproduction.recording import require_no_loss
-from hitachi_mrp.reproduction.results import COUNTS, SIZES, TABLE3, Results, SavedCounts
 from hitachi_mrp.reproduction.submission import write_submissions
-from hitachi_mrp.reproduction.table3 import Table3
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
@@ -59,7 +59,7 @@ class Run(Runner):
             if self.experiment.corpus == MRP2019:
                 write_submissions(self.folder, [row for row in cells if len(cells[row]) == len(FRAMEWORKS)])
             results = Results(self.folder)
-            table = Table3.score(self.experiment, self.folder, current, results.all_scores())
+            table = score_table3(self.experiment, self.folder, current, results.all_scores())
             contents = CorpusStore(self.folder / layout.CORPUS).contents
             sizes = contents.model_dump(include={"sentences", "graphs"})
             write_json(self.folder / SIZES, contents.report | sizes)

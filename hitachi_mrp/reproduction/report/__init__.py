@@ -1,5 +1,1 @@
-"""report.html, and the parts that such a page is made of."""
-
-from hitachi_mrp.reproduction.report.sections import write_report
-
-__all__ = ["write_report"]
+"""Tables, pages, plots and the error browser, for any experiment. Nothing here knows a paper."""

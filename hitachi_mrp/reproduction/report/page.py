@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from hitachi_mrp.files import RESOURCES, read_text
-from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.report.table import Table
 
 TEMPLATES = RESOURCES / "report"
 OPEN_NOTES = 4  # more than these are folded away
@@ -63,12 +63,12 @@ def bullets(items: Sequence[str]) -> Markup:
     return macros().bullets(items)
 
 
-def table(grid: Table, *, titled: bool = True) -> Markup:
-    rows = [row for section in grid.sections for row in section]
-    styles: list[str | None] = [None] * len(grid.header)
-    for column in grid.text_columns:
+def table(content: Table, *, titled: bool = True) -> Markup:
+    rows = [row for section in content.sections for row in section]
+    styles: list[str | None] = [None] * len(content.header)
+    for column in content.text_columns:
         styles[column] = "prose" if any(len(row[column]) > LONGEST_NAME for row in rows) else "text"
-    return macros().table(grid, titled, styles, titled and len(grid.notes) > OPEN_NOTES)
+    return macros().table(content, titled, styles, titled and len(content.notes) > OPEN_NOTES)
 
 
 def figures(plots: Sequence[str], caption: str) -> Markup:
@@ -90,8 +90,8 @@ def folded(title: str, *blocks: Markup) -> Markup:
     return macros().folded(title, blocks)
 
 
-def folded_table(grid: Table) -> Markup:
-    return folded(grid.title, table(grid, titled=False))
+def folded_table(content: Table) -> Markup:
+    return folded(content.title, table(content, titled=False))
 
 
 def macros() -> Any:

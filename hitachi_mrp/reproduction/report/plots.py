@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from hitachi_mrp.reproduction.tables.comparison import Comparison
+from hitachi_mrp.reproduction.report.comparison import Comparison
 
 WIDTH, ROW = 4.4, 0.25  # inches
 LABEL_WIDTH = 27  # characters

@@ -9,11 +9,11 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.checking import changed_inputs, recorded_folder
 from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, Score
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS
+from hitachi_mrp.reproduction.hitachi.published import AVERAGE
+from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.run import Run
-from hitachi_mrp.reproduction.published import AVERAGE
-from hitachi_mrp.reproduction.rendering import format_score
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.tables.comparison import Comparison, Comparisons
+from hitachi_mrp.reproduction.report.comparison import Comparison, Comparisons
+from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
 
 

@@ -14,9 +14,9 @@ from hitachi_mrp.reproduction.hitachi.audit.arithmetic import arithmetic
 from hitachi_mrp.reproduction.hitachi.audit.claims import CONTRASTS, QUESTIONS, SPECIAL_LABELS
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
 from hitachi_mrp.reproduction.hitachi.audit.scores import verdict_against
+from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
-from hitachi_mrp.reproduction.likeness import Likeness
-from hitachi_mrp.reproduction.results import Results
+from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.scoring.mrp import GraphScore, MrpScore, score_mrp
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval
@@ -132,14 +132,17 @@ def test_every_ablation_that_the_audit_names_is_declared():
 
 def test_the_bert_claim_needs_the_original_elmo():
     assert "ELMo" in audit(MadeUp()).claims[3].reason
-    assert verdicts(MadeUp(likeness=Likeness(original_elmo=True)))[3] == "inconclusive"
+    assert verdicts(MadeUp(comparability=RunComparability(original_elmo=True)))[3] == "inconclusive"
 
 
 @pytest.mark.parametrize(
     "facts", [{"corpus": "sample"}, {"corpus": "demo"}, {"frameworks": ["dm"]}, {"sentences": 99}]
 )
 def test_no_verdict_comes_from_too_little(facts):
-    assert verdicts(MadeUp(likeness=Likeness(original_elmo=True), **facts)) == ["untestable here"] * 5
+    assert (
+        verdicts(MadeUp(comparability=RunComparability(original_elmo=True), **facts))
+        == ["untestable here"] * 5
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hitachi_mrp.reproduction.expectation import LEAST_TOLERANCE, Expectation, S
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, FILE, Ablations
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.rendering import format_score
+from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow.provenance import Provenance
 
 _BASELINE_TOLERANCE = 0.03

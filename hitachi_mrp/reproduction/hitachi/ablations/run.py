@@ -10,11 +10,11 @@ from rich.console import Console
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import write_json
-from hitachi_mrp.reproduction.documents import write_documents
 from hitachi_mrp.reproduction.effort import cost_note
 from hitachi_mrp.reproduction.hitachi.ablations.effects import averages, notes, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE, Ablations, NotRun
+from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.origin import provenance
 from hitachi_mrp.reproduction.recording import require_no_loss

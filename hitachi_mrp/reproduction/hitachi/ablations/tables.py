@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Effect, Result
-from hitachi_mrp.reproduction.rendering import Table
+from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.scoring.tuples import KINDS
 
 _HEADER = ["Ablation", "Baseline", "Ablated", "Change", "95% interval", "By seed"]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import published
+from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
-from hitachi_mrp.reproduction.published import ALL, AVERAGE, SUBMITTED, TEAM, Cell, Rows
-from hitachi_mrp.reproduction.rendering import format_score
-from hitachi_mrp.reproduction.tables.document import column_title
+from hitachi_mrp.reproduction.hitachi.published import ALL, AVERAGE, SUBMITTED, TEAM, Cell, Rows
+from hitachi_mrp.reproduction.hitachi.results import column_title
+from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.settings import Strict
 
 _ROUNDING = 1.001e-4  # half a last digit in the parts, and half in their mean

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction import published
+from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.audit.findings import (
     UNTESTABLE,
@@ -17,16 +17,13 @@ from hitachi_mrp.reproduction.hitachi.audit.findings import (
     unfit_data,
     verdict_of,
 )
+from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.hitachi.plan import cell_name
-from hitachi_mrp.reproduction.likeness import TRAINING_GRAPHS
-from hitachi_mrp.reproduction.published import AVERAGE, SUBMITTED
-from hitachi_mrp.reproduction.rendering import format_score, span
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
-from hitachi_mrp.reproduction.tables.document import column_title
-from hitachi_mrp.reproduction.tables.estimates import estimate
+from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
+from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title, estimate
+from hitachi_mrp.reproduction.report.table import format_score, span
 from hitachi_mrp.scoring.significance import Interval
 
 _RULE = (
@@ -146,7 +143,7 @@ def _from_table3(contrast: Contrast, results: Results) -> _Case:
     variants, evidence = (contrast.better, contrast.worse), []
     for column in COLUMNS:
         better, worse = (estimate(results, each, column) if results.table3 else None for each in variants)
-        change = better.less(worse) if better and worse else None
+        change = better.minus(worse) if better and worse else None
         evidence.append(
             Evidence(
                 name=column_title(column, results.table3),
@@ -167,7 +164,7 @@ def _why_untestable(contrast: Contrast, results: Results, average: Evidence) -> 
     sizes = [len(score.graphs) for score in results.scores(contrast.better).values()] if table else []
     if unfit := unfit_data(results.corpus, min(sizes, default=None)):
         return unfit
-    if table and contrast.needs_elmo and not table.likeness.original_elmo:
+    if table and contrast.needs_elmo and not table.comparability.original_elmo:
         return (
             "The run lacks the original ELMo weights. The paper adds BERT to a model that has ELMo, and "
             "without that BERT is the only contextual feature."
@@ -207,7 +204,7 @@ def _on_other_splits(contrast: Contrast, table: Table3) -> Iterator[Evidence]:
 
 def _contrast_caveats(contrast: Contrast, results: Results) -> list[str]:
     variants, caveats = (contrast.better, contrast.worse), _scale_caveats(results, *FRAMEWORKS)
-    has_bert_large = results.table3.likeness.bert_large if results.table3 else results.size == "paper"
+    has_bert_large = results.table3.comparability.bert_large if results.table3 else results.size == "paper"
     if any(map(uses_bert, variants)) and not has_bert_large:
         caveats.append("BERT is not the paper's BERT-large.")
     if "bert-mtl-ft" in variants:
@@ -386,7 +383,7 @@ def _ablation(results: Results, name: str, framework: str) -> tuple[Result | Non
 
 def _scale_caveats(results: Results, *frameworks: str) -> list[str]:
     table, ablations, caveats = results.table3, _ablations_of(results), []
-    if not (table.likeness.paper_settings if table else results.size == "paper"):
+    if not (table.comparability.paper_settings if table else results.size == "paper"):
         caveats.append("The layers, schedule and search are not the paper's.")
     run = table or ablations
     if "psd" in frameworks and run and run.derived_psd:

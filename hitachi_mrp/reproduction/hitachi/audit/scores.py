@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from hitachi_mrp.reproduction.published import AVERAGE
-from hitachi_mrp.reproduction.table3 import Table3
-from hitachi_mrp.reproduction.tables.comparison import Comparison
+from hitachi_mrp.reproduction.hitachi.published import AVERAGE
+from hitachi_mrp.reproduction.hitachi.results import Table3
+from hitachi_mrp.reproduction.report.comparison import Comparison
 from hitachi_mrp.scoring.significance import Interval
 
 ScoreVerdict = Literal["reproduced", "above", "below", "not testable"]

@@ -1,4 +1,4 @@
-"""A table with notes, as Markdown, as LaTeX and for a terminal."""
+"""A table with notes, and its renderings: Markdown, LaTeX and the terminal."""
 
 import re
 import textwrap
@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel
 from rich import box
 from rich.console import Console, JustifyMethod
 from rich.table import Column
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from hitachi_mrp.files import write_text
+from hitachi_mrp.files import write_json, write_text
 
 # Brackets and stars are braced because LaTeX reads them as options of a `\\` or `\item` before them.
 _LATEX = str.maketrans(
@@ -91,17 +92,30 @@ class Table:
         return [left if index in self.text_columns else right for index in range(len(self.header))]
 
 
-def markdown(grids: Iterable[Table]) -> str:
-    return "\n".join(grid.markdown() for grid in grids)
+@dataclass(frozen=True)
+class Document:
+    """A result, such as a paper's Table 1: the tables that show it, and its numbers."""
+
+    name: str  # of its files
+    tables: list[Table]
+    data: BaseModel  # its JSON
+
+    def write(self, folder: Path) -> None:
+        write_tables(folder, self.name, self.tables)
+        write_json(folder / f"{self.name}.json", self.data.model_dump(mode="json"))
 
 
-def latex(grids: Iterable[Table]) -> str:
-    return "\n".join(["% Needs \\usepackage{booktabs}.", *(grid.latex() for grid in grids)])
+def markdown(tables: Iterable[Table]) -> str:
+    return "\n".join(table.markdown() for table in tables)
 
 
-def write_grids(folder: Path, name: str, grids: Sequence[Table]) -> None:
-    write_text(folder / f"{name}.md", markdown(grids))
-    write_text(folder / f"{name}.tex", latex(grids))
+def latex(tables: Iterable[Table]) -> str:
+    return "\n".join(["% Needs \\usepackage{booktabs}.", *(table.latex() for table in tables)])
+
+
+def write_tables(folder: Path, name: str, tables: Sequence[Table]) -> None:
+    write_text(folder / f"{name}.md", markdown(tables))
+    write_text(folder / f"{name}.tex", latex(tables))
 
 
 def format_score(score: float | None, sign: str = "") -> str:

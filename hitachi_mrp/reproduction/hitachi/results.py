@@ -1,13 +1,20 @@
-"""What a run folder or a recorded one holds. Each file is read and scored once, when first asked for."""
+"""What a run folder or a recorded one holds: `table3.json`, the predictions, and their scores.
 
-from collections.abc import Callable
-from functools import cached_property
+The folders of release 0.1.0 open too. That release scored UCCA by the exact search, charged PSD only for the
+frames that it predicted, and meant other data by `open`.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 from math import isclose
 from pathlib import Path
-from typing import Any, TypeVar
+from statistics import fmean
+from typing import Any, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, RootModel
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
+from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.downloads import fetch, source
@@ -16,22 +23,103 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction import upgrade
+from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
+from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
+from hitachi_mrp.reproduction.hitachi.evaluation_set import EvaluationScore
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS
-from hitachi_mrp.reproduction.official_scoring import score_as_published
-from hitachi_mrp.reproduction.published import ALL, SPECIFIC
-from hitachi_mrp.reproduction.table3 import Table3
+from hitachi_mrp.reproduction.hitachi.published import (
+    ALL,
+    AVERAGE,
+    CHARGED_FRAMES,
+    PUBLISHED_ON_LPPS,
+    SPECIFIC,
+    rank,
+    score_as_published,
+    task_average,
+)
+from hitachi_mrp.reproduction.report.comparison import Comparability, Comparison, Comparisons
+from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.scoring.metrics import own_counts
-from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
+from hitachi_mrp.scoring.mrp import MrpScore, Search, score_mrp
 from hitachi_mrp.scoring.score import Counts
+from hitachi_mrp.scoring.significance import Interval, resampled_f1
+from hitachi_mrp.scoring.tuples import KINDS
+from hitachi_mrp.settings import Strict
+
+Scores = dict[str, float]
+COLUMNS = ("average", *FRAMEWORKS)
+
+_Counts = Mapping[str, Any]
+"""`MrpScore.as_json`."""
+
 
 TABLE3, SIZES, COUNTS = "table3.json", "corpus.json", "counts.json"
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Scorer = Callable[[list[Graph], list[Graph]], dict[str, MrpScore]]
+
+
+_EARLIER_OPEN = (
+    "the earlier open corpus: Redwoods without the WSJ, UCCA Wiki and EWT, three open AMR corpora and "
+    "the organisers' sample"
+)
+_RENEWED_NOTES = {  # by how the old note begins
+    "LPPS has no PSD frames": [CHARGED_FRAMES],
+    "Published on LPPS is": [PUBLISHED_ON_LPPS],
+    "The published numbers under each row are on another test set": [],
+}
+
+
+class Table3(Strict):
+    """The contents of `table3.json`, which `table3.score_table3` fills in."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    corpus: str
+    size: str
+    training_data: str = ""  # a phrase for the notes
+    derived_psd: bool = False  # whether PSD trains on graphs that are derived from DM
+    why_demo: str | None = None
+    search: Search = "exact"  # `official` if the test scores are by `score_as_published`
+    rows: dict[str, Scores]  # by variant, then framework
+    averages: Scores  # of the variants that have all five
+    not_run: dict[str, str]  # by variant, the reason
+    best: dict[str, str] = {}  # by framework, the variant with the highest F1 on validation set (ii)
+    edges: dict[str, Scores] = {}  # as `rows`
+    by_type: dict[str, dict[str, Scores]] = {}  # by variant, framework and type of tuple
+    validation: dict[str, Scores] = {}  # as `rows`, on validation set (ii)
+    validation_by_type: dict[str, dict[str, Scores]] = {}
+    own_tests: dict[str, dict[str, Scores]] = {}  # by variant, test split and framework
+    evaluation_set: dict[str, dict[str, Scores]] = {}  # by variant, framework and metric, on the rebuilt one
+    evaluation_details: dict[str, dict[str, dict[str, EvaluationScore]]] = {}  # likewise
+    evaluation_notes: list[str] = []
+    baseline: Scores
+    ceilings: Scores
+    ceilings_by_type: dict[str, Scores] = {}
+    published: dict[str, Scores]
+    published_on_lpps: Scores | None
+    published_edges_on_lpps: Scores | None = None
+    caveats: dict[str, str] = {}  # by framework
+    notes: list[str]
+    comparability: RunComparability = Field(
+        default=RunComparability(), validation_alias="likeness", serialization_alias="likeness"
+    )
+    # These two are derived from the predictions and the rest.
+    comparisons: Comparisons = {}  # by variant, then framework or `average`
+    ranks: dict[str, dict[str, int]] = {}  # likewise, where they mean something
+
+    def rescored(self, scores: Mapping[str, Mapping[str, MrpScore]]) -> Self:
+        """With other test scores, which are as for `score`."""
+        return self.model_copy(update=scores_on_test_set(scores))
+
+    def published_beside(self, variant: str) -> Scores | None:
+        """The variant's published scores on the test set of this run, if there are any."""
+        if self.corpus == MRP2019:
+            return self.published.get(variant)
+        return self.published_on_lpps if variant == published.SUBMITTED else None
 
 
 class SentenceCounts(BaseModel):
@@ -45,6 +133,8 @@ SavedCounts = RootModel[dict[str, SentenceCounts]]
 
 
 class Results:
+    """A run folder or a recorded one. Each file is read and scored once, when it is first asked for."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._predictions: dict[str, list[Graph]] = {}
@@ -88,7 +178,7 @@ class Results:
         if table and table.corpus not in CORPORA:
             raise UserError(f"{self.folder / TABLE3}: there is no corpus {table.corpus}")
         if table and not table.training_data:
-            return table.model_copy(update={"training_data": upgrade.training_data_of(table.corpus)})
+            return table.model_copy(update={"training_data": _training_data_of(table.corpus)})
         return table
 
     def require_table3(self) -> Table3:
@@ -207,7 +297,7 @@ class Results:
         """A table of release 0.1.0 gets today's test scores, if all its predictions are there."""
         table = self.table3
         if table and table.search != "official" and self.gold and table.rows.keys() <= {*self.variants}:
-            changes = {"notes": upgrade.renewed_notes(table.notes, table.training_data)}
+            changes = {"notes": _renewed_notes(table.notes, table.training_data)}
             self.table3 = table.rescored(self.all_scores()).model_copy(update=changes)
 
     def check_rescorable(self) -> None:
@@ -223,3 +313,123 @@ class Results:
 
     def read(self, name: str, model: type[_Model]) -> _Model | None:
         return read_model(self.folder / name, model) if (self.folder / name).exists() else None
+
+
+class Estimate(NamedTuple):
+    """A score, with its values on the bootstrap's resamples of the test sentences."""
+
+    value: float
+    samples: np.ndarray | None  # none if there are no gold graphs or predictions to score again
+
+    @property
+    def interval(self) -> Interval | None:
+        return None if self.samples is None else Interval.of(self.samples)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """Both have the same resamples, so the interval is that of the paired bootstrap."""
+        if self.samples is None or other.samples is None:
+            return Estimate(self.value - other.value, None)
+        return Estimate(self.value - other.value, self.samples - other.samples)
+
+
+def estimate(results: Results, variant: str, column: str, kind: str = ALL) -> Estimate | None:
+    """`column` is a framework or `average`. `kind` is a type of tuple, `all` or `specific`."""
+    if column == AVERAGE:
+        return _average(results, variant, kind)
+    if column not in results.scores(variant):
+        table = results.require_table3()
+        stated = table.rows.get(variant, {}).get(column)
+        if kind != ALL:
+            stated = table.by_type.get(variant, {}).get(column, {}).get(kind)
+        return None if stated is None else Estimate(stated, None)
+    counts = results.counts(variant, column, kind)
+    total = sum(counts, Counts())
+    return Estimate(total.f, _resampled(counts)) if kind == ALL or total.gold or total.system else None
+
+
+def compared(
+    name: str, published: float | None, ours: Estimate | None, comparability: Comparability
+) -> Comparison:
+    value, interval = (ours.value, ours.interval) if ours else (None, None)
+    return Comparison.of(name, published, value, interval, comparability)
+
+
+def _average(results: Results, variant: str, kind: str) -> Estimate | None:
+    if kind == SPECIFIC or not all(estimate(results, variant, name) for name in FRAMEWORKS):
+        return None
+    if not (parts := [part for name in FRAMEWORKS if (part := estimate(results, variant, name, kind))]):
+        return None
+    samples = [part.samples for part in parts if part.samples is not None]
+    return Estimate(
+        task_average(part.value for part in parts),
+        np.sum(samples, axis=0) / len(FRAMEWORKS) if len(samples) == len(parts) else None,
+    )
+
+
+@lru_cache(maxsize=256)  # the tables, the audit and the report ask for the same scores
+def _resampled(counts: tuple[Counts, ...]) -> np.ndarray:
+    return resampled_f1(counts)
+
+
+def column_title(column: str, table: Table3 | None = None) -> str:
+    """Given the `table`, it is a title for our own scores."""
+    if column == "psd" and table and table.derived_psd:
+        return "PSD (derived)"
+    return "Average" if column == AVERAGE else column.upper()
+
+
+def ranked(score: float | None, rank: int | None) -> str:
+    return format_score(score) + (f" /{rank}" if rank else "")
+
+
+def setting(table: Table3) -> str:
+    return f"on the {table.corpus} corpus, size {table.size}"
+
+
+def ranks_of(table: Table3, scores: Mapping[str, float]) -> dict[str, int]:
+    return (
+        {}
+        if table.comparability.why_no_ranks
+        else {name: rank(name, score) for name, score in scores.items()}
+    )
+
+
+def scores_on_test_set(scores: Mapping[str, Mapping[str, MrpScore]]) -> dict[str, Any]:
+    test = {variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row}
+    baseline = f1_scores(test.pop(layout.BASELINE_ROW, {}))
+    rows = {variant: f1_scores(row) for variant, row in test.items()}
+    return {
+        "search": "official",
+        "rows": rows,
+        "averages": {name: fmean(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)},
+        "edges": {variant: f1_scores(row, "edges") for variant, row in test.items()},
+        "by_type": {variant: f1_by_type(row) for variant, row in test.items()},
+        "baseline": baseline,
+    }
+
+
+def f1_scores(row: Mapping[str, _Counts], kind: str = "all") -> Scores:
+    return {name: counts[kind]["f"] for name, counts in row.items()}
+
+
+def f1_by_type(row: Mapping[str, _Counts]) -> dict[str, Scores]:
+    """Without the types that a framework does not have."""
+    return {
+        name: {kind: counts[kind]["f"] for kind in KINDS if counts[kind]["g"] or counts[kind]["s"]}
+        for name, counts in row.items()
+    }
+
+
+def _training_data_of(corpus: str) -> str:
+    """For a table that does not state its own."""
+    return _EARLIER_OPEN if corpus == "open" else CORPORA[corpus].training_data
+
+
+def _renewed_notes(notes: list[str], training_data: str) -> list[str]:
+    """Those of a table whose predictions have been scored again, as the published systems were."""
+    renewed = [
+        f"Release 0.1.0 trained these networks, on {training_data}. They have been scored again since."
+    ]
+    for note in notes:
+        renewed += next((new for start, new in _RENEWED_NOTES.items() if note.startswith(start)), [note])
+    return renewed

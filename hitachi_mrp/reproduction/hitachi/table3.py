@@ -1,17 +1,47 @@
-"""Table 3 laid out: the test set, the evaluation set, the comparison, other test splits, and validation."""
+"""Table 3 (section 9.2): the MRP F1 of each variant in each framework, beside the published one.
+
+`plan.py` lists the trainings behind each cell. `score_table3` gathers the cells' scores into `table3.json`,
+`table3` adds the intervals and the comparison with the paper, and `table3_tables` lays the result out.
+"""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from statistics import fmean
 from string import ascii_lowercase
+from typing import Any
 
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.effort import effort_notes
+from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
-from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, VARIANTS
-from hitachi_mrp.reproduction.published import SUBMITTED
-from hitachi_mrp.reproduction.rendering import Table, format_score, span
-from hitachi_mrp.reproduction.table3 import COLUMNS, Scores, Table3
-from hitachi_mrp.reproduction.tables.comparison import INTERVAL_METHOD, comparison_grid
-from hitachi_mrp.reproduction.tables.document import column_title, rank_note, ranked, setting, ucca_note
+from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, VARIANTS, Experiment, uses_bert
+from hitachi_mrp.reproduction.hitachi.notes import caveats, evaluation_notes, notes, rank_note, ucca_note
+from hitachi_mrp.reproduction.hitachi.plan import cells_among
+from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
+from hitachi_mrp.reproduction.hitachi.results import (
+    COLUMNS,
+    Results,
+    Scores,
+    Table3,
+    column_title,
+    compared,
+    estimate,
+    f1_by_type,
+    f1_scores,
+    ranked,
+    ranks_of,
+    scores_on_test_set,
+    setting,
+)
+from hitachi_mrp.reproduction.report.comparison import INTERVAL_METHOD, Comparisons, comparison_table
+from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.scoring.mrp import MrpScore
 
 Rows = list[list[str]]
 
@@ -19,16 +49,115 @@ _LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tu
 _PUBLISHED = "  published"
 
 
-def grids(table: Table3) -> list[Table]:
+def score_table3(
+    experiment: Experiment,
+    folder: Path,
+    jobs: Sequence[Job],
+    scores: Mapping[str, Mapping[str, MrpScore]],
+) -> Table3:
+    """`jobs` are those that are up to date, and `scores` those of each file in `folder/predictions`."""
+    contents, source = CorpusStore(folder / layout.CORPUS).contents, CORPORA[experiment.corpus]
+    remarks = notes(experiment, contents) + effort_notes(jobs, folder)
+    remarks += [
+        f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
+        for variant, row in scores.items()
+        if (inexact := sum(len(score.inexact) for name, score in row.items() if name != "ucca"))
+    ]
+    held_out = {
+        variant: {name: read_json(folder / layout.cell_scores(variant, name)) for name in names}
+        for variant, names in cells_among(jobs).items()
+    }
+    tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
+    validation = {variant: f1_scores(row) for variant, row in tuning.items()}
+    evaluation = {
+        variant: cells
+        for variant, row in held_out.items()
+        if (cells := {name: each for name, cell in row.items() if (each := cell.get("evaluation_set"))})
+    }
+    ceilings = read_json(folder / layout.CEILINGS)
+    return Table3(
+        corpus=experiment.corpus,
+        size=experiment.size,
+        training_data=source.training_data,
+        derived_psd=source.derives_psd,
+        why_demo=experiment.why_demo,
+        **scores_on_test_set(scores),
+        not_run=experiment.not_run,
+        best=best_variants(validation),
+        validation=validation,
+        validation_by_type={variant: f1_by_type(row) for variant, row in tuning.items()},
+        own_tests={variant: splits for variant, row in held_out.items() if (splits := _own_tests(row))},
+        evaluation_set={
+            variant: {name: {metric: cell[metric]["f"] for metric in cell} for name, cell in row.items()}
+            for variant, row in evaluation.items()
+        },
+        evaluation_details=evaluation,
+        evaluation_notes=evaluation_notes(contents),
+        ceilings=f1_scores(ceilings),
+        ceilings_by_type=f1_by_type(ceilings),
+        published=published.table3(),
+        published_on_lpps=published.lpps() if source.tests_on_lpps else None,
+        published_edges_on_lpps=published.lpps("edges") if source.tests_on_lpps else None,
+        caveats=caveats(experiment, contents),
+        notes=remarks,
+        comparability=RunComparability.of(experiment, contents),
+    )
+
+
+def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
+    """By framework. Of equals, the earliest row."""
+    best = {}
+    for name in FRAMEWORKS:
+        if scores := {variant: row[name] for variant, row in validation.items() if name in row}:
+            best[name] = max(scores, key=scores.__getitem__)
+    return best
+
+
+def _own_tests(cells: Mapping[str, Mapping[str, Any]]) -> dict[str, Scores]:
+    splits: dict[str, Scores] = {}
+    for name, cell in cells.items():
+        for split, score in f1_scores(cell["own_tests"]).items():
+            splits.setdefault(split, {})[name] = score
+    return splits
+
+
+def table3(results: Results) -> Document:
+    run = results.require_table3()
+    comparisons: Comparisons = {}
+    ranks = {}
+    for variant in (variant for variant in ROWS if variant in run.rows):
+        ours = {column: score for column in COLUMNS if (score := estimate(results, variant, column))}
+        beside = run.published_beside(variant)
+        comparability = run.comparability.with_published(
+            bool(beside and run.published_on_lpps), uses_bert(variant)
+        )
+        theirs = beside or run.published.get(variant, {})
+        comparisons[variant] = {
+            name: compared(column_title(name, run), theirs.get(name), score, comparability)
+            for name, score in ours.items()
+        }
+        if places := ranks_of(run, {name: score.value for name, score in ours.items()}):
+            ranks[variant] = places
+    table = run.model_copy(update={"comparisons": comparisons, "ranks": ranks})
+    return Document("table3", table3_tables(table), table)
+
+
+def table3_tables(table: Table3) -> list[Table]:
     return [
-        _main_grid(table),
-        *([evaluation_grid(table), _evaluation_details(table)] if table.evaluation_set else []),
+        _main_table(table),
+        *([evaluation_table(table), _evaluation_details(table)] if table.evaluation_set else []),
         *_comparison(table),
         *([_intervals(table)] if table.comparisons else []),
-        *([_own_tests(table)] if table.own_tests else []),
+        *([_own_test_table(table)] if table.own_tests else []),
         *([_validation(table)] if table.validation else []),
         _as_published(table),
     ]
+
+
+def brief_table(table: Table3) -> Table:
+    """The scores alone, for the terminal and the README."""
+    title = f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
+    return Table(title, _header(table), _score_rows(table), [])
 
 
 def _score_rows(table: Table3) -> list[Rows]:
@@ -41,14 +170,8 @@ def _score_rows(table: Table3) -> list[Rows]:
     return [rows, [["Baseline, no parsing", *_cells(table.baseline)]]]
 
 
-def brief_grid(table: Table3) -> Table:
-    """The scores alone, for the terminal and the README."""
-    title = f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
-    return Table(title, _header(table), _score_rows(table), [])
-
-
-def _main_grid(table: Table3) -> Table:
-    brief = brief_grid(table)
+def _main_table(table: Table3) -> Table:
+    brief = brief_table(table)
     variants, references = brief.sections
     references.append(["Ceiling", *_cells(table.ceilings)])
     best = [
@@ -79,7 +202,7 @@ def _main_grid(table: Table3) -> Table:
     )
 
 
-def evaluation_grid(table: Table3, brief: bool = False) -> Table:
+def evaluation_table(table: Table3, brief: bool = False) -> Table:
     """A `brief` one has the published row of the ensemble alone."""
     rows = []
     for variant in (each for each in ROWS if each in table.evaluation_set or each == SUBMITTED):
@@ -113,7 +236,7 @@ def _evaluation_details(table: Table3) -> Table:
 def _comparison(table: Table3) -> list[Table]:
     groups = {ROWS[v]: row.values() for v, row in table.comparisons.items() if table.published_beside(v)}
     title = "Against the published scores on the same test set: MRP F1"
-    return [comparison_grid(title, groups, [rank_note(table)])] if groups else []
+    return [comparison_table(title, groups, [rank_note(table)])] if groups else []
 
 
 def _intervals(table: Table3) -> Table:
@@ -124,7 +247,7 @@ def _intervals(table: Table3) -> Table:
     return Table("95% intervals on the test set: MRP F1", _header(table), [rows], [INTERVAL_METHOD])
 
 
-def _own_tests(table: Table3) -> Table:
+def _own_test_table(table: Table3) -> Table:
     variants = list(table.own_tests)
     cells = dict.fromkeys(
         (split, name) for splits in table.own_tests.values() for split, row in splits.items() for name in row

@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping
 
-from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.published import ALL, AVERAGE, SPECIFIC, SUBMITTED, Cell, Part
-from hitachi_mrp.reproduction.rendering import Table, format_score
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
-from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
-from hitachi_mrp.reproduction.tables.document import (
-    Document,
+from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi.notes import ensemble_note, lpps_caveats, ucca_note
+from hitachi_mrp.reproduction.hitachi.published import ALL, AVERAGE, SPECIFIC, SUBMITTED, Cell, Part
+from hitachi_mrp.reproduction.hitachi.results import (
+    COLUMNS,
+    Results,
+    Table3,
     column_title,
-    lpps_caveats,
-    origin,
+    compared,
+    estimate,
     setting,
-    ucca_note,
 )
-from hitachi_mrp.reproduction.tables.estimates import compared, estimate
+from hitachi_mrp.reproduction.report.comparison import Comparisons, comparison_table
+from hitachi_mrp.reproduction.report.table import Document, Table, format_score
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
@@ -38,13 +37,15 @@ class Table2(Strict):
 def table2(results: Results) -> Document:
     run = results.require_table3()
     part: Part = "lpps" if run.published_on_lpps else "evaluation"
-    likeness, theirs = run.likeness.comparability(part == "lpps"), published.by_type(part)
+    comparability, theirs = run.comparability.with_published(part == "lpps"), published.by_type(part)
     comparisons: Comparisons = {}
     for name in COLUMNS:
         for kind in _KINDS:
             if ours := estimate(results, SUBMITTED, name, kind):
                 score = theirs[name][kind].score if kind in theirs[name] else None
-                comparisons.setdefault(name, {})[kind] = compared(_title(name, kind), score, ours, likeness)
+                comparisons.setdefault(name, {})[kind] = compared(
+                    _title(name, kind), score, ours, comparability
+                )
     table = Table2(
         corpus=run.corpus,
         size=run.size,
@@ -59,7 +60,7 @@ def table2(results: Results) -> Document:
     title = f"Our ensemble against the published {_PARTS[part]} rows: F1"
     groups = {column_title(name, run): row.values() for name, row in comparisons.items()}
     return Document(
-        "table2", [_overview(table, run), *([comparison_grid(title, groups)] if groups else [])], table
+        "table2", [_overview(table, run), *([comparison_table(title, groups)] if groups else [])], table
     )
 
 
@@ -87,7 +88,7 @@ def _overview(table: Table2, run: Table3) -> Table:
         header=["Framework", *(_HEADINGS.get(kind, kind.capitalize()) for kind in _KINDS)],
         sections=sections,
         notes=[
-            origin(run),
+            ensemble_note(run),
             "The paper's rows are published scores; eval. is the licensed evaluation set.",
             *(["The LPPS rows are on our test set."] if "lpps" in parts else []),
             *lpps_caveats(run),

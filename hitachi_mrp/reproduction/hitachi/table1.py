@@ -2,24 +2,22 @@
 
 from collections.abc import Mapping
 
-from hitachi_mrp.reproduction import published
-from hitachi_mrp.reproduction.published import SUBMITTED, TEAM, Cell, Part
-from hitachi_mrp.reproduction.rendering import Table
-from hitachi_mrp.reproduction.results import Results
-from hitachi_mrp.reproduction.table3 import COLUMNS, Table3
-from hitachi_mrp.reproduction.tables.comparison import Comparisons, comparison_grid
-from hitachi_mrp.reproduction.tables.document import (
-    Document,
+from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi.notes import ensemble_note, lpps_caveats, rank_note, ucca_note
+from hitachi_mrp.reproduction.hitachi.published import SUBMITTED, TEAM, Cell, Part
+from hitachi_mrp.reproduction.hitachi.results import (
+    COLUMNS,
+    Results,
+    Table3,
     column_title,
-    lpps_caveats,
-    origin,
-    rank_note,
+    compared,
+    estimate,
     ranked,
     ranks_of,
     setting,
-    ucca_note,
 )
-from hitachi_mrp.reproduction.tables.estimates import compared, estimate
+from hitachi_mrp.reproduction.report.comparison import Comparisons, comparison_table
+from hitachi_mrp.reproduction.report.table import Document, Table
 from hitachi_mrp.settings import Strict
 
 
@@ -37,11 +35,14 @@ class Table1(Strict):
 def table1(results: Results) -> Document:
     run = results.require_table3()
     on_lpps = run.published_on_lpps is not None
-    theirs, likeness = run.published_on_lpps or run.published[SUBMITTED], run.likeness.comparability(on_lpps)
+    theirs, comparability = (
+        run.published_on_lpps or run.published[SUBMITTED],
+        run.comparability.with_published(on_lpps),
+    )
     ours = {column: score for column in COLUMNS if (score := estimate(results, SUBMITTED, column))}
     scores = {column: score.value for column, score in ours.items()}
     comparisons = {
-        name: compared(column_title(name, run), theirs[name], ours[name], likeness) for name in ours
+        name: compared(column_title(name, run), theirs[name], ours[name], comparability) for name in ours
     }
     table = Table1(
         corpus=run.corpus,
@@ -49,12 +50,12 @@ def table1(results: Results) -> Document:
         published=published.leaderboard(),
         reproduced=scores,
         ranks=ranks_of(run, scores),
-        why_no_ranks=run.likeness.why_no_ranks,
+        why_no_ranks=run.comparability.why_no_ranks,
         compared_on="lpps" if on_lpps else "evaluation",
         comparisons={SUBMITTED: comparisons},
     )
     title = f"Our ensemble against {TEAM}'s, as published on {'LPPS' if on_lpps else 'the evaluation set'}"
-    beside = [comparison_grid(title, {"": comparisons.values()})] if comparisons else []
+    beside = [comparison_table(title, {"": comparisons.values()})] if comparisons else []
     return Document("table1", [_leaderboard(table, run), *beside], table)
 
 
@@ -78,7 +79,7 @@ def _leaderboard(table: Table1, run: Table3) -> Table:
         notes=[
             "All rows but ours are published, and are on the licensed evaluation set"
             f"{' unless they say LPPS' if run.published_on_lpps else ''}. TUPA is the task's baseline.",
-            origin(run),
+            ensemble_note(run),
             *lpps_caveats(run),
             rank_note(run),
             ucca_note(run),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from hitachi_mrp.reproduction.rendering import Table, format_score, span
+from hitachi_mrp.reproduction.report.table import Table, format_score, span
 from hitachi_mrp.scoring.significance import RESAMPLES, Interval
 from hitachi_mrp.settings import Strict
 
@@ -73,7 +73,7 @@ Comparisons = dict[str, dict[str, Comparison]]
 """By a table's row and column."""
 
 
-def comparison_grid(
+def comparison_table(
     title: str, groups: Mapping[str, Iterable[Comparison]], notes: Sequence[str] = ()
 ) -> Table:
     """Each group stands under its name, unless that is empty."""

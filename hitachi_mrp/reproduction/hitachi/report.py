@@ -1,0 +1,271 @@
+"""The report of a Hitachi run, section by section."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from markupsafe import Markup
+
+from hitachi_mrp.corpora.catalogue import CORPORA
+from hitachi_mrp.files import read_json, write_text
+from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
+from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
+from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.hitachi.audit.document import Audit
+from hitachi_mrp.reproduction.hitachi.audit.findings import unfit_data
+from hitachi_mrp.reproduction.hitachi.comparability import TASK_TITLES, settings_tables
+from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS
+from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
+from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title
+from hitachi_mrp.reproduction.hitachi.table1 import Table1
+from hitachi_mrp.reproduction.hitachi.table2 import Table2
+from hitachi_mrp.reproduction.report.comparison import Comparison
+from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
+from hitachi_mrp.reproduction.report.page import (
+    Section,
+    absent,
+    bullets,
+    figures,
+    folded,
+    folded_table,
+    heading,
+    page,
+    paragraph,
+    table,
+)
+from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
+from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, score_cards, written_deviations
+from hitachi_mrp.reproduction.report.table import Document
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, training_methods
+from hitachi_mrp.training.curves import validation_figure
+from hitachi_mrp.training.stopping import JOINT
+
+_FIRST_RELEASE = (
+    "Release 0.1.0 trained these networks. Its entity feature, word lookup and loss units were not those "
+    "below; CHANGELOG.md has the differences."
+)
+
+_Data = TypeVar("_Data")
+
+
+_TEST_SETS = {"lpps": "LPPS", "evaluation": "the evaluation set"}
+
+
+def write_report(results: Results, documents: Sequence[Document], verdicts: Audit) -> None:
+    first, second, third = _data(documents, Table1), _data(documents, Table2), _data(documents, Table3)
+    stray = [absent(reason)] if (reason := results.stray_ablations) else []
+    sections = [
+        Section("Summary", summary(first, third, verdicts, None if stray else results.ablations)),
+        Section("Published and reproduced", comparison_plots(first, second, third)),
+        Section("Tables", _tables(documents)),
+        Section("Audit", _audit(verdicts)),
+        Section("Ablations", [*stray, *_ablations(results.ablations)]),
+        Section("Learning curves", learning_curves(results.folder)),
+        Section("Error browser", [_errors(results)]),
+        Section("Deviations", _deviations(results)),
+        Section("Provenance", _provenance(results)),
+    ]
+    subtitle = f"The {results.corpus} corpus, size {results.size}"
+    write_text(results.folder / FILE, page("Hitachi at MRP 2019, reproduced", subtitle, sections))
+
+
+def _data(documents: Sequence[Document], kind: type[_Data]) -> _Data | None:
+    return next((document.data for document in documents if isinstance(document.data, kind)), None)
+
+
+def summary(
+    first: Table1 | None, third: Table3 | None, audit: Audit, ablations: Ablations | None
+) -> list[Markup]:
+    verdicts = Counter(claim.verdict for claim in audit.claims)
+    lines = [f"The paper's claims: {', '.join(f'{count} {verdict}' for verdict, count in verdicts.items())}."]
+    warning = [absent(reason)] if (reason := unfit_data(audit.corpus, None)) else []
+    if ablations:
+        clear = sum(result.effects[ALL].excludes_zero for result in ablations.results)
+        lines.append(
+            f"Ablations: {len(ablations.results)} run and {len(ablations.not_run)} not run. "
+            f"The interval excludes zero for {clear}."
+        )
+    if not third or not third.comparisons:
+        return [*warning, absent("These results have no scores on a test set."), bullets(lines)]
+    first = first if first and first.reproduced else None
+    variant = SUBMITTED if first else next(iter(third.comparisons))
+    scores = list(map(_on_one_test_set, (first or third).comparisons[variant].values()))
+    source = CORPORA[third.corpus]
+    lead = f"MRP F1 of {ROWS[variant]}, trained on {third.training_data}, and scored on {source.test_data}."
+    if variant in VARIANTS:
+        lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores))
+    return [*warning, paragraph(lead), score_cards(scores), bullets(lines)]
+
+
+def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 | None) -> list[Markup]:
+    blocks = []
+    if first and second and second.comparisons:
+        overall = list(first.comparisons[SUBMITTED].values())
+        plots = {"MRP F1": overall} | {
+            f"{column_title(name, third)} by type of tuple": list(second.comparisons[name].values())
+            for name in COLUMNS[1:]
+            if name in second.comparisons
+        }
+        blocks += [heading(f"{ROWS[SUBMITTED]}, in Tables 1 and 2"), _plots(plots, first.compared_on)]
+    if third and third.comparisons:
+        plots = {
+            column_title(name, third): [
+                _on_one_test_set(row[name]).model_copy(update={"name": ROWS[variant]})
+                for variant, row in third.comparisons.items()
+                if name in row
+            ]
+            for name in COLUMNS
+        }
+        blocks += [
+            heading("Each variant, in Table 3"),
+            _plots(plots, "lpps" if third.published_on_lpps else "evaluation"),
+        ]
+    return blocks or [absent("These results have no scores on a test set.")]
+
+
+def _plots(plots: Mapping[str, Sequence[Comparison]], test_set: str) -> Markup:
+    drawn = [comparison_plot({"": rows}, title) for title, rows in plots.items() if rows]
+    every = [row for rows in plots.values() for row in rows]
+    return figures(drawn, f"{_comparability(test_set, every)} Each plot has its own scale.")
+
+
+def _on_one_test_set(row: Comparison) -> Comparison:
+    """A published score of another test set would invite a comparison that means nothing."""
+    return row.model_copy(update={"published": None}) if row.comparability.same_test_set is False else row
+
+
+def _comparability(test_set: str, rows: Sequence[Comparison]) -> str:
+    shown = [row for row in rows if row.published is not None]
+    if not shown:
+        return "No published score is on this test set."
+    words = dict.fromkeys(f"{row.comparability.word} ({row.comparability.reason})" for row in shown)
+    return f"The published scores are on {_TEST_SETS[test_set]}. Comparable: {'; with BERT, '.join(words)}."
+
+
+def _tables(documents: Sequence[Document]) -> list[Markup]:
+    if not documents:
+        return [absent("These results have no tables.")]
+    blocks = (
+        []
+        if _data(documents, Table1)
+        else [absent(f"Tables 1 and 2 need {ROWS[SUBMITTED]}, which was not run.")]
+    )
+    for document in documents:
+        blocks += [table(document.tables[0]), *map(folded_table, document.tables[1:])]
+    return blocks
+
+
+def _audit(verdicts: Audit) -> list[Markup]:
+    overview, *details = verdicts.grids()
+    return [table(overview), *map(folded_table, details)]
+
+
+def _ablations(ablations: Ablations | None) -> list[Markup]:
+    if not ablations:
+        return [absent("These results have no ablations.")]
+    *details, overview = ablation_tables.grids(ablations)
+    plots = []
+    for name in FRAMEWORKS:
+        changes = [_change(result) for result in ablations.results if result.framework == name]
+        plots += [interval_plot(changes, name.upper(), "change in MRP F1, points")] if changes else []
+    caption = "Ablated minus baseline, with the 95% interval. A dot is hollow if its interval includes zero."
+    return [
+        *([figures(plots, caption)] if plots else []),
+        table(overview),
+        *map(folded_table, details),
+    ]
+
+
+def _change(result: Result) -> Change:
+    effect, where = result.effects[ALL], ", on validation" if result.scored_on == "validation" else ""
+    return Change(result.title + where, 100 * effect.change, 100 * effect.low, 100 * effect.high)
+
+
+def learning_curves(folder: Path) -> list[Markup]:
+    validation: dict[str, list[Curve]] = defaultdict(list)
+    training: dict[str, list[Curve]] = defaultdict(list)
+    for variant, title in ROWS.items():
+        for path in sorted((folder / layout.CURVES).glob(f"{variant}.*json")):
+            log = read_json(path)
+            criteria = [JOINT] if JOINT in log["best"] else list(log["best"])
+            task = "multitask" if JOINT in criteria else REGISTRY[criteria[0]].task
+            training[task].append(Curve(title, [(point["epoch"], point["loss"]) for point in log["curve"]]))
+            for name in criteria:
+                validated = [point for point in log["curve"] if point["validation"]]
+                points = [
+                    (at["epoch"], validation_figure(name, at["validation"][name])[1]) for at in validated
+                ]
+                validation[name].append(Curve(title, points, log["best"][name]["epoch"]))
+    if not training:
+        return [absent("These results have no learning curves.")]
+    names = list(ROWS.values())
+    above = [
+        curve_plot(
+            validation[name],
+            TASK_TITLES["multitask"] if name == JOINT else name.upper(),
+            f"validation {validation_figure(name, 0)[0]}",
+            names,
+        )
+        for name in (*FRAMEWORKS, JOINT)
+        if name in validation
+    ]
+    below = [
+        curve_plot(training[task], title, "training loss", names)
+        for task, title in TASK_TITLES.items()
+        if task in training
+    ]
+    caption = (
+        "What early stopping watched on validation set (i). Each line is one training, so a search has "
+        "several. A dot marks the epoch that was kept. Trainings weigh the parts of a loss differently, so "
+        "compare the shapes of losses and not their heights."
+    )
+    losses = figures(below, "The mean over each epoch.")
+    return [figures(above, caption), folded("Training loss", losses)]
+
+
+def _errors(results: Results) -> Markup:
+    if results.is_recorded:
+        return absent(LEFT_OUT)
+    sets = []
+    for name in FRAMEWORKS:
+        predicted = {
+            ROWS[variant]: graphs
+            for variant in results.variants
+            if (graphs := [graph for graph in results.predictions(variant) if graph.framework == name])
+        }
+        sets.append(
+            GraphSet(name.upper(), [graph for graph in results.gold if graph.framework == name], predicted)
+        )
+    return error_browser(sets, cache=results.folder / PICTURES)
+
+
+def _deviations(results: Results) -> list[Markup]:
+    return [
+        heading("This run's settings"),
+        *changed_settings(results.provenance),
+        heading("In every run"),
+        *([absent(_FIRST_RELEASE)] if FIRST_METHOD in training_methods(results.provenance) else []),
+        paragraph("Where the code departs from the paper, or had to choose because the paper is silent."),
+        *written_deviations(lambda title: "GCN-Sem" not in title),
+    ]
+
+
+def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
+    if not any("settings" in job for job in provenance.get("jobs", {}).values()):
+        return [absent("These results do not record the settings of any training.")]
+    if not (changed := settings_tables(provenance)):
+        return [paragraph("Every training has the paper's settings.")]
+    lead = "The settings that differ from the paper's, or from our guesses where it is silent."
+    return [paragraph(lead), *map(folded_table, changed)]
+
+
+def _provenance(results: Results) -> list[Markup]:
+    """Ablations have their own, as they may lie beside the tables of another run."""
+    blocks = origin(results.provenance)
+    if results.ablations and results.ablations.provenance:
+        blocks += [heading("Of the ablations"), *origin(results.ablations.provenance, ABLATIONS)]
+    return blocks
