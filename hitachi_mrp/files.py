@@ -1,4 +1,7 @@
-"""Where the package keeps things, and how it reads and writes them."""
+"""Where the package keeps its files, and how it reads and writes them.
+
+Every output goes through `replacing`, or `replacing_folder` on top of it, and so appears whole or not at all.
+"""
 
 import json
 import os
@@ -59,7 +62,7 @@ class _UniqueKeyComposer(Composer):
 
 
 def read_yaml(path: Path) -> Any:
-    """YAML 1.2, in which `010` is ten and `off` is a word."""
+    """Read YAML 1.2, in which `010` is ten and `off` is a word."""
     reader = YAML(typ="safe", pure=True)  # the parser in C refuses the colon in `{bert: name:4}`
     reader.Composer = _UniqueKeyComposer
     try:
@@ -73,7 +76,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def read_resource(name: str) -> Any:
-    """A YAML file of `resources/`. Commands read these as they start, so it takes the parser in C."""
+    """Read a YAML file of `resources/`. Commands do so as they start, so it takes the parser in C."""
     return YAML(typ="safe").load(read_text(RESOURCES / name))
 
 
@@ -93,17 +96,30 @@ def read_model(path: Path, model: type[_Model]) -> _Model:
         raise UserError(f"{path}: {first_problem(error)}") from None
 
 
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def json_text(value: Any) -> str:
+    return json.dumps(value, indent=1, ensure_ascii=False) + "\n"
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json_text(value))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block succeeds.
+    """Yield a draft path that atomically becomes `path` if the block succeeds.
 
-    It takes over the permissions of what it replaces, and never replaces what is read-only.
+    The draft takes over the permissions of what it replaces, and never replaces what is read-only.
     Writers of one path take turns, and each clears away what a killed one left.
     """
     require_writable(path)
-    scratch = path.with_name(f".{path.name}.draft")
+    scratch = beside(path, "draft")
     try:
-        with _holding(scratch):
+        with locked_folder(scratch, _LOCK):
             _tidy(scratch, path)
             try:
                 # A new name each time, as a program that a killed writer started may still be at work.
@@ -121,8 +137,99 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
 
 
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder that takes the place of `path`, as in `replacing`."""
+    with replacing(path) as draft:
+        draft.mkdir()
+        yield draft
+
+
+def discard_drafts(path: Path) -> None:
+    """Clear away what a killed writer of `path` left, for a caller that may never write it again."""
+    if (scratch := beside(path, "draft")).exists():
+        with locked_folder(scratch, _LOCK):
+            _tidy(scratch, path)
+
+
+def _tidy(scratch: Path, path: Path) -> None:
+    """Remove the drafts. A folder that was set aside goes back, unless a new one has taken its place."""
+    if (old := scratch / _SET_ASIDE).exists():
+        old.rename(Path(tempfile.mkdtemp(dir=scratch), _SET_ASIDE) if path.exists() else path)
+    for entry in scratch.iterdir():
+        if entry.is_dir():
+            shutil.rmtree(entry, ignore_errors=True)
+        elif entry.name != _LOCK:
+            entry.unlink()
+
+
+def made_once(path: Path, make: Callable[[Path], object]) -> Path:
+    """Return `path`, after `make` has written it if it is missing. Other processes wait for the first one."""
+    if path.exists():
+        return path
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f"{path.name}.lock")):
+            if not path.exists():
+                with replacing(path) as draft:
+                    make(draft)
+    except OSError as error:
+        raise UserError(f"cannot make {path}: {error}") from None
+    return path
+
+
+def beside(path: Path, purpose: str) -> Path:
+    """The hidden neighbour `.<name>.<purpose>` of a file or folder."""
+    return path.with_name(f".{path.name}.{purpose}")
+
+
+@contextmanager
+def locked_folder(folder: Path, lock_name: str, wait: bool = True) -> Iterator[None]:
+    """Make and lock a working folder, and remove it if it ends empty. The lock dies with the process.
+
+    Without `wait`, a folder that is already locked raises `TimeoutError`.
+    """
+    lock_file = folder / lock_name
+
+    def check_still_there(descriptor: int) -> None:
+        if not os.path.samestat(os.fstat(descriptor), lock_file.stat()):
+            raise FileNotFoundError
+
+    lock = FileLock(lock_file, blocking=wait, on_acquired=check_still_there)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    for attempts_left in reversed(range(100)):
+        try:
+            folder.mkdir(exist_ok=True)
+            lock.acquire()
+            break
+        except (FileNotFoundError, FileExistsError):  # the previous holder has just removed the folder
+            if not attempts_left:
+                raise
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock_file.unlink()
+        lock.release()
+        with suppress(OSError):  # it holds files, or the next holder is in it already
+            folder.rmdir()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a full disk, or any other `OSError`, as one line that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise UserError(f"cannot write {path}: {cause}") from None
+
+
 def require_writable(*paths: Path) -> None:
-    """A rename would replace a read-only file too. Root may write anything, so the mode itself is read."""
+    """Refuse read-only paths.
+
+    A rename would replace a read-only file too. Root may write anything, so the mode itself is read.
+    """
     for path in paths:
         with suppress(FileNotFoundError, NotADirectoryError):
             if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
@@ -140,78 +247,6 @@ def keep_permissions(old: Path, new: Path) -> None:
             new.chmod(stat.S_IMODE(status.st_mode))
 
 
-@contextmanager
-def _holding(scratch: Path) -> Iterator[None]:
-    """Make and lock a folder, and then remove it. The lock dies with the process."""
-
-    def check_still_there(descriptor: int) -> None:
-        if not os.path.samestat(os.fstat(descriptor), (scratch / _LOCK).stat()):
-            raise FileNotFoundError
-
-    lock = FileLock(scratch / _LOCK, on_acquired=check_still_there)
-    scratch.parent.mkdir(parents=True, exist_ok=True)
-    for attempts_left in reversed(range(100)):
-        try:
-            scratch.mkdir(exist_ok=True)
-            lock.acquire()
-            break
-        except (FileNotFoundError, FileExistsError):  # the previous holder has just removed the folder
-            if not attempts_left:
-                raise
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            (scratch / _LOCK).unlink()
-        lock.release()
-        with suppress(OSError):  # the next holder is in it already
-            scratch.rmdir()
-
-
-def _tidy(scratch: Path, path: Path) -> None:
-    if (old := scratch / _SET_ASIDE).exists():
-        old.rename(Path(tempfile.mkdtemp(dir=scratch), _SET_ASIDE) if path.exists() else path)
-    for folder in scratch.iterdir():
-        if folder.name != _LOCK:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-
-
-def json_text(value: Any) -> str:
-    return json.dumps(value, indent=1, ensure_ascii=False) + "\n"
-
-
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, json_text(value))
-
-
-def link_or_copy(source: str | Path, target: str | Path) -> None:
-    """For files that are replaced whole and never changed in place, so that a link is as good as a copy."""
-    try:
-        os.link(Path(source).resolve(), target)
-    except OSError:  # another file system, or another user's file
-        shutil.copy2(source, target)
-
-
-def made_once(path: Path, make: Callable[[Path], object]) -> Path:
-    """`path`, written atomically by `make` if it is missing. Other processes wait for the first one."""
-    if path.exists():
-        return path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_name(f"{path.name}.lock")):
-            if not path.exists():
-                with replacing(path) as draft:
-                    make(draft)
-    except OSError as error:
-        raise UserError(f"cannot make {path}: {error}") from None
-    return path
-
-
 def require_room(path: Path, size: int) -> None:
     """Fail at once, and not hours later, if the disk cannot take `size` bytes at `path`."""
     free = shutil.disk_usage(next(parent for parent in path.parents if parent.exists())).free
@@ -220,3 +255,11 @@ def require_room(path: Path, size: int) -> None:
             f"{cache_folder()} has {free / 1e9:.1f} GB free, but {size / 1e9:.1f} GB are needed. "
             "Make room, or set HITACHI_MRP_CACHE to another folder."
         )
+
+
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    """A hard link is as good as a copy for a file that is replaced whole, and never changed in place."""
+    try:
+        os.link(Path(source).resolve(), target)
+    except OSError:  # another file system, or another user's file
+        shutil.copy2(source, target)

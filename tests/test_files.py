@@ -12,12 +12,20 @@ from itertools import count
 import pytest
 import yaml
 
-from hitachi_mrp.files import PACKAGE, RESOURCES, read_resource, read_yaml, replacing, write_text
+from hitachi_mrp.files import (
+    PACKAGE,
+    RESOURCES,
+    read_resource,
+    read_yaml,
+    replacing,
+    replacing_folder,
+    write_text,
+)
 
 KILLED_WRITER = """
 import os, signal, sys
 from pathlib import Path
-from hitachi_mrp.files import replacing
+from hitachi_mrp.files import replacing_folder
 
 def in_a_child(path, steps):
     def count_down(event, _):
@@ -27,8 +35,7 @@ def in_a_child(path, steps):
                 os.kill(os.getpid(), signal.SIGKILL)
 
     sys.addaudithook(count_down)
-    with replacing(path) as draft:
-        draft.mkdir()
+    with replacing_folder(path) as draft:
         for name in "ab":
             (draft / name).write_text("new")
     os._exit(0)
@@ -41,8 +48,7 @@ for steps in sys.stdin:
 
 
 def write_folder(path, text):
-    with replacing(path) as draft:
-        draft.mkdir()
+    with replacing_folder(path) as draft:
         for name in "ab":
             (draft / name).write_text(text)
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import keep_permissions, replacing
+from hitachi_mrp.files import keep_permissions, replacing_folder
 from hitachi_mrp.graphs.bilexical import descent
 from hitachi_mrp.graphs.entries import Entry, one_line
 from hitachi_mrp.graphs.formats import FORMATS, Format
@@ -97,8 +97,7 @@ class Conversion:
             )
             if others:
                 raise UserError(f"replacing {folder} would delete {others[0]}; give a new or empty folder")
-            with replacing(folder.resolve()) as draft:
-                draft.mkdir()
+            with replacing_folder(folder.resolve()) as draft:
                 for name, notation in files.items():
                     with (draft / name).open("xb") as file:
                         file.write(notation.encode())

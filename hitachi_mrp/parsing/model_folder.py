@@ -21,7 +21,7 @@ from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, write_json
+from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, replacing_folder, write_json
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.parsing.safe_loading import (
     CARD,
@@ -37,7 +37,7 @@ from hitachi_mrp.parsing.safe_loading import (
 )
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
-from hitachi_mrp.training.folders import LOG
+from hitachi_mrp.training.state import LOG
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -270,8 +270,7 @@ def _bundle(files: Mapping[str, Path | str], folder: Path, bundle: str) -> dict[
 
 
 def _link_files(files: Mapping[str, Path | str], target: Path) -> None:
-    with replacing(target) as draft:
-        draft.mkdir()
+    with replacing_folder(target) as draft:
         for name, source in files.items():
             if isinstance(source, str):
                 (draft / name).write_bytes(source.encode())

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import read_text, replacing
+from hitachi_mrp.files import read_text, replacing_folder
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
@@ -52,8 +52,7 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
         for name in ("encoder", *frameworks):
             serializer = chainer.serializers.HDF5Serializer(file.create_group(name), compression=None)
             serializer.save(network[name])
-    with replacing(folder) as draft:
-        draft.mkdir()
+    with replacing_folder(folder) as draft:
         (draft / "network.json").write_text(description.model_dump_json(), encoding="utf-8")
         (draft / "weights.h5").write_bytes(weights.getbuffer())
 

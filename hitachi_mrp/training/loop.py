@@ -19,10 +19,10 @@ from hitachi_mrp.frameworks.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.settings import Settings
 from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.checkpoint import load_network, save_network
-from hitachi_mrp.training.folders import LOG
 from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.ranks import Ranks
 from hitachi_mrp.training.run import Report, TrainingTask, training_run
+from hitachi_mrp.training.state import LOG
 from hitachi_mrp.training.stopping import JOINT, Validation
 from hitachi_mrp.training.updater import Updater
 

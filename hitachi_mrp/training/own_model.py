@@ -11,7 +11,7 @@ from typing import Any
 from hitachi_mrp.corpora.corpus import SUPPLIED, Corpus, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import keep_permissions, read_json, require_writable, write_json
+from hitachi_mrp.files import read_json, replacing_folder, require_writable, write_json, writing
 from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
@@ -19,11 +19,11 @@ from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.folders import claimed, writing
 from hitachi_mrp.training.loop import LOG, Report, Training
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.search import derive_seed
+from hitachi_mrp.training.state import claimed
 
 
 def check_free(folder: Path) -> None:
@@ -136,10 +136,8 @@ class OwnModel:
         return score_mrp([example.graphs[framework] for example in examples], graphs)[framework].all.f
 
     def _publish(self, work: Path, folder: Path, pretrained: Pretrained, logs: dict[str, Any]) -> None:
-        draft = work / "model"
-        shutil.rmtree(draft, ignore_errors=True)
         data = training_terms(self.corpus.report) | {file.name: SUPPLIED for file in self.files}
-        with writing(folder):
+        with writing(folder), replacing_folder(folder) as draft:
             for run, log in logs.items():
                 for name, best in log["best"].items():
                     decoding = self.recipe.improvements(name, decoding=True)
@@ -149,7 +147,6 @@ class OwnModel:
                     record_validation(draft, name, early_stopping_score(name, best))
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")
-            keep_permissions(folder, draft)
-            draft.rename(folder)
+            check_free(folder)  # again, as training may have taken hours
         for run in self.runs:
             shutil.rmtree(work / run)

@@ -11,12 +11,11 @@ import numpy as np
 
 from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.files import beside, discard_drafts, read_json, replacing_folder, write_json, writing
 from hitachi_mrp.nn.backend import Array, chainer
 from hitachi_mrp.nn.device import Device, select_device
-from hitachi_mrp.training.folders import LOG, beside, check_replaceable, claimed, discard_drafts, publishing
 from hitachi_mrp.training.ranks import Ranks, current_ranks
-from hitachi_mrp.training.state import Progress, SavedState
+from hitachi_mrp.training.state import LOG, Progress, SavedState, check_replaceable, claimed
 from hitachi_mrp.training.stopping import EarlyStopping
 from hitachi_mrp.training.updater import BatchUpdater
 
@@ -47,17 +46,18 @@ def training_run(
     a machine take the GPUs from `gpu` up.
     """
     folder, ranks = folder.resolve(), current_ranks()
-    state, drafts = (state or beside(folder, "state")).resolve(), beside(folder, "draft")
+    state = (state or beside(folder, "state")).resolve()
     with ranks.failing_together(), ExitStack() as held:
-        run = Run(folder, drafts, SavedState(state), ranks, select_device(ranks.own_gpu(gpu)))
+        run = Run(folder, SavedState(state), ranks, select_device(ranks.own_gpu(gpu)))
         if ranks.leads:
             for path in (state, *sources):
                 if path.resolve().is_relative_to(folder):
                     raise UserError(f"{path} must lie outside {folder}, which training replaces")
             check_replaceable(folder, [LOG, *outputs])
             held.enter_context(claimed(state, state))
-            held.enter_context(claimed(drafts, folder))
-            discard_drafts(drafts)
+            held.enter_context(claimed(beside(folder, "claim"), folder))
+            with writing(folder):
+                discard_drafts(folder)
         yield run
         if ranks.leads:
             run.saved.clear()
@@ -67,7 +67,6 @@ def training_run(
 @dataclass(frozen=True)
 class Run:
     folder: Path
-    drafts: Path
     saved: SavedState
     ranks: Ranks
     device: Device
@@ -88,7 +87,7 @@ class Run:
         stopping = EarlyStopping(lesson.updater.schedule.patience, progress.best)
         self._continue(lesson, progress, stopping, report)
         if ranks.leads:
-            with publishing(self.folder, self.drafts) as draft:
+            with writing(self.folder), replacing_folder(self.folder) as draft:
                 for criterion, best in progress.best.items():
                     self.saved.load_weights(best.epoch, arrays_of(lesson.updater.network))
                     lesson.save(criterion, draft)
