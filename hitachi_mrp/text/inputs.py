@@ -1,7 +1,7 @@
 """What a user's file asks to have parsed: its sentences, tokenised, one at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -35,6 +35,18 @@ class Request:
     problem: str | None = None  # why there is no sentence
     targets: tuple[str, ...] | None = None  # None leaves the frameworks open
     notes: tuple[str, ...] = ()  # what the reader left out or supplied
+    gold_frameworks: tuple[str, ...] = ()  # those of the whole file, if it is a file of graphs
+
+    def targets_for(self, offered: Collection[str]) -> tuple[str, ...] | None:
+        """The frameworks to ask of a parser that has those `offered`, or None for all.
+
+        Gold graphs ask for their like, unless the parser has none of their file's frameworks.
+        """
+        if not self.gold_frameworks:
+            return self.targets
+        if set(offered).isdisjoint(self.gold_frameworks):
+            return None
+        return tuple(name for name in self.targets or () if name in offered)
 
 
 class Input(BaseModel):
