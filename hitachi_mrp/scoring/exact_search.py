@@ -1,7 +1,8 @@
 """The exact search for the node mapping that matches the most tuples, for the MRP metric and Smatch.
 
 The choice is an integer program (`Problem`). A greedy mapping and hill climbing settle most pairs of graphs,
-because they reach a quick upper bound. The rest go to branch and cut over the linear relaxation.
+because they reach a quick upper bound. The rest go to branch and cut over the linear relaxation. If that
+meets its limit, a mapping is grown along the edges, which serves large graphs that are much alike.
 
 SciPy's `milp` solves the same program, but only a clock can bound its first node, and a score must not depend
 on the machine's speed. This search counts its work instead.
@@ -15,6 +16,7 @@ from itertools import product
 import numpy as np
 
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.scoring.isomorphism import isomorphism
 from hitachi_mrp.scoring.mtool_node_order import mtool_node_order
 from hitachi_mrp.scoring.tuples import Ends, Fact
 
@@ -26,6 +28,7 @@ WORK_LIMIT = 100_000  # in the units of `Relaxation`
 
 MAX_MOVES = 200  # in one climb
 MOVES_TRIED = 200  # before each move
+LOOKAHEAD = 8  # how many edges away a growing mapping looks
 TOLERANCE = 1e-4
 MIN_VIOLATION = 0.05  # a cut that is broken by less barely lowers the bound
 MAX_CUTS = 50  # in one round
@@ -36,6 +39,8 @@ def best_mapping(
     gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]
 ) -> tuple[dict[int, int], bool]:
     """The partner of each mapped gold node, by position, and whether no other mapping matches more."""
+    if gold.framework not in ORDERED_FRAMEWORKS and (perfect := isomorphism(gold_facts, system_facts)):
+        return perfect, True
     problem = _build_problem(gold, system, gold_facts, system_facts)
     if not problem.size:
         return {}, problem.complete
@@ -44,6 +49,9 @@ def best_mapping(
     exact = bound < problem.value(best) + 1
     if not exact:
         best, exact = _branch_and_cut(problem, best, bound)
+    if not exact:
+        best = max(best, _climb(problem, _grown_mapping(problem)), key=problem.value)
+        exact = bound < problem.value(best) + 1
     partners = dict(zip(problem.gold[best].tolist(), problem.system[best].tolist(), strict=True))
     return partners, bool(exact) and problem.complete
 
@@ -95,6 +103,16 @@ class Problem:
         keys = (2 * self.links + [[0], [1]]) * width + nodes[self.links[::-1]]
         distinct, groups = np.unique(keys.ravel(), return_inverse=True)
         return groups, distinct // (2 * width)
+
+    def best_links(self, worth: np.ndarray) -> np.ndarray:
+        """The most that each pair's links can earn, given the worth of each entry of `links.ravel()`."""
+        hopes = []  # counted by gold edges, and by system edges
+        for nodes in (self.gold, self.system):
+            groups, owners = self.rival_links(nodes)
+            best = np.zeros(len(owners))
+            np.maximum.at(best, groups, worth)
+            hopes.append(np.bincount(owners, best, self.size))
+        return np.minimum(*hopes)
 
 
 def _build_problem(gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]) -> Problem:
@@ -150,13 +168,7 @@ def _assignment_bound(problem: Problem) -> tuple[float, np.ndarray]:
     """An upper bound, and a preference among the pairs, from crediting each pair with half its edges."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and most metrics search nothing
 
-    hopes = []  # the most that a pair's links can earn, counted by gold edges and by system edges
-    for nodes in (problem.gold, problem.system):
-        groups, owners = problem.rival_links(nodes)
-        best_link = np.zeros(len(owners))
-        np.maximum.at(best_link, groups, np.tile(problem.link_reward, 2).astype(float))
-        hopes.append(np.bincount(owners, best_link, problem.size))
-    credit = problem.reward + np.minimum(*hopes) / 2
+    credit = problem.reward + problem.best_links(np.tile(problem.link_reward, 2).astype(float)) / 2
     table = np.zeros((len(problem.gold_above), len(problem.system_above)))
     table[problem.gold, problem.system] = credit
     assigned = np.zeros(table.shape, dtype=bool)
@@ -171,6 +183,22 @@ def _greedy_mapping(problem: Problem, preference: np.ndarray) -> np.ndarray:
     while len(left):
         mapping[left[0]] = True
         left = left[1:][~problem.clash(left[0], left[1:])]
+    return mapping
+
+
+def _grown_mapping(problem: Problem) -> np.ndarray:
+    """Start from the pair whose surroundings are most alike, and go on to the pairs linked to those taken."""
+    promise = problem.reward.astype(float)
+    for _ in range(LOOKAHEAD):
+        beyond = promise[problem.links[::-1]] / (promise.max() + 1)
+        promise = problem.reward + problem.best_links((problem.link_reward + beyond).ravel())
+    mapping = np.zeros(problem.size, dtype=bool)
+    left = np.arange(problem.size)
+    while len(left):
+        linked = (problem.gains(mapping) - problem.reward)[left]
+        pair = left[(promise[left] + promise.max() * linked).argmax()]
+        mapping[pair] = True
+        left = left[~problem.clash(pair, left) & (left != pair)]
     return mapping
 
 

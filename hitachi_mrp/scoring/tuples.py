@@ -95,15 +95,20 @@ def stated_facts(graph: Graph) -> list[Fact]:
     return found
 
 
-def count_matches(gold: list[Fact], system: list[Fact], mapping: Mapping[int, int]) -> dict[str, Counts]:
-    """The counts of each kind, under a mapping from gold nodes to system nodes."""
+def matched_facts(gold: list[Fact], system: list[Fact], mapping: Mapping[int, int]) -> list[Fact]:
+    """The gold tuples that the system has too, under a mapping from gold nodes to system nodes."""
     offered = set(system)
-    matched = [
+    return [
         fact
         for fact in gold
         if (mapping.get(fact.source), mapping.get(fact.target), fact.kind, fact.content) in offered
     ]
-    tallies = [Counter(fact.kind for fact in group) for group in (gold, system, matched)]
+
+
+def count_matches(gold: list[Fact], system: list[Fact], mapping: Mapping[int, int]) -> dict[str, Counts]:
+    """The counts of each kind of tuple."""
+    groups = gold, system, matched_facts(gold, system, mapping)
+    tallies = [Counter(fact.kind for fact in group) for group in groups]
     return {kind: Counts(*(tally[kind] for tally in tallies)) for kind in KINDS}
 
 

@@ -1,6 +1,7 @@
 """The search against brute force, which shares only UCCA's turns and dominance with it, and at its limits."""
 
 import random
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.scoring import exact_search
 from hitachi_mrp.scoring.mtool_node_order import mtool_node_order
+from hitachi_mrp.scoring.smatch import score_smatch
 from hitachi_mrp.scoring.tuples import dominance, normalise
 from tests.scoring.graphs import REMOTE, compare, graph
 
@@ -131,3 +133,48 @@ def test_one_concept_repeated_is_solved_exactly():
     chain = graph("amr", ["owl"] * 50, [(at, at + 1, f"ARG{at % 2}") for at in range(49)], [0])
     score = compare(gold, chain)
     assert (score.all.correct, score.inexact) == (4, [])  # no node has two children, so one edge is lost
+
+
+def large(framework, shape, labels, size=300):
+    draw = random.Random(0)
+    others = draw.sample(range(size), size)
+    ends = {
+        "tree": [(draw.randrange(at), at) for at in range(1, size)],
+        "star": [(0, at) for at in range(1, size)],
+        "chain": [(at - 1, at) for at in range(1, size)],
+        # Every node has two edges in and two out, so no node stands out before some are paired.
+        "regular": [(at, end) for at in range(size) for end in ((at + 1) % size, others[at])],
+    }[shape]
+    edges = [(*pair, draw.choice(labels)) for pair in ends]
+    return graph(framework, draw.choices(labels, k=size), edges)
+
+
+def reordered(original):
+    draw = random.Random(1)
+    nodes, edges = (draw.sample(part, len(part)) for part in (original.nodes, original.edges))
+    return replace(original, nodes=nodes, edges=edges)
+
+
+@pytest.mark.parametrize("shape", ["tree", "star", "chain", "regular"])
+@pytest.mark.parametrize("labels", ["a", "abc"])
+def test_a_large_graph_matches_a_reordered_copy_completely(shape, labels):
+    for framework in ("eds", "ucca", "amr"):
+        gold = large(framework, shape, labels, size=500)
+        score = compare(gold, reordered(gold))
+        assert (score.all.f, score.inexact) == (1, [])
+    assert score_smatch([gold], [reordered(gold)]).total().f == 1
+
+
+def test_rings_that_look_alike_at_every_node_are_not_taken_for_copies():
+    hexagon = graph("amr", "a" * 6, [(at, (at + 1) % 6, "x") for at in range(6)])
+    triangles = graph("amr", "a" * 6, [(at, (at + 2) % 6, "x") for at in range(6)])
+    assert compare(hexagon, triangles).all.correct == 10
+
+
+def test_a_large_graph_with_a_few_errors_loses_little_more_than_those(monkeypatch):
+    monkeypatch.setattr(exact_search, "WORK_LIMIT", 0)  # which it would meet anyway
+    gold = large("amr", "tree", "abc")
+    system = reordered(gold)
+    system.nodes[:3] = [replace(node, label="wrong") for node in system.nodes[:3]]
+    del system.edges[:3]
+    assert compare(gold, system).all.f > 0.98
