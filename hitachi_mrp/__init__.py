@@ -13,7 +13,7 @@ def load(
 ) -> "TextParser":
     """A parser for the frameworks of a model folder, or for some of them: `load(folder).parse(sentence)`."""
     # Chainer and spaCy take seconds to import.
-    from hitachi_mrp.gcn_sem.text import language_of, load_text_parser
+    from hitachi_mrp.gcn_sem.text_parser import language_of, load_text_parser
     from hitachi_mrp.parsing.text_parser import TextParser
 
     folder, names = Path(model).expanduser(), [frameworks] if isinstance(frameworks, str) else frameworks

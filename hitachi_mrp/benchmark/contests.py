@@ -1,16 +1,17 @@
 """What is timed. Each function runs in a process of its own, and gives speeds in sentences a second."""
 
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import numpy as np
 
 import hitachi_mrp
-from hitachi_mrp.benchmark.padded import Padded
-from hitachi_mrp.benchmark.stock import StockDm
-from hitachi_mrp.benchmark.timing import Contender, median_seconds
+from hitachi_mrp.benchmark.stock import Padded, StockDm
 from hitachi_mrp.benchmark.workload import Workload
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import surfaces
@@ -25,6 +26,9 @@ from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.updater import Updater
+
+Contender = tuple[Callable[[Any], object], Sequence[Any]]
+"""A function, and the batches to call it on."""
 
 _TRIAL_SENTENCES = 2
 
@@ -164,3 +168,24 @@ def _speeds(contenders: Mapping[str, Contender], sentences: int, workload: Workl
 
 def _waiter(workload: Workload) -> Callable[[], None]:
     return (lambda: None) if workload.gpu is None else chainer.backends.cuda.Device(workload.gpu).synchronize
+
+
+def median_seconds(
+    contenders: Mapping[str, Contender], rounds: int, wait: Callable[[], None]
+) -> dict[str, float]:
+    """The median time of a pass over each contender's batches. `wait` returns when the device is idle.
+
+    The contenders take turns, so that a slow spell of the machine falls on them all.
+    """
+    for work, batches in contenders.values():
+        work(batches[0])  # the first call allocates, and on a GPU compiles
+    seconds: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, (work, batches) in contenders.items():
+            wait()
+            started = time.perf_counter()
+            for batch in batches:
+                work(batch)
+            wait()
+            seconds[name].append(time.perf_counter() - started)
+    return {name: median(times) for name, times in seconds.items()}

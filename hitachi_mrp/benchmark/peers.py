@@ -8,7 +8,7 @@ import torch
 import transformers
 from supar.models import BiaffineSemanticDependencyModel
 
-from hitachi_mrp.benchmark.padded import Padded
+from hitachi_mrp.benchmark.stock import Padded
 from hitachi_mrp.settings import SdpSettings
 from hitachi_mrp.training.network import Network
 

@@ -62,7 +62,7 @@ def parse(
     if gpu is not None and jobs not in (None, 1):
         raise UserError("--jobs is for the CPU, and one process drives a GPU. Leave out --jobs or --gpu.")
 
-    from hitachi_mrp.gcn_sem.text import language_of
+    from hitachi_mrp.gcn_sem.text_parser import language_of
     from hitachi_mrp.graphs.streams import input_name, output_writer, protect_inputs
     from hitachi_mrp.parsing.text_parser import chunks
     from hitachi_mrp.text.inputs import read_requests

@@ -1,4 +1,4 @@
-"""Finds the files of the BERT model of section 3.1, in a folder or on the Hugging Face hub."""
+"""A BERT model's configuration, tokenizer and weights, found in a folder or on the Hugging Face hub."""
 
 import json
 import os
@@ -7,16 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt, field_validator, model_validator
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from hitachi_mrp.digests import digest_of
-from hitachi_mrp.encoder.transformer import SPELLINGS, BertConfig
-from hitachi_mrp.encoder.weight_files import read_options
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import cache_folder, made_once, read_json, read_text
+from hitachi_mrp.files import cache_folder, made_once, read_json, read_model, read_text
 from hitachi_mrp.memory import raise_lack_of_memory
 
 HUB_TIMEOUT = 10  # seconds
@@ -38,6 +36,63 @@ Fetch = Callable[[str], Path | None]
 """Gives a model's file by its name, or None if the model has no such file."""
 
 
+class Spelling(NamedTuple):
+    """A kind of model's special pieces, and what its tokenizer expects before a word."""
+
+    start: str
+    end: str
+    unknown: str
+    prefix: str
+
+
+SPELLINGS = {
+    "bert": Spelling("[CLS]", "[SEP]", "[UNK]", ""),
+    "roberta": Spelling("<s>", "</s>", "<unk>", " "),
+}
+
+
+class BertConfig(BaseModel):
+    """The keys of `config.json` that affect the features."""
+
+    model_type: str = "bert"
+    hidden_act: Literal["gelu"] = "gelu"
+    position_embedding_type: Literal["absolute"] = "absolute"
+    is_decoder: Literal[False] = False
+    vocab_size: PositiveInt
+    type_vocab_size: PositiveInt
+    max_position_embeddings: PositiveInt
+    hidden_size: PositiveInt
+    intermediate_size: PositiveInt
+    num_attention_heads: PositiveInt
+    num_hidden_layers: PositiveInt
+    layer_norm_eps: float = 1e-12
+    pad_token_id: int | None = 1
+
+    @property
+    def first_position(self) -> int:
+        """RoBERTa numbers its positions from just after the padding's id."""
+        return (self.pad_token_id or 0) + 1 if self.model_type == "roberta" else 0
+
+    @property
+    def longest_input(self) -> int:
+        return self.max_position_embeddings - self.first_position
+
+    @field_validator("model_type")
+    @classmethod
+    def _is_supported(cls, model_type: str) -> str:
+        if model_type not in SPELLINGS:
+            raise ValueError(f"{model_type} is not supported, only {' and '.join(SPELLINGS)}")
+        return model_type
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.hidden_size % self.num_attention_heads:
+            raise ValueError("hidden_size is not a multiple of num_attention_heads")
+        if self.longest_input < 4:
+            raise ValueError("max_position_embeddings leaves no room for a sentence")
+        return self
+
+
 class _WordPieceOptions(BaseModel):
     """The keys of `tokenizer_config.json` that affect the word pieces."""
 
@@ -49,7 +104,7 @@ class _WordPieceOptions(BaseModel):
 
 
 def find_bert(name_or_folder: str) -> BertFiles:
-    """`:8` after a name on the hub keeps only the model's first eight layers.
+    """Find or download a model's files. `:8` after its name keeps only the first eight layers.
 
     `UnavailableError` means that the model cannot be reached. One that is there but unfit is a `UserError`.
     """
@@ -94,7 +149,7 @@ def _gather(model: str, fetch: Fetch, layers: int | None = None, downloads: bool
 
     config_file = needed(CONFIG, fetch(CONFIG))
     try:
-        config = read_options(config_file, BertConfig)
+        config = read_model(config_file, BertConfig)
     except UserError as error:
         raise UserError(f"cannot use {model} as the encoder: {error}") from None
     if layers is not None:
@@ -110,7 +165,7 @@ def _gather(model: str, fetch: Fetch, layers: int | None = None, downloads: bool
 
 def _word_piece_tokenizer(vocabulary: Path, settings: Path | None) -> Path:
     """A `tokenizer.json` for a BERT that has only `vocab.txt`, so that it is stored like any other."""
-    options = read_options(settings, _WordPieceOptions) if settings else _WordPieceOptions()
+    options = read_model(settings, _WordPieceOptions) if settings else _WordPieceOptions()
     pieces = read_text(vocabulary).removesuffix("\n").split("\n")
     if options.do_lower_case is None:  # a cased model has capitals outside its special pieces
         options.do_lower_case = not any(re.fullmatch("[A-Z][A-Za-z]*", piece) for piece in pieces)
@@ -131,7 +186,7 @@ def _word_piece_tokenizer(vocabulary: Path, settings: Path | None) -> Path:
 
 
 def _first_layers(config_file: Path, count: int) -> Path:
-    """A configuration of its own, so that a model folder holds the cut like any other BERT."""
+    """Write a configuration with fewer layers, so that a model folder holds it like any other BERT's."""
     config = read_json(config_file)
     layers = config.get("num_hidden_layers", 0)
     if not 1 <= count <= layers:

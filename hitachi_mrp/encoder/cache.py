@@ -33,11 +33,11 @@ class Extractor(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """Of the weights and the method. A model that was trained on these features holds it."""
+        """The digest of the weights and the method. A model that was trained on them holds it."""
 
     @property
     def cache_key(self) -> str:
-        """Changes with anything that changes the features, their precision included."""
+        """A key that changes with anything that changes the features, their precision included."""
 
     @property
     def is_batch_invariant(self) -> bool:
@@ -45,7 +45,7 @@ class Extractor(Protocol):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """Of one token's features."""
+        """The shape of one token's features."""
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """A float32 array (tokens, *shape) for each sentence, whatever shares its batch, but for rounding."""

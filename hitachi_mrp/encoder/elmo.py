@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from hitachi_mrp.digests import fingerprint_of
-from hitachi_mrp.encoder.weight_files import read_options, weights_in, write_weights
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import write_json
+from hitachi_mrp.files import read_model, write_json
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.nn.character_cnn import ALPHABET
-from hitachi_mrp.nn.elmo_lstm import ElmoNetwork, ElmoOptions
+from hitachi_mrp.nn.elmo import ALPHABET, ElmoNetwork, ElmoOptions
+from hitachi_mrp.nn.weight_files import weights_in, write_weights
 
 # Part of the fingerprint: change it whenever the features change.
 METHOD = "ELMo 1: every layer; each sentence starts from a zero state"
@@ -21,14 +20,14 @@ WEIGHTS, OPTIONS = "elmo_weights.hdf5", "elmo_options.json"  # in the folders th
 
 
 class Elmo:
-    """From a folder with AllenNLP's `*weights.hdf5` and `*options.json`; `device` is a Chainer device."""
+    """A frozen ELMo, from a folder with AllenNLP's `*weights.hdf5` and `*options.json`."""
 
     is_batch_invariant = False
 
     def __init__(self, folder: Path, device: str | int = "@numpy") -> None:
         self._weights_file = _only_file(folder, "*weights.hdf5")
         self._options_file = _only_file(folder, "*options.json")
-        self._options = read_options(self._options_file, ElmoOptions)
+        self._options = read_model(self._options_file, ElmoOptions)
         self._device = chainer.get_device(device)
         self.shape: tuple[int, ...] = (self._options.lstm.n_layers + 1, 2 * self._options.lstm.projection_dim)
         self.trained_on = self._options.trained_on
@@ -48,7 +47,7 @@ class Elmo:
         return network.to_device(self._device)
 
     def files(self) -> dict[str, Path]:
-        """What a copy needs, by its name there."""
+        """The files that a copy needs, by their names in it."""
         return {WEIGHTS: self._weights_file, OPTIONS: self._options_file}
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:

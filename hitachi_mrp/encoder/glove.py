@@ -5,18 +5,23 @@ as plain arrays instead, which each job memory-maps.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from hitachi_mrp.code_digests import code_of_module
 from hitachi_mrp.digests import digest_of, fingerprint_of
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.files import cache_folder, made_once, read_text
+from hitachi_mrp.files import cache_folder, made_once, read_text, require_room
 from hitachi_mrp.memory import raise_lack_of_memory
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 # Part of the fingerprint that stored models hold: change it only when the vectors or their layout change.
 METHOD = "word vectors 1: the surface, else its lower case, else <UNK> from seed 0"
@@ -39,7 +44,7 @@ class _Table(NamedTuple):
 
 
 class WordVectors:
-    """From a GloVe or word2vec text file, the folder of a spaCy model, or a folder of `files()`."""
+    """Vectors from a GloVe or word2vec text file, a spaCy model's folder, or a folder of `files()`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -85,7 +90,7 @@ class WordVectors:
         return vectors
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
-        """-1 for a word that has no vector."""
+        """Each word's row, or -1 if it has no vector."""
         table, wanted = self._table, _hashes(words)
         places = np.minimum(table.hashes.searchsorted(wanted), len(table.hashes) - 1)
         return np.where(table.hashes[places] == wanted, table.rows[places], -1)
@@ -116,10 +121,8 @@ class WordVectors:
         raise UserError(f"the word vector cache {self._folder} is damaged. Delete it and run again.")
 
     def _convert(self, folder: Path) -> None:
-        from hitachi_mrp.encoder import glove_formats  # gensim takes a second to import
-
         folder.mkdir()
-        read = glove_formats.read_spacy if self._path.is_dir() else glove_formats.read_glove
+        read = _read_spacy if self._path.is_dir() else _read_glove
         keyed = read(self._path, folder / "vectors.npy")
         hashes = _hashes(keyed.key_to_index)
         order = hashes.argsort(kind="stable")
@@ -135,3 +138,72 @@ def _hashes(words: Iterable[str]) -> np.ndarray:
 @lru_cache(maxsize=1 << 16)
 def _hash(word: str) -> int:
     return int.from_bytes(hashlib.blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest())
+
+
+def _read_glove(path: Path, matrix_file: Path) -> "KeyedVectors":
+    """Read a word and its numbers from each line, and leave the matrix in a `.npy` file.
+
+    Gensim's own reader rejects the words with spaces in GloVe 840B.
+    """
+    from gensim.models import KeyedVectors  # it takes a second to import
+
+    count = sum(1 for _ in _lines(path))
+    _, first = next(_lines(path), (0, ""))
+    header = re.fullmatch(r"(\d+) (\d+)", first)  # word2vec's: the numbers of words and of dimensions
+    dimension = int(header[2]) if header else first.count(" ")
+    if header and (count := count - 1) != int(header[1]):
+        raise UserError(f"{path} has {count} word vectors, but its first line promises {header[1]}")
+    if not count or not dimension:
+        raise UserError(f"{path} has no word vectors")
+
+    require_room(matrix_file, count * dimension * np.float32().itemsize)
+    keyed = KeyedVectors(dimension)
+    keyed.index_to_key = [None] * count
+    keyed.vectors = np.lib.format.open_memmap(matrix_file, "w+", np.float32, (count, dimension))
+    for number, line in islice(_lines(path), 1 if header else 0, None):
+        word, *values = line.rsplit(" ", dimension)
+        if (vector := _vector(values, dimension)) is None:
+            raise UserError(f"{path}, line {number}: expected a word and {dimension} finite numbers")
+        if word not in keyed:
+            keyed.add_vector(word, vector)
+    keyed.vectors.flush()
+    return keyed
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        with path.open(encoding="utf-8-sig", newline="\n") as file:
+            for number, line in enumerate(file, 1):
+                if line := line.rstrip(" \r\n"):
+                    yield number, line
+    except UnicodeDecodeError:
+        raise UserError(
+            f"{path} is not UTF-8 text. Word vectors must be unpacked and in text form."
+        ) from None
+
+
+def _vector(values: list[str], dimension: int) -> np.ndarray | None:
+    try:
+        vector = np.array(values, np.float32)
+    except ValueError:
+        return None
+    return vector if len(vector) == dimension and np.isfinite(vector).all() else None
+
+
+def _read_spacy(folder: Path, matrix_file: Path) -> "KeyedVectors":
+    """Read a spaCy model's vectors likewise. Many words may share a row."""
+    from gensim.models import KeyedVectors
+    from spacy.vocab import Vocab  # slow to import
+
+    try:
+        vocabulary = Vocab().from_disk(folder / "vocab")
+    except (ValueError, EOFError) as error:
+        raise UserError(f"cannot read the spaCy model {folder}: {error}") from None
+    rows = vocabulary.vectors.key2row
+    if not rows:
+        raise UserError(f"the spaCy model {folder} has no word vectors")
+    keyed = KeyedVectors(vocabulary.vectors_length)
+    keyed.vectors = np.asarray(vocabulary.vectors.data, np.float32)
+    keyed.key_to_index = {vocabulary.strings[key]: row for key, row in rows.items()}
+    np.save(matrix_file, keyed.vectors)
+    return keyed

@@ -1,4 +1,4 @@
-"""Section 4.2: ELMo's network with a softmax on top, as a bidirectional language model to train."""
+"""Section 4.2: ELMo as a bidirectional language model, trained on a corpus's own training text."""
 
 import math
 from collections import Counter
@@ -7,24 +7,81 @@ from pathlib import Path
 
 import numpy as np
 
-from hitachi_mrp.encoder.elmo import save_elmo
+from hitachi_mrp.code_digests import code_of_module
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.encoder.elmo import OPTIONS, WEIGHTS, save_elmo
 from hitachi_mrp.frameworks.head import cross_entropy
+from hitachi_mrp.gcn_sem.features import forms
 from hitachi_mrp.gcn_sem.settings import SPELLING_LENGTH, ElmoSettings
+from hitachi_mrp.gcn_sem.updater import TokenUpdater, training_and_dev
 from hitachi_mrp.nn.backend import F, L, Variable, chainer
-from hitachi_mrp.nn.character_cnn import SENTENCE_END, SENTENCE_START
-from hitachi_mrp.nn.elmo_lstm import ElmoNetwork, ElmoOptions
-from hitachi_mrp.nn.layers import dropout
+from hitachi_mrp.nn.elmo import SENTENCE_END, SENTENCE_START, ElmoNetwork, ElmoOptions
+from hitachi_mrp.nn.layers import dropout, predicting
 from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.training.batches import within_budget
+from hitachi_mrp.training.run import Report, Run, TrainingTask, training_run
 
 Words = Sequence[str]
 
+CRITERION = "log_likelihood"  # of a development word, in nats. The perplexity is exp(-value).
 _UNKNOWN = 0
 _CLIP = 3  # of the LSTMs' cells and outputs, as in the original model
 
 
+def train_elmo(
+    settings: ElmoSettings,
+    seed: int,
+    corpus: Corpus,
+    folder: Path,
+    report: Report = lambda _: None,
+    *,
+    gpu: int | None = None,
+    state: Path | None = None,
+) -> None:
+    """Write an ELMo folder and its `training.json`. `training_run` explains the last arguments."""
+    train, dev = training_and_dev(corpus)
+    with training_run(folder, [OPTIONS, WEIGHTS], [], gpu, state) as run:
+        inputs = [
+            code_of_module(__name__, ()),
+            settings.model_dump(mode="json"),
+            seed,
+            _text(train),
+            _text(dev),
+        ]
+        run.train(inputs, lambda: _task(settings, seed, train, dev, run), report)
+
+
+def _task(
+    settings: ElmoSettings, seed: int, train: list[Example], dev: list[Example], run: Run
+) -> TrainingTask:
+    def validate() -> dict[str, float]:
+        with predicting():
+            batches = within_budget(by_length, lambda example: example.sentence)
+            total = sum(float(model.loss(_text(batch)).array) for batch in batches)
+        return {CRITERION: -total / sum(len(words) + 1 for words in _text(dev))}
+
+    np.random.seed(seed)
+    model = LanguageModel(settings, _text(train)).to_device(run.device)
+    by_length = sorted(dev, key=lambda example: len(example.sentence.tokens))
+    updater = TokenUpdater(model, lambda batch: model.loss(_text(batch)), train, settings, seed, run.ranks)
+    facts = {
+        "sentences": len(train),
+        "tokens": sum(map(len, _text(train))),
+        "vocabulary": len(model.ids),
+        "parameters": int(model.elmo.count_params()),
+    }
+    return TrainingTask(updater, validate, lambda _, folder: model.save(folder), facts, settings.min_updates)
+
+
+def _text(examples: Sequence[Example]) -> list[Words]:
+    return [forms(example.sentence) for example in examples]
+
+
 class LanguageModel(chainer.Chain):
+    """ELMo's network under a softmax over the frequent words of the training text."""
+
     def __init__(self, settings: ElmoSettings, text: Sequence[Words]) -> None:
-        """Random weights, and the vocabulary of the training text."""
         super().__init__()
         self.dropout, self.options = settings.dropout, _options(settings, text)
         counts = Counter(word for words in text for word in _marked(words))
@@ -48,7 +105,7 @@ class LanguageModel(chainer.Chain):
         return self.output(dropout(states, self.dropout)), np.concatenate([ids[later], ids[later - 1]])
 
     def loss(self, sentences: Sequence[Words]) -> Variable:
-        """Summed over the words, and averaged over the two directions."""
+        """The cross-entropy, summed over the words and averaged over the two directions."""
         return cross_entropy(*self(sentences)) / 2
 
     def save(self, folder: Path) -> None:

@@ -13,12 +13,12 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from hitachi_mrp.encoder.elmo import Elmo
-from hitachi_mrp.encoder.weight_files import weights_in, write_weights
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, write_json
 from hitachi_mrp.gcn_sem.network import Tagger, Tagsets
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
 from hitachi_mrp.nn.device import Device
+from hitachi_mrp.nn.weight_files import weights_in, write_weights
 from hitachi_mrp.parsing.safe_loading import CARD, Card, check_card, check_confined, digests_in
 from hitachi_mrp.settings import Strict
 
@@ -37,7 +37,7 @@ class Description(Strict):
 def save_tagger(
     tagger: Tagger, language: str, folder: Path, training_data: dict[str, str], validation: dict[str, Any]
 ) -> None:
-    """Into an empty folder, which the caller publishes. The last two arguments go on its `Card`."""
+    """Write into an empty folder, which the caller publishes. The last two arguments go on its `Card`."""
     elmo = tagger.vectors.elmo
     description = Description(
         language=language, settings=tagger.settings, tagsets=tagger.tagsets, elmo=elmo.fingerprint
@@ -62,7 +62,7 @@ def read_description(folder: Path) -> Description:
 
 
 def load_tagger(folder: Path, device: Device) -> tuple[Tagger, str]:
-    """The network and its language."""
+    """Check the folder, and return its network and its language."""
     description = read_description(folder)
     if description.format > 1 or (folder / CARD).exists():
         check_card(folder, CARD)

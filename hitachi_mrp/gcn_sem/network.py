@@ -2,31 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from pydantic import Field
 
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
-from hitachi_mrp.gcn_sem.convolution import GraphConvolution, head_rows
-from hitachi_mrp.gcn_sem.features import ElmoVectors, one_hot_size, one_hot_tags
-from hitachi_mrp.gcn_sem.head_tags import candidate_tags, tag_count
-from hitachi_mrp.gcn_sem.settings import TaggerSettings
+from hitachi_mrp.gcn_sem.features import UPOS, ElmoVectors, one_hot_size, one_hot_tags, upos_ids
+from hitachi_mrp.gcn_sem.settings import HeadTag, TaggerSettings
 from hitachi_mrp.graphs.bilexical import Dependency
-from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.nn.backend import Array, F, L, Variable, chainer
 from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, predicting
 from hitachi_mrp.nn.lstm import Lstm
-from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows, take_rows
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.run import arrays_of
 
 _IMPOSSIBLE = -1e9
 _ELMO_SPREAD = 0.3
+# Heads that lie farther away share the last tag on their side.
+FARTHEST_TOKEN, FARTHEST_OF_A_POS = 20, 6
+ROOT_TAG = 0
 
 
 class Tagsets(Strict):
-    """What the training data holds."""
+    """The entity types and edge labels of the training data."""
 
     entity_types: list[str]
     labels: list[str] = Field(min_length=1)
@@ -107,3 +109,78 @@ class Tagger(chainer.Chain):
             places == packing.positions[:, None] + 1,
         )
         return scores + self.xp.asarray((beyond | itself) * _IMPOSSIBLE, scores.dtype)
+
+
+def head_rows(sentences: Sequence[Sentence], packing: Packing) -> np.ndarray:
+    """The row of each token's syntactic head in a packed batch. It stands for the adjacency matrices."""
+    return np.array(
+        [
+            NO_ROW if token.head is None else start + token.head
+            for sentence, start in zip(sentences, packing.starts, strict=True)
+            for token in sentence.tokens
+        ]
+    )
+
+
+class GraphConvolution(chainer.ChainList):
+    """Equation 2, over the syntactic tree: the maximum of C_s = ReLU(W_s Xᵀ A_s + b_s).
+
+    The relations s are the self-loop, head to dependent, and dependent to head.
+    """
+
+    def __init__(self, initial_weight: np.ndarray, self_loops_only: bool) -> None:
+        """`initial_weight` is (3, outputs, inputs)."""
+        weights = initial_weight[: 1 if self_loops_only else 3]
+        super().__init__(*(L.Linear(*weight.shape[::-1], initialW=weight) for weight in weights))
+
+    def forward(self, x: Array, heads: np.ndarray) -> Variable:
+        """The input is frozen, so Xᵀ A comes first and needs no gradient."""
+        neighbours = [x]
+        if len(self) > 1:
+            # The roots' rows go to one extra row, which is cut off.
+            from_dependents = sum_rows(x, heads % (len(x) + 1), len(x) + 1)[:-1]
+            neighbours += [take_rows(x, heads).array, from_dependents]
+        return F.relu(
+            reduce(F.maximum, (linear(each) for linear, each in zip(self, neighbours, strict=True)))
+        )
+
+
+# The paper leaves open how a head is written as a tag. Each kind of tag here gives a matrix: the tag by which
+# token i would name token j as its head.
+
+
+def _offsets(sentence: Sentence) -> np.ndarray:
+    """Tags such as "three tokens to the left"."""
+    places = np.arange(len(sentence.tokens))
+    return (places - places[:, None]).clip(-FARTHEST_TOKEN, FARTHEST_TOKEN) + FARTHEST_TOKEN
+
+
+def _pos_offsets(sentence: Sentence) -> np.ndarray:
+    """Tags such as "the second verb to the left"."""
+    pos = upos_ids(sentence)
+    places, same = np.arange(len(pos)), pos[:, None] == pos
+    so_far = same.cumsum(axis=0)  # [i, j]: the tokens up to i that have j's POS
+    to_the_right = so_far.diagonal() - so_far
+    steps = np.where(places > places[:, None], to_the_right, to_the_right + same - 1)
+    steps = steps.clip(-FARTHEST_OF_A_POS, FARTHEST_OF_A_POS) + FARTHEST_OF_A_POS
+    return pos * (2 * FARTHEST_OF_A_POS + 1) + steps
+
+
+_KINDS = {
+    "offset": (_offsets, 2 * FARTHEST_TOKEN + 1),
+    "pos_offset": (_pos_offsets, len(UPOS) * (2 * FARTHEST_OF_A_POS + 1)),
+}
+
+
+def tag_count(kinds: Sequence[HeadTag]) -> int:
+    return 1 + sum(_KINDS[kind][1] for kind in kinds)
+
+
+def candidate_tags(sentence: Sentence, kinds: Sequence[HeadTag]) -> np.ndarray:
+    """(kinds, n, n + 1): each token's tags for the root, and then for each token, as its head."""
+    size, first = len(sentence.tokens), ROOT_TAG + 1
+    tags = np.full((len(kinds), size, size + 1), ROOT_TAG)
+    for matrix, (encode, count) in zip(tags, (_KINDS[kind] for kind in kinds), strict=True):
+        matrix[:, 1:] = first + encode(sentence)
+        first += count
+    return tags

@@ -11,11 +11,11 @@ from hitachi_mrp.corpora.corpus import Corpus, training_terms
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.features import entity_types
-from hitachi_mrp.gcn_sem.learning import TokenUpdater, training_and_dev
 from hitachi_mrp.gcn_sem.model_folder import FILES, save_tagger
 from hitachi_mrp.gcn_sem.network import Tagged, Tagger, Tagsets
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.gcn_sem.settings import TaggerSettings
+from hitachi_mrp.gcn_sem.updater import TokenUpdater, training_and_dev
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.text.spacy_models import TAGGERS
@@ -78,7 +78,7 @@ def train_tagger(
 
 
 def _language(corpus: Corpus) -> str:
-    """That of the spaCy model which tagged its first source, the one for training."""
+    """The language of the spaCy model that tagged the corpus's first source, the one for training."""
     source: dict[str, str] = next(iter(corpus.report.get("sources", {}).values()), {})
     return next((language for language, name in TAGGERS.items() if name in source.get("tagger", "")), "en")
 

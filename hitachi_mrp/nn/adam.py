@@ -9,11 +9,24 @@ from typing import Self
 
 import numpy as np
 
-from hitachi_mrp.nn import kernels
 from hitachi_mrp.nn.backend import Array, chainer
+from hitachi_mrp.nn.device import Kernel
 
 _BLOCK = 1 << 15
 _EPSILON = 1e-8
+
+
+ADAM_STEP = Kernel(
+    "clipped_adam_step",
+    ("gradient", "scale", "rate", "one_minus_beta1", "one_minus_beta2", "epsilon"),
+    ("value", "mean", "square"),
+    """
+    const T clipped = gradient * scale;
+    mean += one_minus_beta1 * (clipped - mean);
+    square += one_minus_beta2 * (clipped * clipped - square);
+    value -= rate * mean / (sqrt(square) + epsilon);
+    """,
+)
 
 
 class ClippedAdam(chainer.Optimizer):
@@ -42,7 +55,7 @@ class ClippedAdam(chainer.Optimizer):
             values, (mean, square) = parameter.array.reshape(-1), self.moments[name]
             if xp is not np:
                 shares = (1.0 - beta for beta in self.betas)
-                kernels.ADAM_STEP(gradient, scale, rate, *shares, _EPSILON, values, mean, square)
+                ADAM_STEP(gradient, scale, rate, *shares, _EPSILON, values, mean, square)
                 continue
             for start in range(0, parameter.size, _BLOCK):
                 part = slice(start, start + _BLOCK)

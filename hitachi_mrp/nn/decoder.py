@@ -15,8 +15,8 @@ import numpy as np
 
 from hitachi_mrp.nn.attention import IMPOSSIBLE, softmax_in_place, tanh_in_place, tanh_slopes
 from hitachi_mrp.nn.backend import Array, Variable, chainer
-from hitachi_mrp.nn.gates import Gated, gate_gradients, initial_bias, open_gates
 from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, weight
+from hitachi_mrp.nn.lstm import Gated, gate_gradients, initial_bias, open_gates
 from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows
 from hitachi_mrp.nn.products import Multiplier, multiplier
 
@@ -43,7 +43,7 @@ class State(NamedTuple):
 
     @classmethod
     def first(cls, hidden: Array) -> "State":
-        """From (B, K, H) hidden states."""
+        """The initial state, from (B, K, H) hidden states."""
         layers = list(hidden.swapaxes(0, 1))
         zeros = chainer.backend.get_array_module(hidden).zeros_like(layers[0])
         return cls(layers, [zeros] * len(layers), zeros)
@@ -65,7 +65,7 @@ class Memory(Protocol):
 
 
 class _BatchMemory:
-    """For teacher forcing: query i reads the sequence `sequences[i]`, and each sequence has one query.
+    """The memory under teacher forcing: each sequence has one query, and query i reads `sequences[i]`.
 
     The energies are the decoder's largest arrays, so they are computed without padding.
     """
@@ -80,7 +80,7 @@ class _BatchMemory:
         self.cells = np.flatnonzero(padded != NO_ROW)  # of each pair, in a (B, L) matrix
 
     def attend(self, queries: Array, v: Array) -> Attended:
-        """For the first queries, as many as are given."""
+        """Attend for the first sequences of the batch, as many as there are queries."""
         pairs = slice(self.pairs.slices[len(queries) - 1].stop)
         energies = queries[self.pairs.owners[pairs]]
         energies += self.keys[pairs]
@@ -91,7 +91,7 @@ class _BatchMemory:
 
 
 class BeamMemory:
-    """For search: the queries of one sequence are neighbours, and read its rows where they lie."""
+    """The memory in beam search: a sequence's queries are neighbours, and read its rows where they lie."""
 
     def __init__(self, values: Array, keys: Array, packing: Packing, sequences: np.ndarray) -> None:
         self.xp, self.values, self.keys = chainer.backend.get_array_module(values), values, keys
@@ -103,7 +103,7 @@ class BeamMemory:
         self.longest = int(packing.lengths[present].max())
 
     def attend(self, queries: Array, v: Array) -> Attended:
-        """Without the energies, which only gradients need."""
+        """It leaves out the energies, which only gradients need."""
         xp = self.xp
         scores = xp.full((len(queries), self.longest), IMPOSSIBLE, queries.dtype)
         for rows, tokens, length in self.blocks:
@@ -170,7 +170,7 @@ class AttentionalDecoder(chainer.Chain):
         return function(projected, hidden, memory, self.key(memory), *self._parameters)
 
     def weights(self) -> Weights:
-        """For `advance`."""
+        """The parameters, in the form that `advance` takes."""
         return Weights.of(*(parameter.array for parameter in self._parameters))
 
     @property
@@ -181,7 +181,7 @@ class AttentionalDecoder(chainer.Chain):
 class TeacherForcing(chainer.Function):
     def __init__(self, packing: Packing, remembered: Packing, masks: Array) -> None:
         self.packing, self.remembered, self.masks = packing, remembered, masks
-        self.order = packing.visiting_order()
+        self.order = packing.time_major_order()
         self.is_recorded = chainer.config.enable_backprop
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array, Array]:

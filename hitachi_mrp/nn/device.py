@@ -1,4 +1,4 @@
-"""Choosing between the CPU and a GPU, and setting up the CPU's threads and memory.
+"""The choice between the CPU and a GPU, the GPU's kernels, and the CPU's threads and memory.
 
 `python -m hitachi_mrp.nn.device GPU` tries a GPU, and prints whether processes can share it.
 """
@@ -6,6 +6,7 @@
 import ctypes
 import platform
 import sys
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -50,13 +51,30 @@ def _working_gpu(gpu: int) -> Device:
     return device
 
 
+@dataclass(frozen=True)
+class Kernel:
+    """An elementwise CUDA kernel: one launch for what takes NumPy a dozen passes.
+
+    `body` is C++ for one element. All arguments have the type T. Outputs are given, and may be read too.
+    """
+
+    name: str
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    body: str
+
+    def __call__(self, *arguments: Any) -> None:
+        inputs, outputs = (", ".join(f"T {name}" for name in names) for names in (self.inputs, self.outputs))
+        chainer.backends.cuda.elementwise(inputs, outputs, self.body, self.name)(*arguments)
+
+
 def cpu_threads() -> int:
-    """As many as NumPy's BLAS may use, so that one limit holds for every library."""
+    """The number of threads that NumPy's BLAS may use, so that one limit holds for every library."""
     return min((pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"), default=1)
 
 
 def keep_freed_memory() -> None:
-    """glibc returns a batch's arrays to the system, and the next batch then pays for every page again."""
+    """Stop glibc from returning a batch's arrays to the system, so that the next batch can reuse them."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # the numbers of mallopt's options
         libc = ctypes.CDLL(None)
@@ -65,7 +83,7 @@ def keep_freed_memory() -> None:
 
 
 def seed_generators(seed: int, device: Device) -> None:
-    """NumPy's, and CuPy's for a GPU that is current."""
+    """Seed NumPy's generator, and on a GPU that of CuPy's current device."""
     np.random.seed(seed)
     if device.xp is not np:
         device.xp.random.seed(seed)

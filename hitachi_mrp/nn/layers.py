@@ -13,13 +13,13 @@ from hitachi_mrp.nn.products import multiplier
 
 @contextmanager
 def predicting() -> Iterator[None]:
-    """No dropout, and no gradients."""
+    """Turn off dropout and gradients."""
     with chainer.using_config("train", False), chainer.no_backprop_mode():
         yield
 
 
 def without_random_weights() -> AbstractContextManager[None]:
-    """For layers whose weights are about to be loaded. Drawing them takes a second at the paper's size."""
+    """Skip the initial draw for weights that are about to be loaded. It takes a second at full size."""
     return chainer.using_config("draws_weights", False)
 
 
@@ -84,7 +84,7 @@ class Embedding(chainer.Link):
 
 
 class Linear(L.Linear):
-    """Chainer's, with its products made by `multiplier`."""
+    """Chainer's linear layer, with its products made by `multiplier`."""
 
     def __init__(self, in_size: int, size: int, nobias: bool = False, zeros: bool = False) -> None:
         super().__init__(in_size, size, nobias, initialW=0 if zeros else _normal(in_size**-0.5))

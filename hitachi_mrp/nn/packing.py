@@ -60,10 +60,10 @@ class Packing:
 
     @cached_property
     def steps(self) -> list[slice]:
-        """The part of `visiting_order` that each time step takes."""
+        """The part of `time_major_order` that each time step takes."""
         return _slices(np.bincount(self.positions))
 
-    def visiting_order(self, reverse: bool = False) -> np.ndarray:
+    def time_major_order(self, reverse: bool = False) -> np.ndarray:
         """(N,): the rows, time step by time step."""
         rows = self.padded[self.by_length].T
         rows = rows[rows != NO_ROW]

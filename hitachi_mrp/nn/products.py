@@ -17,7 +17,7 @@ LEAST_BFLOAT16_WIDTH = 384  # with fewer inputs or outputs, rounding the operand
 
 
 class Multiplier:
-    """For weights W of shape (inputs, outputs), or a stack of them with a stack of inputs."""
+    """The float32 products with weights W of shape (inputs, outputs), or with a stack of such weights."""
 
     def __init__(self, weights: Array) -> None:
         self.weights = weights
@@ -31,7 +31,7 @@ class Multiplier:
         return d_outputs @ self.weights.swapaxes(-1, -2)
 
     def gradient(self, x: Array, d_outputs: Array) -> Array:
-        """That of W, in the same order in memory."""
+        """The gradient of W, in the same order in memory as W."""
         if self.weights.flags.c_contiguous:
             return self._outer(x, d_outputs)
         return self._outer(d_outputs, x).swapaxes(-1, -2)
@@ -122,12 +122,12 @@ def suits_bfloat16(weights: Array) -> bool:
 
 
 def bfloat16_if_large(weights: Array) -> Multiplier:
-    """For training. A backward pass keeps the precision of its forward pass."""
+    """Choose the multiplier for training. A backward pass keeps the precision of its forward pass."""
     return _made(Bfloat16Multiplier, weights) if suits_bfloat16(weights) else Multiplier(weights)
 
 
 class Int8Weights:
-    """For prediction. It quantises each matrix once, so the weights must not change afterwards.
+    """Chooses the multiplier for prediction. It quantises each matrix once, so weights must not change.
 
     It takes small matrices too: a float32 product rounds by its batch, which the next layer would magnify.
     """

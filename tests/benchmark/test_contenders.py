@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-from hitachi_mrp.benchmark import timing
+from hitachi_mrp.benchmark import contests
 from hitachi_mrp.benchmark.contests import graph_parser
-from hitachi_mrp.benchmark.padded import FIELDS, Padded
 from hitachi_mrp.benchmark.run import compared
-from hitachi_mrp.benchmark.stock import StockDm
+from hitachi_mrp.benchmark.stock import FIELDS, Padded, StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.losses import objective
@@ -86,7 +85,7 @@ def test_we_are_held_against_the_peers_faster_precision(bfloat16, ratio):
 
 def test_contenders_take_turns_and_the_median_counts(monkeypatch):
     now, calls = [0.0], []
-    monkeypatch.setattr(timing.time, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(contests.time, "perf_counter", lambda: now[0])
 
     def contender(name, durations):
         def work(batch):
@@ -96,7 +95,7 @@ def test_contenders_take_turns_and_the_median_counts(monkeypatch):
         return work, ["batch"]
 
     contenders = {"a": contender("a", [99, 1, 50, 3]), "b": contender("b", [99, 4, 4, 6])}
-    assert timing.median_seconds(contenders, 3, wait=lambda: None) == {"a": 3, "b": 4}
+    assert contests.median_seconds(contenders, 3, wait=lambda: None) == {"a": 3, "b": 4}
     assert calls == ["a", "b"] * 4
 
 

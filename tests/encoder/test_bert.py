@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load_file, save_file
 
-from hitachi_mrp.encoder import bert_files, transformer
+from hitachi_mrp.encoder import bert as bert_module
+from hitachi_mrp.encoder import bert_files
 from hitachi_mrp.encoder.bert import Bert, windows
 from hitachi_mrp.errors import UnavailableError, UserError
 from tests.pretrained import BYTE_PIECES, PIECES, only_vocabulary, write_tiny_bert
@@ -64,7 +65,7 @@ def test_any_token_gets_one_finite_row(bert, sentences):
 @pytest.mark.parametrize("budget", [5, 1000])
 @pytest.mark.parametrize("arithmetic", ["float32", "int8"])
 def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, arithmetic):
-    monkeypatch.setattr(transformer, "PIECES_AT_ONCE", budget)
+    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", budget)
     bert = Bert(str(write_tiny_bert(tmp_path, width=128)), arithmetic=arithmetic)
     sentences = [*SENTENCES, *(list("abcdefghijklmnopqrst")[:length] for length in range(20))]
     together, backwards = bert.embed(sentences), bert.embed(sentences[::-1])[::-1]
@@ -83,9 +84,9 @@ def test_int8_features_are_near_the_exact_ones_and_cached_apart(bert, folder):
 
 def test_int8_features_of_other_hardware_are_cached_apart(folder, monkeypatch):
     keys = [Bert(str(folder), arithmetic="int8").cache_key for _ in range(2)]
-    encode = transformer.Transformer._encode
+    encode = bert_module.Transformer._encode
     monkeypatch.setattr(
-        transformer.Transformer, "_encode", lambda *given: [1.001 * x for x in encode(*given)]
+        bert_module.Transformer, "_encode", lambda *given: [1.001 * x for x in encode(*given)]
     )
     assert keys[0] == keys[1] != Bert(str(folder), arithmetic="int8").cache_key
 
@@ -110,15 +111,15 @@ def test_roberta_reads_each_word_after_a_space_and_has_two_positions_fewer(tmp_p
 
 @given(st.integers(0, 300), st.integers(2, 62))
 def test_windows_keep_each_piece_once_and_with_context(length, capacity):
-    pieces, kept = range(length), []
+    pieces, outputs = range(length), []
     for window in windows(length, capacity):
-        seen = pieces[window.seen]
-        assert len(seen) == min(length, capacity)
-        for piece in seen[window.kept]:
-            assert piece - seen[0] >= min(piece, capacity // 4)
-            assert seen[-1] - piece >= min(length - 1 - piece, capacity // 4)
-            kept.append(piece)
-    assert kept == list(pieces)
+        context = pieces[window.context]
+        assert len(context) == min(length, capacity)
+        for piece in context[window.output]:
+            assert piece - context[0] >= min(piece, capacity // 4)
+            assert context[-1] - piece >= min(length - 1 - piece, capacity // 4)
+            outputs.append(piece)
+    assert outputs == list(pieces)
 
 
 def test_a_long_sentence_is_read_in_windows(bert):

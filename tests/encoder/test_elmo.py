@@ -8,7 +8,7 @@ import pytest
 from hitachi_mrp.encoder import elmo as elmo_module
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.errors import UnavailableError, UserError
-from hitachi_mrp.nn.character_cnn import spell
+from hitachi_mrp.nn.elmo import spell
 from tests.pretrained import write_tiny_elmo
 
 SENTENCES = [["<ROOT>", "Owls", "hunt", "."], [], ["Mice"], ["", "naïve", "z" * 80], ["Mice", "hide", "well"]]

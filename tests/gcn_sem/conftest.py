@@ -1,6 +1,6 @@
 import pytest
 
-from hitachi_mrp.gcn_sem.pretraining import train_elmo
+from hitachi_mrp.gcn_sem.language_model import train_elmo
 from hitachi_mrp.gcn_sem.training import train_tagger
 from tests.taggers import elmo_settings, tagger_settings, tiny_corpus
 

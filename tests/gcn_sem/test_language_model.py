@@ -8,9 +8,7 @@ from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json
 from hitachi_mrp.gcn_sem.features import forms
-from hitachi_mrp.gcn_sem.language_model import LanguageModel
-from hitachi_mrp.gcn_sem.pretraining import CRITERION, train_elmo
-from hitachi_mrp.nn import character_cnn
+from hitachi_mrp.gcn_sem.language_model import CRITERION, LanguageModel, train_elmo
 from hitachi_mrp.nn.backend import F, chainer
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.settings import FeatureSources
@@ -59,7 +57,7 @@ def test_the_gradient_of_every_weight(language_model):
 
 
 def test_the_saved_files_give_the_activations_that_training_sees(language_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(character_cnn, "_WORDS_AT_ONCE", 3)  # training skips the padding group by group
+    monkeypatch.setattr("hitachi_mrp.nn.elmo._WORDS_AT_ONCE", 3)  # training skips the padding group by group
     words = ["Owls", "", "z" * 80, "hunt", "naïve", "."]
     language_model.save(tmp_path)
     with chainer.force_backprop_mode():

@@ -6,12 +6,18 @@ import pytest
 from scipy.special import log_softmax
 
 from hitachi_mrp.encoder.elmo import Elmo
-from hitachi_mrp.gcn_sem.convolution import GraphConvolution, head_rows
-from hitachi_mrp.gcn_sem.decoding import best_dependencies, best_projective_tree
 from hitachi_mrp.gcn_sem.features import UPOS, ElmoVectors, forms, one_hot_tags
-from hitachi_mrp.gcn_sem.head_tags import FARTHEST_OF_A_POS, candidate_tags, tag_count
-from hitachi_mrp.gcn_sem.network import Tagged, Tagger, Tagsets
-from hitachi_mrp.gcn_sem.parser import GcnSemParser
+from hitachi_mrp.gcn_sem.network import (
+    FARTHEST_OF_A_POS,
+    GraphConvolution,
+    Tagged,
+    Tagger,
+    Tagsets,
+    candidate_tags,
+    head_rows,
+    tag_count,
+)
+from hitachi_mrp.gcn_sem.parser import GcnSemParser, best_dependencies, best_projective_tree
 from hitachi_mrp.graphs.bilexical import Dependency
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting

@@ -6,8 +6,8 @@ import pytest
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.gcn_sem.language_model import train_elmo
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
-from hitachi_mrp.gcn_sem.pretraining import train_elmo
 from hitachi_mrp.gcn_sem.training import CRITERION, train_tagger
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.updater import Epochs

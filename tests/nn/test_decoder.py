@@ -34,7 +34,7 @@ def stock(case):
     decoder, outputs, attentions = case.decoder, [], []
     np.random.seed(SEED)
     masks = np.empty((STEPS.size, decoder.layers, SIZE))
-    masks[STEPS.visiting_order()] = dropout_mask(masks, masks.shape, decoder.dropout)
+    masks[STEPS.time_major_order()] = dropout_mask(masks, masks.shape, decoder.dropout)
     x = case.x * dropout_mask(masks, case.x.shape, decoder.dropout)
     for sequence, (rows, source_rows) in enumerate(zip(STEPS.slices, SOURCES.slices, strict=True)):
         memory = case.states[source_rows]

@@ -7,12 +7,11 @@ import subprocess
 import numpy as np
 import pytest
 
-from hitachi_mrp.nn import kernels
-from hitachi_mrp.nn.adam import ClippedAdam
+from hitachi_mrp.nn.adam import ADAM_STEP, ClippedAdam
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.nn.gates import gate_gradients, open_gates
+from hitachi_mrp.nn.lstm import GATE_GRADIENTS, OPEN_GATES, gate_gradients, open_gates
 
-KERNELS = [value for value in vars(kernels).values() if isinstance(value, kernels.Kernel)]
+KERNELS = [OPEN_GATES, GATE_GRADIENTS, ADAM_STEP]
 SHAPE = (3, 5)
 
 
@@ -54,12 +53,12 @@ def test_the_gates(launch, scale):
     random = np.random.default_rng(0)
     gates = scale * random.standard_normal((SHAPE[0], 4 * SHAPE[1]))
     previous, d_hidden, d_cell = random.standard_normal((3, *SHAPE))
-    got = launch(kernels.OPEN_GATES, previous, *blocks(gates))
+    got = launch(OPEN_GATES, previous, *blocks(gates))
     step = open_gates(gates, previous)
     np.testing.assert_allclose(got, [*step.gates, step.hidden, step.cell, step.squashed], atol=1e-12)
 
     got, d_sums = (
-        launch(kernels.GATE_GRADIENTS, *step.gates, previous, step.squashed, d_hidden, d_cell),
+        launch(GATE_GRADIENTS, *step.gates, previous, step.squashed, d_hidden, d_cell),
         0 * gates,
     )
     d_previous = gate_gradients(step, d_hidden, d_cell, d_sums)
@@ -74,6 +73,6 @@ def test_the_adam_step(launch):
     for step, size in enumerate([1, 1e-8, 10], start=1):
         gradient = link.w.grad = size * random.standard_normal(SHAPE)
         scale, rate = min(1, 2 / np.linalg.norm(gradient)), 0.01 * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        state = launch(kernels.ADAM_STEP, gradient, scale, rate, 0.1, 0.01, 1e-8, *state)
+        state = launch(ADAM_STEP, gradient, scale, rate, 0.1, 0.01, 1e-8, *state)
         adam.update()
         np.testing.assert_allclose(state, [link.w.array, *adam.moments["/w"].reshape(2, *SHAPE)], rtol=1e-10)

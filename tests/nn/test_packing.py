@@ -18,7 +18,7 @@ def test_where_the_rows_lie():
 
 def test_each_step_visits_the_longest_sequence_first():
     packing = Packing([2, 3, 1])
-    forward, backward = packing.visiting_order(), packing.visiting_order(reverse=True)
+    forward, backward = packing.time_major_order(), packing.time_major_order(reverse=True)
     assert [forward[step].tolist() for step in packing.steps] == [[2, 0, 5], [3, 1], [4]]
     assert [backward[step].tolist() for step in packing.steps] == [[4, 1, 5], [3, 0], [2]]
 
@@ -26,7 +26,7 @@ def test_each_step_visits_the_longest_sequence_first():
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=6), st.booleans())
 def test_every_row_is_visited_once_and_a_sequence_keeps_its_place(lengths, reverse):
     packing = Packing(lengths)
-    order = packing.visiting_order(reverse)
+    order = packing.time_major_order(reverse)
     assert sorted(order) == list(range(sum(lengths)))
     for step in packing.steps:
         assert packing.owners[order[step]].tolist() == packing.by_length[: step.stop - step.start].tolist()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.encoder.elmo import Elmo
-from hitachi_mrp.gcn_sem.pretraining import train_elmo
+from hitachi_mrp.gcn_sem.language_model import train_elmo
 from tests.pretrained import write_tiny_elmo
 from tests.taggers import elmo_settings, tiny_corpus
 

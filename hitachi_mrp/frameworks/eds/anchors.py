@@ -12,7 +12,7 @@ import numpy as np
 from hitachi_mrp.frameworks.head import on_host
 from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import Array, chainer
-from hitachi_mrp.nn.gates import gate_gradients, open_gates
+from hitachi_mrp.nn.lstm import gate_gradients, open_gates
 from hitachi_mrp.nn.packing import Packing, sum_rows
 
 MERGE_INTERVAL = 32  # steps
@@ -70,7 +70,7 @@ class AnchorScores(chainer.Function):
 
     def __init__(self, ids: np.ndarray, owners: np.ndarray, tokens: Packing) -> None:
         self.ids, self.owners, self.tokens = ids, owners, tokens
-        self.key_rows = [tokens.visiting_order(reverse) for reverse in (False, True)]
+        self.key_rows = [tokens.time_major_order(reverse) for reverse in (False, True)]
         self.is_recorded = chainer.config.enable_backprop
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array, ...]:

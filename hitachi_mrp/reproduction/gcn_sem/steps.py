@@ -9,8 +9,8 @@ from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json, write_json
+from hitachi_mrp.gcn_sem.language_model import train_elmo
 from hitachi_mrp.gcn_sem.parser import GcnSemParser, graphs_of
-from hitachi_mrp.gcn_sem.pretraining import train_elmo
 from hitachi_mrp.gcn_sem.settings import ElmoSettings, TaggerSettings
 from hitachi_mrp.gcn_sem.training import train_tagger
 from hitachi_mrp.graphs.graph import Graph

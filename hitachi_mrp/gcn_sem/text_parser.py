@@ -12,7 +12,7 @@ from hitachi_mrp.text.spacy_models import TAGGERS
 
 
 def language_of(folder: Path) -> str | None:
-    """None unless the folder is GCN-Sem's. It loads no weights."""
+    """The language of a GCN-Sem model, or None for any other folder. It loads no weights."""
     if (folder / MANIFEST).exists():
         return None
     from hitachi_mrp.gcn_sem.model_folder import DESCRIPTION, read_description

@@ -3,8 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hitachi_mrp.encoder.features import ScalarMix, TokenFeatures
-from hitachi_mrp.encoder.model import Encoder
+from hitachi_mrp.encoder.model import Encoder, ScalarMix, TokenFeatures
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import NUM, ROOT, UNK, Vocabularies
 from hitachi_mrp.nn.backend import F

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hitachi_mrp.nn.projected_recurrence import ProjectedRecurrence
+from hitachi_mrp.nn.elmo import ProjectedRecurrence
 from tests.nn.comparison import assert_numerical_gradients, variables
 
 

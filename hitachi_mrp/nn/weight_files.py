@@ -1,28 +1,18 @@
-"""The option and weight files of ELMo and BERT (section 3.1)."""
+"""Weights by name in HDF5 files, as ELMo and GCN-Sem store them, each checked for its shape."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import h5py
 import numpy as np
-from pydantic import BaseModel, ValidationError
 
-from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.files import read_json
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.nn.backend import Array, chainer
-from hitachi_mrp.nn.frozen import ReadWeight
 
-Options = TypeVar("Options", bound=BaseModel)
-
-
-def read_options(path: Path, kind: type[Options]) -> Options:
-    try:
-        return kind.model_validate(read_json(path))
-    except ValidationError as error:
-        raise UserError(f"{path}: {first_problem(error)}") from None
+ReadWeight = Callable[[str, tuple[int, ...]], np.ndarray]
+"""Gives the float32 array of a name in a weight file, which must have the given shape."""
 
 
 def checked_weight(path: Path, name: str, weight: np.ndarray | None, shape: tuple[int, ...]) -> np.ndarray:
@@ -35,7 +25,7 @@ def checked_weight(path: Path, name: str, weight: np.ndarray | None, shape: tupl
 
 @contextmanager
 def weights_in(path: Path) -> Iterator[ReadWeight]:
-    """Opens an HDF5 file."""
+    """Open an HDF5 file, and yield the function that reads its weights."""
     try:
         with h5py.File(path, "r", locking=False) as file:
             yield lambda name, shape: checked_weight(

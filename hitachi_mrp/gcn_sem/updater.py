@@ -1,4 +1,4 @@
-"""How the language model and the tagger join the project's training loop."""
+"""The data and the updater with which the language model and the tagger join the training loop."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ from hitachi_mrp.training.updater import BatchUpdater, Epochs
 
 
 class TokenUpdater(BatchUpdater):
-    """For items with a `sentence`, and a `loss` that is summed over their tokens.
+    """Updates from items that have a `sentence`, by a `loss` that is summed over their tokens.
 
     A batch has sentences of about one length, so it is divided by the tokens of an average batch. Its own
     number would make a token of a short sentence count for more.
