@@ -100,7 +100,7 @@ def _select(graphs: list["Graph"], source: str, ids: list[str], frameworks: list
 
 
 def _destinations(graphs: list["Graph"], output: str, chosen: Format | None) -> tuple[list[Path], Format]:
-    from hitachi_mrp.graphs.drawing.names import file_stems
+    from hitachi_mrp.graphs.drawing.pictures import file_stems
 
     if output == "-":
         raise UserError("pictures go to files, not to standard output. Name a file or a folder.")

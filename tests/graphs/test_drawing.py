@@ -15,7 +15,7 @@ from pygraphviz import AGraph
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.graphs.drawing import compose, draw, pictures, render
-from hitachi_mrp.graphs.drawing.library import load_graphviz
+from hitachi_mrp.graphs.drawing.canvas import load_graphviz
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Edge, Graph, Node
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -14,8 +14,7 @@ from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.validation import problems
-from hitachi_mrp.reproduction.gcn_sem import places
-from hitachi_mrp.reproduction.gcn_sem import scores as counting
+from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
 from hitachi_mrp.reproduction.gcn_sem.report import documents
 from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from hitachi_mrp.graphs.drawing import labels
-from hitachi_mrp.graphs.drawing.canvas import CORNER, Canvas, at, measure, rounded, spline
-from hitachi_mrp.graphs.drawing.row import Word, add_words, words_in_order
+from hitachi_mrp.graphs.drawing.canvas import (
+    CORNER,
+    Canvas,
+    Word,
+    add_words,
+    at,
+    measure,
+    rounded,
+    spline,
+    words_in_order,
+)
 from hitachi_mrp.graphs.graph import Graph
 
 STOREY = 21

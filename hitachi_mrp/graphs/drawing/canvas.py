@@ -1,15 +1,21 @@
-"""The Graphviz graph that a layout fills, with the colours and the names that all pictures share.
+"""What every layout draws with: the Graphviz graph, its colours and names, a row of words, and curves.
 
-Lengths are in points, and y grows upwards.
+Lengths are in points, and y grows upwards. The upper edge of the row of words is the line y = 0.
 """
 
+import functools
 import math
+import os
+import re
+import sys
+import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.drawing import labels
-from hitachi_mrp.graphs.drawing.library import load_graphviz
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 
 if TYPE_CHECKING:
@@ -29,33 +35,15 @@ REMOTE = {"color": "#a8449a", "fontcolor": "#a8449a", "style": "dashed"}
 BARE = {"shape": "plain", "style": "solid"}
 
 
-def node_name(node_id: int) -> str:
-    return f"n{node_id}"
+STDERR = 2
 
 
-def blank(engine: str) -> "AGraph":
-    """`engine` is "dot", or "nop2" to keep the positions that are given."""
-    picture = load_graphviz()(name="mrp", directed=True, strict=False)
-    picture.graph_attr.update(layout=engine, fontname=FONT, labelloc="t", pad=0.15, outputorder="edgesfirst")
-    picture.node_attr.update(NODE, fontname=FONT, fontcolor="#1b2430", margin="0.07,0.04", width=0, height=0)
-    picture.edge_attr.update(EDGE, fontname=FONT)
-    return picture
-
-
-def measure(texts: Sequence[str], shape: str = "box") -> list[Point]:
-    """The width and height of each label in this machine's fonts, with its box or "plain"."""
-    ruler = blank("nop2")
-    names = {text: str(index) for index, text in enumerate(dict.fromkeys(texts))}
-    for text, name in names.items():
-        ruler.add_node(name, label=text, shape=shape, pos="0,0")
-    ruler.layout("nop2")
-    boxes = (ruler.get_node(names[text]).attr for text in texts)
-    return [(float(box["width"]) * INCH, float(box["height"]) * INCH) for box in boxes]
+WORD_SPACE = 7
 
 
 class Canvas:
     def __init__(self, graph: Graph, engine: str) -> None:
-        self.picture = blank(engine)
+        self.picture = _blank(engine)
         self.picture.graph_attr["label"] = labels.caption(graph, with_text=engine == "dot")
         self.tops = set(graph.tops)
 
@@ -85,6 +73,77 @@ class Canvas:
         )
 
 
+def node_name(node_id: int) -> str:
+    return f"n{node_id}"
+
+
+def measure(texts: Sequence[str], shape: str = "box") -> list[Point]:
+    """The width and height of each label in this machine's fonts, with its box or "plain"."""
+    ruler = _blank("nop2")
+    names = {text: str(index) for index, text in enumerate(dict.fromkeys(texts))}
+    for text, name in names.items():
+        ruler.add_node(name, label=text, shape=shape, pos="0,0")
+    ruler.layout("nop2")
+    boxes = (ruler.get_node(names[text]).attr for text in texts)
+    return [(float(box["width"]) * INCH, float(box["height"]) * INCH) for box in boxes]
+
+
+def _blank(engine: str) -> "AGraph":
+    """`engine` is "dot", or "nop2" to keep the positions that are given."""
+    picture = load_graphviz()(name="mrp", directed=True, strict=False)
+    picture.graph_attr.update(layout=engine, fontname=FONT, labelloc="t", pad=0.15, outputorder="edgesfirst")
+    picture.node_attr.update(NODE, fontname=FONT, fontcolor="#1b2430", margin="0.07,0.04", width=0, height=0)
+    picture.edge_attr.update(EDGE, fontname=FONT)
+    return picture
+
+
+@dataclass
+class Word:
+    node: Node | None  # None for a word that is not in the graph
+    label: str
+    width: float
+    height: float
+    x: float = 0
+
+    def follow(self, previous: "Word") -> None:
+        self.x = previous.x + (previous.width + self.width) / 2 + WORD_SPACE
+
+
+def words_in_order(nodes: Sequence[Node], text: str | None) -> list[Word]:
+    """The nodes and the words that they leave out. A node with no anchor follows the node before it."""
+    entries: list[tuple[int, Node | None, str]] = []
+    position = 0
+    left_out = list(text or "")
+    for node in nodes:
+        position = min(node.anchors)[0] if node.anchors else position
+        label = (labels.word_label if _is_word(node) else labels.concept_label)(node, text)
+        entries.append((position, node, label))
+        for start, end in node.anchors:
+            span = slice(max(start, 0), max(end, 0))
+            left_out[span] = " " * len(left_out[span])
+    for word in re.finditer(r"\S+", "".join(left_out)):
+        entries.append((word.start(), None, labels.stack([labels.line(word.group(), 13, labels.GREY)])))
+    entries.sort(key=lambda entry: entry[0])
+    sizes = measure([label for _, _, label in entries])
+    return [Word(node, label, *size) for (_, node, label), size in zip(entries, sizes, strict=True)]
+
+
+def add_words(canvas: Canvas, words: Sequence[Word]) -> None:
+    for index, word in enumerate(words):
+        place = {"pos": at((word.x, -word.height / 2)), "width": f"{word.width / INCH:.3f}"}
+        if word.node:
+            kind = {"class": "word"} if _is_word(word.node) else {}  # tells a page the order of its rows
+            canvas.node(word.node, word.label, **place, **kind)
+        else:
+            canvas.picture.add_node(
+                f"w{index}", id=f"w{index}", label=word.label, shape="none", style="solid", **place
+            )
+
+
+def _is_word(node: Node) -> bool:
+    return bool(node.anchors) or not node.label
+
+
 def at(point: Point) -> str:
     return f"{point[0]:.1f},{point[1]:.1f}"
 
@@ -111,3 +170,27 @@ def spline(points: Sequence[Point]) -> str:
     base = towards(tip, next((point for point in reversed(points) if point != tip), tip), ARROW)
     tail = [base if point == tip else point for point in points[-2:]]
     return " ".join([f"e,{at(tip)}", *map(at, [*points[:-2], *tail])])
+
+
+@functools.cache
+def load_graphviz() -> type["AGraph"]:
+    try:
+        from pygraphviz import AGraph
+    except ImportError as error:
+        raise UnavailableError(f"drawing needs pygraphviz: pip install 'pygraphviz>=2' ({error})") from None
+    _load_fonts(AGraph(string="graph { a }"))
+    return AGraph
+
+
+def _load_fonts(trial: "AGraph") -> None:
+    """The bundled Fontconfig warns, once and from C, about each newer setting in the system's files."""
+    with tempfile.TemporaryFile("w+", errors="replace") as messages:
+        original = os.dup(STDERR)
+        os.dup2(messages.fileno(), STDERR)
+        try:
+            trial.layout("dot")
+        finally:
+            os.dup2(original, STDERR)
+            os.close(original)
+        messages.seek(0)
+        sys.stderr.writelines(line for line in messages if not line.startswith("Fontconfig warning"))

@@ -1,20 +1,42 @@
 """A tree over the terminals in text order, for UCCA. Remote edges are curves across it."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, product
 
 import networkx as nx
+import numpy as np
 
 from hitachi_mrp.graphs.drawing import labels
-from hitachi_mrp.graphs.drawing.canvas import EDGE, INCH, Canvas, Point, at, measure, rounded, spline
-from hitachi_mrp.graphs.drawing.curves import RADIUS, STOREY, Router
-from hitachi_mrp.graphs.drawing.row import add_words, words_in_order
+from hitachi_mrp.graphs.drawing.canvas import (
+    EDGE,
+    INCH,
+    Canvas,
+    Point,
+    add_words,
+    at,
+    measure,
+    rounded,
+    spline,
+    towards,
+    words_in_order,
+)
 from hitachi_mrp.graphs.graph import Graph
 
 LABEL_RISE = 22
 LABEL_GAP = 4
+
+
+STOREY = 50
+RADIUS = 4.5  # of a unit
 UNIT = {"shape": "circle", "style": "filled", "fixedsize": "true", "width": 2 * RADIUS / INCH}
 UNIT |= {"color": EDGE["color"], "fillcolor": EDGE["color"]}
+CLEARANCE = 17
+BEND_COST = 12  # of each step down the list of curves, against the squared lack of clearance
+OBSTACLES = 50  # only the nearest count, which bounds the time
+
+# Where a curve is sampled. The middle comes first, so a label goes there if it can.
+_T = np.array(sorted(np.linspace(0.1, 0.9, 25), key=lambda t: abs(t - 0.5)))
+BERNSTEIN = np.array([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
 
 def is_over_terminals(graph: Graph) -> bool:
@@ -58,7 +80,7 @@ def draw_tree(graph: Graph) -> Canvas:
             taken.append((left + widths[index] / 2, y + LABEL_RISE))
             canvas.edge(index, graph.edges[index], texts[index], pos=path, lp=at(taken[-1]))
             left += widths[index]
-    router = Router(taken)
+    router = _Router(taken)
     for index, edge in enumerate(graph.edges):
         if edge.is_remote or (edge.source, edge.target) not in branches:
             curve, label_spot = router.route(spots[edge.source], spots[edge.target])
@@ -103,3 +125,40 @@ def _crown(spot: Point) -> Point:
     """Where an arrow from above ends: on a unit's rim, or on the row of words."""
     x, y = spot
     return x, y + RADIUS if y else 0
+
+
+class _Router:
+    """Bends each curve, and slides its label along it, to keep clear of nodes and of other labels."""
+
+    def __init__(self, obstacles: list[Point]) -> None:
+        self.obstacles = np.array([complex(*point) for point in obstacles])
+
+    def route(self, source: Point, target: Point) -> tuple[list[Point], Point]:
+        curves = _curves(source, target)
+        samples = np.array([[complex(*point) for point in curve] for curve in curves]) @ BERNSTEIN
+        nearest = np.argsort(abs(self.obstacles[:, None] - samples[0]).min(axis=1), kind="stable")[:OBSTACLES]
+        room = np.minimum(abs(samples[..., None] - self.obstacles[nearest]).min(axis=-1), CLEARANCE)
+        best = (((CLEARANCE - room) ** 2).sum(axis=1) + BEND_COST * np.arange(len(curves))).argmin()
+        spot = samples[best, room[best].argmax()]
+        self.obstacles = np.append(self.obstacles, spot)
+        return curves[best], (spot.real, spot.imag)
+
+
+def _curves(source: Point, target: Point) -> list[list[Point]]:
+    """Cubic curves, the plainest first, that leave and arrive aslant so as not to run along a branch."""
+    (x0, y0), (x1, y1) = source, target
+    if source == target:
+        return [
+            [source, (x0 + STOREY, y0 + STOREY / 2), (x0 + STOREY / 3, y0 + STOREY), (x0 + 2, y0 + RADIUS)]
+        ]
+    side = 1 if x1 > x0 else -1
+    reach = side * max(abs(x1 - x0) / 3, STOREY / 3)
+    leaving = [-0.5, -0.25, -1, 0.5, 1] if y0 > y1 else [0.5, 1, 1.5]
+    arriving = [-0.5, -1, 0.5] if y0 < y1 else [0.5, 0.8, 1.2, 1.6]
+    curves = []
+    for rise, fall in product(leaving, arriving):
+        first = (x0 + reach, y0 + rise * STOREY)
+        second = (x1 - side * min(abs(reach), STOREY / 2), y1 + fall * STOREY)
+        tip = towards(target, second, RADIUS) if y1 else (x1 - side * 9, 0)
+        curves.append([source, first, second, tip])
+    return curves

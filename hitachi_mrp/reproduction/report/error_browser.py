@@ -16,7 +16,7 @@ from markupsafe import Markup
 from hitachi_mrp.digests import file_digest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, read_text, write_text
-from hitachi_mrp.graphs.drawing.inline import inline_svg
+from hitachi_mrp.graphs.drawing.pictures import inline_svg
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.reproduction.report.differences import differences
 from hitachi_mrp.reproduction.report.page import absent, macros

@@ -24,7 +24,7 @@ from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS, RunC
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, screen, tables, write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.hitachi.results import Results
-from hitachi_mrp.reproduction.report.table import Table, format_score
+from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
@@ -45,10 +45,10 @@ def whole(tmp_path_factory):
     return folder
 
 
-def printed(*grids):
+def printed(*shown):
     console = Console(file=io.StringIO(), width=80)
-    for grid in grids:
-        grid.print(console)
+    for each in shown:
+        each.print(console)
     return console.file.getvalue().splitlines()
 
 
@@ -92,7 +92,7 @@ def test_on_lpps_the_ensemble_is_compared_with_the_lpps_rows_and_has_no_rank(who
     assert (one.data.ranks, three.data.ranks) == ({}, {})
     assert "no rank, as they are not on the whole evaluation set" in one.tables[0].markdown()
     for document in (one, two, three):
-        assert any("official scorer's search" in note for grid in document.tables for note in grid.notes)
+        assert any("official scorer's search" in note for each in document.tables for note in each.notes)
 
 
 def test_tables_1_and_2_say_what_a_score_on_lpps_hides(whole):
@@ -109,9 +109,9 @@ def test_the_official_data_gives_ranks_and_the_papers_size_makes_it_comparable(w
     assert one.data.ranks["dm"] == three.data.ranks["sfl-ensemble"]["dm"] == published.rank("dm", dm)
     assert one.tables[0].sections[-1][0][2] == f"{format_score(dm)} /{published.rank('dm', dm)}"
     full = OFFICIAL.model_copy(update={"paper_settings": True, "glove": True, "original_elmo": True})
-    assert [each.comparability().word for each in (OFFICIAL, full)] == ["partly", "yes"]
-    assert full.comparability(with_bert=True).word == "partly"
-    assert full.model_copy(update={"bert_large": True}).comparability(with_bert=True).word == "yes"
+    assert [each.with_published().word for each in (OFFICIAL, full)] == ["partly", "yes"]
+    assert full.with_published(with_bert=True).word == "partly"
+    assert full.model_copy(update={"bert_large": True}).with_published(with_bert=True).word == "yes"
     assert "training data" in RunComparability(official_test_set=True).why_no_ranks
 
 
@@ -119,7 +119,7 @@ def test_a_rank_is_among_the_other_teams():
     assert [published.rank("psd", score) for score in (0.95, 0.9121, 0.9119, 0.9118, 0)] == [1, 2, 2, 3, 12]
 
 
-def test_likeness_follows_the_data_and_the_settings(tmp_path):
+def test_comparability_follows_the_data_and_the_settings(tmp_path):
     none = dict.fromkeys(FRAMEWORKS, 0)
     graphs = {"train": TRAINING_GRAPHS, "stopping": none, "tuning": none}
     release = Contents(sentences={"test": 6288, "unscored": 0}, graphs=graphs, own_tests=[], report={})
@@ -158,12 +158,12 @@ def test_each_table_ends_on_one_screen_of_80_columns_without_breaking_a_row(whol
         }
     )
     for document in documents.values():
-        grids = screen(document, table, Path("runs", f"{corpus}-small"))
-        assert len(printed(*grids)) <= 45, document.name
-        for grid in grids:
-            lines = [line for line in printed(replace(grid, title="", notes=[])) if line.strip(" ─")]
-            heading = 2 if "PSD (derived)" in grid.header else 1
-            assert len(lines) == heading + sum(map(len, grid.sections)), grid.title
+        shown = screen(document, table, Path("runs", f"{corpus}-small"))
+        assert len(printed(*shown)) <= 45, document.name
+        for each in shown:
+            lines = [line for line in printed(replace(each, title="", notes=[])) if line.strip(" ─")]
+            heading = 2 if "PSD (derived)" in each.header else 1
+            assert len(lines) == heading + sum(map(len, each.sections)), each.title
 
 
 @pytest.mark.parametrize(
@@ -172,29 +172,11 @@ def test_each_table_ends_on_one_screen_of_80_columns_without_breaking_a_row(whol
 )
 def test_the_screen_has_a_published_row_only_under_a_row_of_the_same_test_set(whole, corpus, published_under):
     document = variation(whole, corpus=corpus)["table3"]
-    [grid] = screen(document, document.data, Path("runs/mine"))
-    rows = grid.sections[0]
+    [each] = screen(document, document.data, Path("runs/mine"))
+    rows = each.sections[0]
     assert [above[0] for above, row in pairwise(rows) if "published" in row[0]] == published_under
     assert (["  published", "(.7618)", "(.8939)"] in [row[:3] for row in rows]) == (corpus == "open-mini")
-    assert "runs/mine/report.html" in grid.notes[-1] and "results/" in grid.notes[-1]
-
-
-def test_latex_keeps_a_users_text_as_text():
-    grid = Table("100% #1", ["a_b", "$"], [[["[x] --y", "-.0123"], ["  *", "-"]]], [r"\input{x} ~^<&>"])
-    assert grid.latex().splitlines()[2:] == [
-        *(
-            r"\caption{100\% \#1}",
-            r"\makebox[\linewidth]{%",
-            r"\begin{tabular}{lr}",
-            r"\toprule",
-            r"a\_b & \$ \\",
-            r"\midrule",
-        ),
-        *(r"{[}x{]} -{}-y & $-$.0123 \\", r"\quad {*} & - \\", r"\bottomrule", r"\end{tabular}}"),
-        *(r"\end{table}", r"\begin{itemize}\footnotesize"),
-        r"\item \textbackslash{}input\{x\} \textasciitilde{}\textasciicircum{}\textless{}\&\textgreater{}",
-        r"\end{itemize}",
-    ]
+    assert "runs/mine/report.html" in each.notes[-1] and "results/" in each.notes[-1]
 
 
 def test_report_rebuilds_a_partial_folder_and_scores_each_file_once(tmp_path, monkeypatch):

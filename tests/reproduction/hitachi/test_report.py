@@ -10,12 +10,13 @@ import pytest
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.files import PACKAGE, read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.hitachi import comparability as deviations
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
+from hitachi_mrp.reproduction.hitachi.comparability import settings_tables
 from hitachi_mrp.reproduction.hitachi.documents import tables
 from hitachi_mrp.reproduction.hitachi.report import write_report
 from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.report.sections import written_deviations
 from hitachi_mrp.training.recipe import Recipe
 
 RECORDED = PACKAGE.parent / "results" / "open"
@@ -94,10 +95,10 @@ def trainings(**changes):
 
 
 def test_the_settings_that_differ_from_the_papers_are_listed_and_no_others():
-    assert deviations.settings_tables(trainings()) == []
+    assert settings_tables(trainings()) == []
     provenance = trainings(encoder_size=96, batch_size=8)
     del provenance["jobs"]["train.sfl.sdp.20"]
-    [grid] = deviations.settings_tables(provenance)
+    [grid] = settings_tables(provenance)
     assert [row for rows in grid.sections for row in rows] == [
         ["batch_size", "64", "8", "all"],
         ["encoder_size", "256 or 512", "96", "SFL"],
@@ -108,7 +109,7 @@ def test_the_settings_that_differ_from_the_papers_are_listed_and_no_others():
 
 def test_the_written_deviations_are_the_manuals_without_its_links():
     manual = (PACKAGE.parent / "docs" / "deviations.md").read_text(encoding="utf-8")
-    page = "".join(deviations.written_deviations())
+    page = "".join(written_deviations())
     assert page.count("<tr>") == manual.count("\n| ") - manual.count("\n| ---")
     assert "well-formed graphs (<code>docs/parsing.md</code>)" in page
     assert "<code>&lt;UNK&gt;</code>" in page

@@ -92,7 +92,7 @@ def test_dm_has_its_labelled_f1_on_the_whole_evaluation_set_and_no_mrp_f1(run):
     details = table.evaluation_details["sfl"]["dm"]["sdp"]
     assert details.by_source["news"] == news and details.interval.low < whole < details.interval.high
     assert titled(table, "On the rebuilt").sections[0] == [
-        ["SFL", rendering.figure(whole), "-", "-"],
+        ["SFL", rendering.format_score(whole), "-", "-"],
         ["  published, real set", "-", "-", "(.8339)"],
         ["SFL (ensemble)", "-", "-", "-"],
         ["  published, real set", "(.9189)", "(.7826)", "(.8374)"],
