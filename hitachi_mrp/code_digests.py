@@ -28,7 +28,7 @@ _NOT_COUNTED = (
     ),
 )
 # These import every framework, but a job runs the code of its own frameworks only.
-_DISPATCHERS = ("frameworks/registry.py", "frameworks/well_formed.py")
+_DISPATCHERS = ("registry.py", "frameworks/well_formed.py")
 
 
 class _Source(NamedTuple):

@@ -1,27 +1,52 @@
-"""The hyperparameters of one training run: the rows of Tables 4 and 5, and those that the paper omits.
+"""The hyperparameters that all training runs share, and the marks by which a setting declares its kind.
 
-The values live in `resources/paper/` and `resources/presets/`. Only switches have a default here, and it is
-always the paper's system. A switch that is on by default is a part of that system, for an ablation to remove
-(docs/settings.md). One that is off by default departs from the paper (docs/improvements.md).
+Each framework's folder adds its own rows of Tables 4 and 5. The values live in `resources/paper/` and
+`resources/presets/`, so only switches have a default, and the default is always the paper's system. A switch
+that is on by default is a part of that system, which an ablation can remove.
 """
 
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
-    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     model_validator,
 )
 
+
+class Kind(Enum):
+    """When a setting can change. An unmarked one affects training, and fine-tuning may change it."""
+
+    SHAPING = auto()
+    """It decides the shape of the weights or of a codec, so fine-tuning inherits it."""
+    DECODING = auto()
+    """A trained network can be given another value without training it again."""
+
+
+@dataclass(frozen=True)
+class OnlyFor:
+    """Marks a setting of a joint run that has no effect unless this framework is trained."""
+
+    framework: str
+
+
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Size = Annotated[PositiveInt, Kind.SHAPING]
+ShapingSwitch = Annotated[bool, Kind.SHAPING]
+DecodingSwitch = Annotated[bool, Kind.DECODING]
+
 Precision = Literal["float32", "mixed"]
-"""`mixed` allows int8 and bfloat16 where they are faster (docs/speed.md)."""
+"""`mixed` allows int8 and bfloat16 where they are faster."""
+
+Term = tuple[str, str]
+"""A framework, and the name of one of its head's losses."""
 
 FEATURES = ("glove", "elmo", "bert")
 
@@ -45,19 +70,23 @@ class FeatureSources(Strict):
 
 
 class CommonSettings(Strict):
-    min_count: PositiveInt
-    word_size: PositiveInt
-    lemma_size: PositiveInt
-    pos_size: PositiveInt
-    entity_size: PositiveInt
-    glove_mlp: PositiveInt
-    elmo_mlp: PositiveInt
-    bert_mlp: PositiveInt
+    """The encoder (section 3) and the optimiser (Appendix A.1). A subclass names its task."""
+
+    task: str
+
+    min_count: Size
+    word_size: Size
+    lemma_size: Size
+    pos_size: Size
+    entity_size: Size
+    glove_mlp: Size
+    elmo_mlp: Size
+    bert_mlp: Size
     word_drop: Rate
     pos_drop: Rate
     lemma_drop: Rate
-    encoder_layers: PositiveInt
-    encoder_size: PositiveInt
+    encoder_layers: Size
+    encoder_size: Size
     encoder_dropout: Rate
 
     learning_rate: PositiveFloat
@@ -68,179 +97,46 @@ class CommonSettings(Strict):
     patience: PositiveInt | None  # epochs without improvement before stopping; None runs them all
     min_updates: NonNegativeInt  # no model is kept, and training does not stop, before this many
 
-    word_feature: bool = True
-    lemma_feature: bool = True
-    pos_feature: bool = True  # both the universal and the English tag
-    entity_feature: bool = True
+    word_feature: ShapingSwitch = True
+    lemma_feature: ShapingSwitch = True
+    pos_feature: ShapingSwitch = True  # both the universal and the English tag
+    entity_feature: ShapingSwitch = True
 
+    # These two are not in the paper, and serve any framework.
     annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
     extra_data: bool = False  # also train on the corpus's extra data, of a kind that the paper did not have
 
+    embeds_node_labels: ClassVar[bool] = False
+    """Whether a head reads node labels through the encoder's lemma embedding."""
+    pairwise_losses: ClassVar[tuple[str, ...]] = ()
+    """The losses that are divided by a batch's pairs of tokens. All others are divided by its tokens."""
+
+    def loss_weights(self) -> dict[Term, float]:
+        """The weight of each loss term when this task is trained alone."""
+        raise NotImplementedError
+
     @model_validator(mode="before")
     @classmethod
-    def _has_no_boolean_for_a_number(cls, values: Any) -> Any:
+    def _has_no_boolean_for_a_number(cls, values: object) -> object:
         """Pydantic would take true and false for 1 and 0."""
-        for key, field in cls.model_fields.items() if isinstance(values, dict) else ():
-            if isinstance(values.get(key), bool) and field.annotation is not bool:
-                raise ValueError(f"{key}: it is not a switch, so it cannot be true or false")
+        if isinstance(values, dict):
+            for key, field in cls.model_fields.items():
+                if isinstance(values.get(key), bool) and field.annotation is not bool:
+                    raise ValueError(f"{key}: it is not a switch, so it cannot be true or false")
         return values
 
 
 class BiaffineSettings(CommonSettings):
-    edge_mlp: PositiveInt
-    label_mlp: PositiveInt
+    """The edge and label classifiers of section 4.1."""
+
+    edge_mlp: Size
+    label_mlp: Size
     biaffine_dropout: Rate
     edge_dropout: Rate
     label_dropout: Rate
 
 
-class SdpHeadSettings(BiaffineSettings):
-    frame_mlp: PositiveInt
-    frame_dropout: Rate
-
-    semi_filter: bool = True  # DM: only the frames that the SEM-I or the training graphs give the lemma
-    frequency_scaling: bool = True  # DM: a frame's probability is scaled by its frequency
-    frame_lexicon: bool = True  # PSD: frames from the valency lexicon; without it there are none
-    special_labels: bool = True  # PSD: labels such as #PersPron, instead of the lemma
-
-    psd_repeats: PositiveInt = 1  # how often an epoch has each PSD sentence
-    grammar_labels: bool = False  # DM's labels are spelt as the grammar's words, and not as lemmas
-    likely_nodes: bool = False  # a token that probably has some arc gets its likeliest
-
-
-class UccaHeadSettings(BiaffineSettings):
-    pointer_dropout: Rate
-    pointer_attention_size: PositiveInt
-    position_size: PositiveInt
-    order_lstm_size: PositiveInt
-
-    ct_edges: bool = True  # several tokens can be one unit
-    positional_encoding: bool = True
-    order_lstm: bool = True  # the extra biLSTM over tokens and non-terminals
-
-    counted_non_terminals: bool = False  # a classifier at each token instead of the pointer network
-    softmax_parents: bool = False  # a node's candidate parents compete
-    tree_decoding: bool = False
-
-
-class AmrHeadSettings(BiaffineSettings):
-    decoder_type: Literal["deep small", "shallow wide"]
-    deep_small_size: PositiveInt
-    shallow_wide_size: PositiveInt
-    decoder_dropout: Rate
-    beam_width: PositiveInt
-
-    anonymisation: bool = True
-    source_copy: bool = True  # a node can be a copy of a token
-    target_copy: bool = True  # a node can be a copy of an earlier one, which makes a reentrancy
-    coverage: bool = True  # the coverage loss
-
-    informed_edges: bool = False  # the biaffine network also reads the state after a node, and its token's
-    softmax_parents: bool = False
-    concept_lexicon: bool = False  # a token offers the concept that it stands for
-    known_phrases: bool = False  # a phrase that was an entity in training is one, whatever the tagger says
-    senses_by_arguments: bool = False  # a node with numbered arguments takes a frame's sense
-    repetition_penalty: NonNegativeFloat = 0  # in beam search, on a node that the tokens do not call for
-
-
-class SdpSettings(SdpHeadSettings):
-    task: Literal["sdp"] = "sdp"
-    lambda_label: Share
-    lambda_frame: NonNegativeFloat
-
-    derived_psd: bool = False  # sentences with only DM are also trained on as PSD, derived by rule
-
-    @model_validator(mode="after")
-    def _repeats_only_scarce_psd(self) -> Self:
-        if self.derived_psd and self.psd_repeats > 1:
-            raise ValueError(
-                f"derived_psd gives every DM sentence a PSD graph, so psd_repeats: {self.psd_repeats} would "
-                "repeat the whole epoch. Set psd_repeats: 1 beside it."
-            )
-        return self
-
-
-class EdsSettings(CommonSettings):
-    task: Literal["eds"] = "eds"
-    anchor_label_size: PositiveInt
-    anchor_lstm_size: PositiveInt
-    anchor_dropout: Rate
-
-    regressions: bool = True  # without them, each rule's guess stands
-    anchor_network: bool = True  # without it, an abstract node spans the tokens below it
-
-    repaired_dm: bool = False  # rules mend the predicted DM graph first
-
-
-class UccaSettings(UccaHeadSettings):
-    task: Literal["ucca"] = "ucca"
-    lambda_edge: NonNegativeFloat
-    lambda_label: Share
-    lambda_remote: NonNegativeFloat
-    lambda_pointer: NonNegativeFloat
-
-
-class AmrSettings(AmrHeadSettings):
-    task: Literal["amr"] = "amr"
-    lambda_label: Share
-    lambda_coverage: Share
-    lambda_generation: Share
-
-    @model_validator(mode="after")
-    def _leaves_a_share_for_edges(self) -> Self:
-        if self.lambda_coverage + self.lambda_generation > 1:
-            raise ValueError("lambda_coverage and lambda_generation add up to more than 1")
-        return self
-
-
-class MultiTaskSettings(SdpHeadSettings, UccaHeadSettings, AmrHeadSettings):
-    task: Literal["multitask"] = "multitask"
-    lambda_biaffine: NonNegativeFloat
-    lambda_label: Share
-    lambda_frame: NonNegativeFloat
-    lambda_remote: NonNegativeFloat
-    lambda_pointer: NonNegativeFloat
-    lambda_generation: NonNegativeFloat
-    lambda_coverage: NonNegativeFloat
-
-    amr_repeats: PositiveInt = 1
-
-
-Settings = Annotated[
-    SdpSettings | EdsSettings | UccaSettings | AmrSettings | MultiTaskSettings, Field(discriminator="task")
-]
-
-TASK_SETTINGS: dict[str, type[Settings]] = {
-    "sdp": SdpSettings,
-    "eds": EdsSettings,
-    "ucca": UccaSettings,
-    "amr": AmrSettings,
-    "multitask": MultiTaskSettings,
-}
-
-DECODING = frozenset(
-    {"semi_filter", "frequency_scaling", "frame_lexicon", "special_labels", "likely_nodes"}
-    | {"regressions", "anchor_network", "repaired_dm"}
-    | {"tree_decoding", "beam_width", "repetition_penalty"}
-)
-"""The settings that a trained network can be given without training it again."""
-
-ONLY_FOR = {
-    **dict.fromkeys(["semi_filter", "frequency_scaling", "grammar_labels"], "dm"),
-    **dict.fromkeys(["frame_lexicon", "special_labels", "psd_repeats", "derived_psd"], "psd"),
-}
-"""The settings of the joint DM and PSD run that do nothing without one of the two."""
-
-_SHAPING_SWITCHES = (
-    {"word_feature", "lemma_feature", "pos_feature", "entity_feature", "grammar_labels", "softmax_parents"}
-    | {"ct_edges", "positional_encoding", "order_lstm", "counted_non_terminals"}
-    | {"anonymisation", "source_copy", "target_copy"}
-    | {"informed_edges", "concept_lexicon", "known_phrases", "senses_by_arguments"}
-)
-
-
-def fixes_a_shape(key: str) -> bool:
-    """Whether a setting decides the shape of weights or a codec, so that fine-tuning must inherit it."""
-    if key in _SHAPING_SWITCHES:
-        return True
-    return key != "batch_size" and key.endswith(("_size", "_mlp", "_layers", "_type", "min_count"))
+def biaffine_weights(frameworks: list[str], label: float, share: float = 1) -> dict[Term, float]:
+    """The weights of `share` (λ L_label + (1 - λ) L_edge) for each framework, where λ is `label`."""
+    parts = {"label": label, "edge": 1 - label}
+    return {(name, part): share * weight for name in frameworks for part, weight in parts.items()}

@@ -5,16 +5,17 @@ from functools import cache
 
 import numpy as np
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
 from hitachi_mrp.nn.layers import predicting
-from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
+from hitachi_mrp.registry import REGISTRY, frameworks_of
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.network import Network, fit_codec
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 
 # They lie directly on the paper's values, so that tuning a preset moves no test.
@@ -43,7 +44,7 @@ SIZES = {
 SCHEDULE = {"min_count": 1, "batch_size": 4, "epochs": 2, "patience": None, "min_updates": 0}
 NO_DROPOUT = {
     key: 0
-    for kind in TASK_SETTINGS.values()
+    for kind in task_settings().values()
     for key in kind.model_fields
     if key.endswith(("_drop", "_dropout"))
 }

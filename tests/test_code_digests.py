@@ -3,7 +3,7 @@ import pytest
 from hitachi_mrp import code_digests
 from hitachi_mrp.code_digests import code_of_class, code_of_module
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.registry import folders_of
+from hitachi_mrp.registry import folders_of
 from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
 from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
 

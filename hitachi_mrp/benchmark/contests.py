@@ -25,7 +25,7 @@ from hitachi_mrp.settings import Precision
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.network import Network
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Updater
 
 Contender = tuple[Callable[[Any], object], Sequence[Any]]
 """A function, and the batches to call it on."""

@@ -24,25 +24,26 @@ from defusedxml import ElementTree
 from hitachi_mrp.benchmark import contests
 from hitachi_mrp.benchmark.run import PEERS, compared, limit_threads, missing_peers
 from hitachi_mrp.benchmark.workload import Workload
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import PACKAGE, json_text, read_json
-from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.streams import is_stream, require_writable_output, write_output
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import held_frameworks
+from hitachi_mrp.registry import REGISTRY, foundations_of
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.spacy_models import installed_tagger
-from hitachi_mrp.training.loop import LOG, Training
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
+from hitachi_mrp.training.state import LOG
+from hitachi_mrp.training.trainer import Training
 
 SECONDS, SECONDS_A_STAGE = 570, 200
 EPOCH_SENTENCES = 1000  # at most, so that any corpus fits the time

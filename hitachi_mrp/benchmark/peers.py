@@ -9,7 +9,7 @@ import transformers
 from supar.models import BiaffineSemanticDependencyModel
 
 from hitachi_mrp.benchmark.stock import Padded
-from hitachi_mrp.settings import SdpSettings
+from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.training.network import Network
 
 _BERT_BATCH = 16  # of sentences sorted by length

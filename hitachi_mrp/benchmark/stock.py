@@ -8,9 +8,9 @@ import numpy as np
 
 from hitachi_mrp.encoder.pretrained import surfaces
 from hitachi_mrp.encoder.vocabulary import ROOT
+from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.nn.backend import F, L, Variable, chainer
 from hitachi_mrp.nn.packing import NO_ROW, Packing
-from hitachi_mrp.settings import SdpSettings
 from hitachi_mrp.training.network import Instance, Network
 
 FIELDS = ("lemma", "upos", "xpos", "form", "entity")  # in the encoder's order

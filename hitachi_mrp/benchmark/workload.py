@@ -7,16 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import REGISTRY
-from hitachi_mrp.settings import FeatureSources, Precision, Settings
+from hitachi_mrp.parsing.own_model import OwnModel
+from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.settings import FeatureSources, Precision
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.network import Network
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.own_model import OwnModel
-from hitachi_mrp.training.recipe import Recipe, presets
 
 DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cost grows with them
 TEXT_MODEL = "`improved` with 8 layers of BERT-base, trained on the timed sentences"

@@ -25,12 +25,12 @@ def benchmark(
     from hitachi_mrp import load
     from hitachi_mrp.benchmark.run import grids, require_peers, run_benchmark
     from hitachi_mrp.benchmark.workload import Workload
+    from hitachi_mrp.config.overlay import Overlay
+    from hitachi_mrp.config.recipe import Recipe
     from hitachi_mrp.corpora.catalogue import CORPORA
     from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
     from hitachi_mrp.graphs.graph import FRAMEWORKS
     from hitachi_mrp.nn.device import select_device
-    from hitachi_mrp.training.overlay import Overlay
-    from hitachi_mrp.training.recipe import Recipe
 
     require_peers()
     select_device(gpu)

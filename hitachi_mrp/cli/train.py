@@ -11,10 +11,10 @@ from hitachi_mrp.cli.choices import Framework
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from hitachi_mrp.config.overlay import Overlay
+    from hitachi_mrp.config.recipe import Recipe
     from hitachi_mrp.corpora.corpus import Corpus
-    from hitachi_mrp.training.overlay import Overlay
-    from hitachi_mrp.training.own_model import OwnModel
-    from hitachi_mrp.training.recipe import Recipe
+    from hitachi_mrp.parsing.own_model import OwnModel
 
 OFF = "off"
 _UNUSED = {
@@ -60,10 +60,10 @@ def train(
     """Train a parser on your own graphs. If it is stopped, the same command continues."""
     from rich.console import Console
 
+    from hitachi_mrp.config.overlay import Overlay
     from hitachi_mrp.encoder.pretrained import Pretrained
     from hitachi_mrp.nn.device import select_device
-    from hitachi_mrp.training.overlay import Overlay
-    from hitachi_mrp.training.own_model import OwnModel, check_free
+    from hitachi_mrp.parsing.own_model import OwnModel, check_free
     from hitachi_mrp.training.ranks import current_ranks
 
     ranks = current_ranks()
@@ -91,9 +91,9 @@ def train(
 
 
 def _recipe(size: str, own: "Overlay", features: dict[str, str | None]) -> "Recipe":
+    from hitachi_mrp.config.overlay import Overlay
+    from hitachi_mrp.config.recipe import Recipe, presets
     from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
-    from hitachi_mrp.training.overlay import Overlay
-    from hitachi_mrp.training.recipe import Recipe, presets
 
     given = {name: value for name, value in features.items() if value is not None}
     return Recipe.resolve(

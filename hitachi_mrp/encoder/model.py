@@ -18,7 +18,7 @@ from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm, LstmState
 from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
-from hitachi_mrp.settings import AmrHeadSettings, CommonSettings
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Sentence, Token
 
 TAGS = "upos", "xpos"
@@ -90,7 +90,7 @@ class TokenFeatures(chainer.Chain):
         self.size = sum(self.embedded.values())
         self.node_size = settings.lemma_size + sum(self.embedded.get(tag, 0) for tag in TAGS)
         # AMR's decoder reads its last node's label as a lemma, whether or not the tokens have theirs.
-        labels_need = ["lemma"] if isinstance(settings, AmrHeadSettings) else []
+        labels_need = ["lemma"] if settings.embeds_node_labels else []
         with self.init_scope():
             for field, (size, is_on) in fields.items():
                 if is_on or field in labels_need:

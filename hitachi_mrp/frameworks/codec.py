@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from hitachi_mrp.corpora.corpus import Corpus, Valency
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.settings import Settings
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example
 
 Targets = TypeVar("Targets")
@@ -46,7 +46,7 @@ class Codec(BaseModel, Generic[Targets]):
         """Learn from training examples, all of which have a graph in this framework."""
 
     @classmethod
-    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         """As `fit`, with any departure from the paper that the settings switch on."""
         return cls.fit(examples, lexicons)
 

@@ -1,14 +1,18 @@
 """The interface between a framework's network and training, ensembling and parsing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from hitachi_mrp.encoder.model import Encoded
+from hitachi_mrp.frameworks.codec import Codec
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
+from hitachi_mrp.scoring.score import Counts
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Sentence
 
 
@@ -45,6 +49,26 @@ class Head(chainer.Chain, ABC):
 
     def combined(self, members: Sequence[Any]) -> Any:
         return members[0] if len(members) == 1 else self.codec.combine(members)
+
+
+@dataclass(frozen=True)
+class Framework:
+    """All that training, ensembling and parsing know of a framework."""
+
+    name: str  # as in the `framework` field of its graphs
+    title: str
+    settings: type[CommonSettings]
+    codec: type[Codec]
+    head: Callable[..., Head]  # called with the settings, the codec and the encoder
+    stopping_metric: Callable[[Iterable[Graph], Iterable[Graph]], Counts] | None = None  # else the loss (A.1)
+    ensembles: bool = False  # whether its codec can combine several networks' scores (A.3)
+    multitask: bool = False  # whether equation 25 has its losses
+    builds_on: str | None = None  # the framework whose predicted graphs it starts from (section 5)
+
+    @property
+    def task(self) -> str:
+        """Frameworks with the same task are trained together (section 4.3)."""
+        return self.settings.model_fields["task"].default
 
 
 def cross_entropy(scores: Variable, classes: np.ndarray) -> Variable:

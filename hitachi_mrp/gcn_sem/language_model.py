@@ -20,7 +20,7 @@ from hitachi_mrp.nn.layers import dropout, predicting
 from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.batches import within_budget
-from hitachi_mrp.training.run import Report, Run, TrainingTask, training_run
+from hitachi_mrp.training.loop import Report, Run, TrainingTask, training_run
 
 Words = Sequence[str]
 

@@ -18,7 +18,7 @@ from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows, take_rows
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.text.sentence import Sentence
-from hitachi_mrp.training.run import arrays_of
+from hitachi_mrp.training.loop import arrays_of
 
 _IMPOSSIBLE = -1e9
 _ELMO_SPREAD = 0.3

@@ -19,7 +19,7 @@ from hitachi_mrp.gcn_sem.updater import TokenUpdater, training_and_dev
 from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.text.spacy_models import TAGGERS
-from hitachi_mrp.training.run import Report, TrainingTask, training_run
+from hitachi_mrp.training.loop import Report, TrainingTask, training_run
 
 CRITERION = "attachment"  # the share of development tokens that get both head and label right
 _SAMPLE = 500  # training sentences, at most, on which ELMo's mean and spread are measured

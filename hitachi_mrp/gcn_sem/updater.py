@@ -9,9 +9,9 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.gcn_sem.settings import TrainingSettings
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.text.sentence import Example
-from hitachi_mrp.training.batches import within_budget
+from hitachi_mrp.training.batches import Epochs, within_budget
+from hitachi_mrp.training.loop import BatchUpdater
 from hitachi_mrp.training.ranks import Ranks
-from hitachi_mrp.training.updater import BatchUpdater, Epochs
 
 
 class TokenUpdater(BatchUpdater):

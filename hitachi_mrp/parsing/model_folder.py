@@ -22,7 +22,6 @@ from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, replacing_folder, write_json
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.parsing.safe_loading import (
     CARD,
     Card,
@@ -35,6 +34,7 @@ from hitachi_mrp.parsing.safe_loading import (
     digests_in,
     incomplete,
 )
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
 from hitachi_mrp.training.state import LOG

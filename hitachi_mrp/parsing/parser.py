@@ -8,10 +8,10 @@ from typing import Self
 
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.parsing.model_folder import bundled_features, check_model, members
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.batches import within_budget

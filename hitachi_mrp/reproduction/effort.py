@@ -8,7 +8,7 @@ from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
 from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Job
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 from hitachi_mrp.training.stopping import JOINT
 
 

@@ -8,7 +8,7 @@ from hitachi_mrp.files import read_json, replacing, write_json
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.training.curves import draw_curves
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 
 
 def gather_curves(trainings: Sequence[str], folder: Path) -> None:

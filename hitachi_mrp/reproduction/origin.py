@@ -18,7 +18,7 @@ from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
 from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 
 _PACKAGES = (
     "hitachi-mrp",

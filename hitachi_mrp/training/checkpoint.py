@@ -8,16 +8,17 @@ from typing import Any, Final, Literal
 import h5py
 from pydantic import ValidationError
 
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, replacing_folder
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.nn.layers import without_random_weights
-from hitachi_mrp.settings import FeatureSources, Settings, Strict
+from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.settings import FeatureSources, Strict
 from hitachi_mrp.training.network import Network, TrainingArithmetic
 
 NETWORK_FORMAT: Final = 3

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.training.stopping import JOINT
 
 

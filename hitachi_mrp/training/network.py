@@ -7,15 +7,16 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.encoder.model import Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.amr.entity_feature import aligned_labels, fit_recogniser, predicted_labels
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
+from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Variable, chainer
@@ -26,9 +27,9 @@ from hitachi_mrp.nn.products import (
     suits_bfloat16,
     using_multiplier,
 )
-from hitachi_mrp.settings import AmrHeadSettings, Settings
+from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.settings import Term
 from hitachi_mrp.text.sentence import Example, Sentence
-from hitachi_mrp.training.losses import Term
 
 LEAST_INT8_ENCODER = 256  # in narrower layers, quantising the inputs costs what the product saves
 

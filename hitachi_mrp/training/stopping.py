@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.settings import Term
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.losses import Term, objective
+from hitachi_mrp.training.multitask import objective
 from hitachi_mrp.training.network import Network
 
 JOINT = "joint"

@@ -8,10 +8,10 @@ from hitachi_mrp.benchmark.contests import graph_parser
 from hitachi_mrp.benchmark.run import compared
 from hitachi_mrp.benchmark.stock import FIELDS, Padded, StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.nn.layers import predicting
-from hitachi_mrp.training.losses import objective
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
+from hitachi_mrp.training.multitask import objective
 from tests.networks import NO_DROPOUT, SIZES, demo_corpus, randomised
 from tests.pretrained import write_tiny_glove
 

@@ -3,11 +3,11 @@ from math import log
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.frameworks.amr import model
 from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.packing import Packing
-from hitachi_mrp.training.recipe import Recipe
 from tests.builders import sentence
 from tests.networks import (
     demo_codec,

@@ -7,10 +7,10 @@ from hypothesis.extra.numpy import arrays
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
-from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.improved.baseline import tag_baseline
 from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 

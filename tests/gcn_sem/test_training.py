@@ -10,7 +10,7 @@ from hitachi_mrp.gcn_sem.language_model import train_elmo
 from hitachi_mrp.gcn_sem.parser import GcnSemParser
 from hitachi_mrp.gcn_sem.training import CRITERION, train_tagger
 from hitachi_mrp.text.sentence import Example
-from hitachi_mrp.training.updater import Epochs
+from hitachi_mrp.training.batches import Epochs
 from tests.builders import sentence
 from tests.taggers import elmo_settings, tagger_settings, tiny_corpus
 

@@ -5,17 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.settings import TASK_SETTINGS
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.loop import Training
 from hitachi_mrp.training.stopping import JOINT
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Training, Updater
 from tests.builders import sentence
 from tests.networks import (
     NO_DROPOUT,
@@ -39,7 +38,7 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
+@pytest.mark.parametrize("task", task_settings())
 def test_the_loss_and_its_gradients(task, gpu, tmp_path):
     pretrained = tiny_pretrained(tmp_path)
     here, there = tiny_network(task, pretrained), tiny_network(task, pretrained).to_device(gpu)
@@ -71,7 +70,7 @@ def test_parsing(framework, gpu):
     assert got == wanted and any(graph.edges for graph in wanted)
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
+@pytest.mark.parametrize("task", task_settings())
 def test_a_run_without_dropout_follows_the_cpus_curve(task, gpu, tmp_path):
     run, losses = Training(tiny_settings(task, **NO_DROPOUT, learning_rate=0.01, epochs=3), seed=0), {}
     for name, number in {"cpu": None, "gpu": 0}.items():

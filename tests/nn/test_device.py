@@ -6,7 +6,7 @@ import pytest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
-from hitachi_mrp.training.loop import Training
+from hitachi_mrp.training.trainer import Training
 from tests.networks import NO_FEATURES, demo_corpus, tiny_settings
 
 CUDA = chainer.backends.cuda

@@ -167,7 +167,7 @@ def test_parsing_imports_nothing_heavy_that_it_does_not_use(model):
     log = subprocess.run(command, input="Owls hunt.", capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     libraries = {"pytest", "gensim", "sklearn", "matplotlib", "snakemake", "scipy.optimize", "pygraphviz"}
-    own = {f"hitachi_mrp.{name}" for name in ("gcn_sem.network", "training.run", "reproduction")}
+    own = {f"hitachi_mrp.{name}" for name in ("gcn_sem.network", "training.loop", "reproduction")}
     assert "chainer" in imported and imported & (libraries | own) == set()
 
 

@@ -12,6 +12,8 @@ from snakemake.cli import parse_args
 from snakemake_executor_plugin_slurm.utils import set_gres_string
 
 from hitachi_mrp import workers
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_text
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
@@ -19,8 +21,6 @@ from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.workflow import execution, layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.scheduler import Workflow
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.users import User
 
 NO_SUCH_GPU = 99

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora.semeval import demo
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.files import read_text, write_json
@@ -25,7 +26,6 @@ from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
-from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.users import User, jobs_done, printed_row
 
 

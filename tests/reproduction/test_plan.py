@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from hitachi_mrp.cli.choices import Framework, Variant
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.frameworks.amr.settings import AmrSettings
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.steps import Train, describe
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.settings import AmrSettings
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 from hitachi_mrp.training.stopping import JOINT
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
@@ -11,7 +12,6 @@ from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.run import Run
 from hitachi_mrp.reproduction.recording import require_no_loss, require_recordable
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.training.recipe import Recipe
 from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
 from tests.reproduction.users import stamps
 

@@ -9,9 +9,8 @@ from pathlib import Path
 import h5py
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.training.loop import Training
 from hitachi_mrp.training.ranks import current_ranks
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Training, Updater
 from tests.networks import NO_DROPOUT, NO_FEATURES, demo_corpus, only, tiny_network, tiny_settings
 
 EXAMPLES = demo_corpus().train[:5]

@@ -6,13 +6,14 @@ from dataclasses import is_dataclass
 import numpy as np
 import pytest
 
-from hitachi_mrp.frameworks.registry import frameworks_of
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph, Node
-from hitachi_mrp.settings import TASK_SETTINGS
+from hitachi_mrp.registry import frameworks_of
 from hitachi_mrp.training import batches
+from hitachi_mrp.training.batches import Epochs
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.updater import Epochs, Updater
+from hitachi_mrp.training.trainer import Updater
 from tests.builders import sentence
 from tests.networks import demo_codec, demo_corpus, loss_sums, network_for, only, tiny_network
 
@@ -80,7 +81,7 @@ def test_losses(task):
     assert loss_sums(network, examples) == pytest.approx(dict(apart), rel=1e-4)
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
+@pytest.mark.parametrize("task", task_settings())
 def test_a_batch_that_is_split_gives_the_same_gradient_to_every_weight(task, monkeypatch):
     examples = [only(FIRST, "dm", "eds"), only(SECOND, "ucca", "amr"), *demo_corpus().train[2:6], REENTRANT]
     whole_loss, whole = gradient_of(task, examples)

@@ -6,8 +6,8 @@ import pytest
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.amr.entity_feature import fit_recogniser, predicted_labels
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import frameworks_of
 from hitachi_mrp.graphs import penman
+from hitachi_mrp.registry import frameworks_of
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import load_network, save_network

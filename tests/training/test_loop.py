@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json
-from hitachi_mrp.settings import TASK_SETTINGS
-from hitachi_mrp.training import loop
+from hitachi_mrp.training import trainer
 from hitachi_mrp.training.checkpoint import load_network, save_network
-from hitachi_mrp.training.loop import Training
 from hitachi_mrp.training.stopping import JOINT
+from hitachi_mrp.training.trainer import Training
 from tests.networks import (
     NO_DROPOUT,
     NO_FEATURES,
@@ -46,7 +46,7 @@ def scripted(monkeypatch, tmp_path):
             validate.discarded = {}
             return validate
 
-        monkeypatch.setattr(loop, "Validation", validation)
+        monkeypatch.setattr(trainer, "Validation", validation)
         return train(tmp_path, tiny_settings("sdp", epochs=len(dm), **changes)), weights
 
     return run
@@ -68,7 +68,7 @@ def test_the_same_seed_gives_the_same_weights_and_another_does_not(task, criteri
     assert not same_weights(first, other)
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
+@pytest.mark.parametrize("task", task_settings())
 def test_the_loss_falls(task, tmp_path):
     log = train(tmp_path, tiny_settings(task, **NO_DROPOUT, learning_rate=0.03, epochs=6, batch_size=8))
     assert log["curve"][-1]["loss"] < 0.95 * log["curve"][0]["loss"]
@@ -140,7 +140,7 @@ def test_a_nan_stops_training_with_a_clear_error_and_no_model(tmp_path):
 
 
 def test_a_validation_loss_that_is_nan_is_never_kept_as_the_best(tmp_path, monkeypatch):
-    monkeypatch.setattr(loop.Validation, "_losses", lambda _: {"amr": np.nan})
+    monkeypatch.setattr(trainer.Validation, "_losses", lambda _: {"amr": np.nan})
     with pytest.raises(UserError, match=r"^training diverged in epoch 1: the validation loss is not finite$"):
         train(tmp_path / "run", tiny_settings("amr"))
 

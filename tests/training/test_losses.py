@@ -4,9 +4,9 @@ from math import log
 
 import pytest
 
-from hitachi_mrp.training.losses import objective
-from hitachi_mrp.training.recipe import Recipe
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.training.multitask import objective
+from hitachi_mrp.training.trainer import Updater
 from tests.builders import sentence
 from tests.networks import demo_codec, demo_corpus, demo_example, loss_sums, only, tiny_network, zeroed
 

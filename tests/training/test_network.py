@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import frameworks_of
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.settings import TASK_SETTINGS
+from hitachi_mrp.registry import frameworks_of
 from hitachi_mrp.training.network import Network
 from tests.networks import NO_DROPOUT, NO_FEATURES, demo_corpus, loss_sums, only, tiny_network, tiny_settings
 
@@ -29,7 +29,7 @@ def untrained(task, examples):
 
 @pytest.mark.parametrize("rate", NO_DROPOUT)
 def test_each_dropout_reaches_its_own_terms_in_training_only(rate):
-    task = "multitask" if rate in TASK_SETTINGS["multitask"].model_fields else "eds"
+    task = "multitask" if rate in task_settings()["multitask"].model_fields else "eds"
     plain, network = loss_sums(tiny_network(task), EXAMPLES), tiny_network(task, **{rate: 0.5})
     assert loss_sums(network, EXAMPLES) == plain
     np.random.seed(0)

@@ -6,25 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.tasks import is_decoding, task_settings
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.amr.generator import COPY_NODE, COPY_TOKEN
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import frameworks_of
 from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.frameworks.sdp.dm_frames import FrameLexicon
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.parsing.model_folder import save_model
-from hitachi_mrp.settings import DECODING, TASK_SETTINGS
+from hitachi_mrp.registry import frameworks_of
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import load_network, save_network
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.losses import term_weights
+from hitachi_mrp.training.multitask import term_weights
 from hitachi_mrp.training.network import Network, fit_codec
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Updater
 from tests.builders import sentence
 from tests.frameworks import amr_builders
 from tests.networks import (
@@ -51,9 +51,9 @@ FEATURES = {
 }
 PARTS = {
     task: [key for key, field in kind.model_fields.items() if field.default is True]
-    for task, kind in TASK_SETTINGS.items()
+    for task, kind in task_settings().items()
 }
-TRAINED = [key for key in PARTS["multitask"] if key not in DECODING]
+TRAINED = [key for key in PARTS["multitask"] if not is_decoding(key)]
 
 
 def off(*switches):
@@ -230,7 +230,7 @@ def test_a_network_saved_without_the_switches_decodes_without_a_part(
         loaded = load_network(tmp_path / "model" / framework / "01")
         return Ensemble(framework, [loaded], well_formed).parse(sentences, parsed)
 
-    assert switch in DECODING
+    assert is_decoding(switch)
     assert parse({}) == Ensemble(framework, [network], well_formed).parse(sentences, parsed)
     assert parse(off(switch)) != parse({})
 

@@ -3,17 +3,18 @@
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json
 from hitachi_mrp.nn import onednn, products
 from hitachi_mrp.parsing.model_folder import save_model
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training import network as network_module
 from hitachi_mrp.training.checkpoint import load_frozen, read_description, save_network
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Updater
 from tests.networks import demo_corpus, tiny_network
 from tests.precision import needs_onednn, use_bfloat16
 from tests.pretrained import write_tiny_bert, write_tiny_elmo
@@ -42,7 +43,7 @@ def test_mixed_is_the_default_and_one_line_turns_it_off():
     assert Recipe.resolve([Overlay(precision="float32"), Overlay(seed=2)]).features.precision == "float32"
 
 
-@pytest.mark.parametrize("task", TASK_SETTINGS)
+@pytest.mark.parametrize("task", task_settings())
 def test_bfloat16_gives_nearly_the_same_gradient(task, monkeypatch):
     use_bfloat16(monkeypatch)
     gradients = []

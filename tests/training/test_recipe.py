@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
+from hitachi_mrp.config.tasks import fixes_a_shape, task_settings
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.settings import TASK_SETTINGS, fixes_a_shape
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
 
 # Typed from the paper's text, apart from resources/paper/.
 EMBEDDINGS = {
@@ -205,7 +205,7 @@ def test_small_still_searches(corpus, task):
 def test_every_run_on_the_sample_gets_300_updates():
     recipe = Recipe.resolve(presets("small", "sample"))
     runs = [recipe.untuned(*run) for run in [*CHOSEN_FOR, ("eds",), ("multitask",)]]
-    runs += [recipe.fine_tuning(task) for task in TASK_SETTINGS if task != "multitask"]
+    runs += [recipe.fine_tuning(task) for task in task_settings() if task != "multitask"]
     for run in [*runs, *(trial for task in SEARCHED for trial in trials(recipe, task))]:
         assert 300 <= run.min_updates <= run.epochs * -(-73 // run.batch_size)
 

@@ -12,12 +12,13 @@ from dataclasses import replace
 
 import pytest
 
+from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json
-from hitachi_mrp.settings import TASK_SETTINGS, FeatureSources
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import save_network
-from hitachi_mrp.training.loop import Training
+from hitachi_mrp.training.trainer import Training
 from tests.networks import NO_FEATURES, demo_corpus, tiny_network, tiny_settings
 from tests.pretrained import write_tiny_glove
 
@@ -126,7 +127,7 @@ def calls_in_an_epoch(place, run):
 
 @pytest.mark.parametrize(
     ("task", "seed"),
-    [("multitask", 0), *(pytest.param(task, task, marks=pytest.mark.slow) for task in TASK_SETTINGS)],
+    [("multitask", 0), *(pytest.param(task, task, marks=pytest.mark.slow) for task in task_settings())],
 )
 def test_sigkill_at_a_seeded_point_of_each_later_epoch(task, seed, tmp_path):
     run, points = training(task), random.Random(seed)

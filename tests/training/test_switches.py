@@ -5,26 +5,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
+from hitachi_mrp.config.tasks import is_decoding
 from hitachi_mrp.files import read_json
 from hitachi_mrp.frameworks.amr.generator import NodeSequence
 from hitachi_mrp.frameworks.codec import Lexicons
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.frameworks.ucca.counter import MOST_AT_A_TOKEN
 from hitachi_mrp.frameworks.ucca.tree import decode_tree
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.improved.data import training_examples
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.nn.packing import Packing
-from hitachi_mrp.settings import DECODING
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.text.sentence import Example
-from hitachi_mrp.training.augmentation import training_examples
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.loop import Training
 from hitachi_mrp.training.network import fit_codec
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
 from hitachi_mrp.training.stopping import Validation
-from hitachi_mrp.training.updater import Updater
+from hitachi_mrp.training.trainer import Training, Updater
 from tests.builders import sentence
 from tests.networks import (
     NO_FEATURES,
@@ -78,7 +77,7 @@ def test_a_decoding_switch_reaches_the_parse(name, switch):
         if name == "dm":
             zeroed(network.heads[name].edges)  # every arc is then at the threshold, and none above it
         graphs.append(Ensemble(name, [network]).parse(SENTENCES, parsed))
-    assert set(switch) <= DECODING and graphs[0] != graphs[1]
+    assert all(map(is_decoding, switch)) and graphs[0] != graphs[1]
 
 
 def test_grammar_labels_reach_the_decoded_graph():

@@ -14,12 +14,13 @@ from hitachi_mrp.frameworks.amr.entities import Mention, anonymised_concept, res
 from hitachi_mrp.frameworks.amr.preprocess import Preprocessed, Preprocessing
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
 from hitachi_mrp.frameworks.amr.senses import restore_senses, usual_senses
+from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant
 from hitachi_mrp.frameworks.arcs import LabelProbabilities
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.settings import AmrHeadSettings, Settings
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example, Sentence
 
 EMPTY_CONCEPT = "amr-empty"  # AMR's own concept for a sentence that says nothing
@@ -56,7 +57,7 @@ class AmrCodec(Codec[AmrTargets]):
     preprocessing: Preprocessing = Preprocessing()
 
     @classmethod
-    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         assert isinstance(settings, AmrHeadSettings)
         preprocessing = Preprocessing(**settings.model_dump(include=set(Preprocessing.model_fields)))
         return cls.fit(

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from hitachi_mrp.encoder.model import Encoded, Encoder
+from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings
 from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention, softmax_in_place
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.decoder import AttentionalDecoder
 from hitachi_mrp.nn.layers import Linear
 from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
-from hitachi_mrp.settings import AmrHeadSettings
 from hitachi_mrp.text.sentence import Sentence, Token
 
 GENERATE, COPY_TOKEN, COPY_NODE = range(3)

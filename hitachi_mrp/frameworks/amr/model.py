@@ -8,14 +8,14 @@ from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.amr.beam import beam_search
 from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores, AmrTargets
 from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence, PointerGenerator, coverage_loss
+from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings, AmrSettings
 from hitachi_mrp.frameworks.arcs import Arcs
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
-from hitachi_mrp.frameworks.head import Head, on_host
+from hitachi_mrp.frameworks.head import Framework, Head, on_host
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import Array, F, Variable
 from hitachi_mrp.nn.layers import dropout
 from hitachi_mrp.nn.packing import Packing, take_rows
-from hitachi_mrp.settings import AmrHeadSettings
 
 
 class AmrHead(Head):
@@ -94,3 +94,6 @@ class AmrHead(Head):
 def _arcs(targets: AmrTargets) -> Arcs:
     pairs = tuple((parent, child) for child, parent in enumerate(targets.parents) if parent >= 0)
     return Arcs(len(targets.labels), pairs, targets.edge_labels[1:])
+
+
+AMR = Framework("amr", "AMR", AmrSettings, AmrCodec, AmrHead, multitask=True)

@@ -8,14 +8,14 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
-from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
+from hitachi_mrp.frameworks.eds.settings import EdsSettings
+from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.well_formed import decode_eds
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
-from hitachi_mrp.settings import EdsSettings
 from hitachi_mrp.text.sentence import Sentence
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
@@ -83,3 +83,6 @@ class EdsHead(Head):
         return AnchorScores(ids, owners, tokens)(
             self.embedding.W, layer.W_input, layer.W_hidden, layer.b, keys
         )
+
+
+EDS = Framework("eds", "EDS", EdsSettings, EdsCodec, EdsHead, builds_on="dm")

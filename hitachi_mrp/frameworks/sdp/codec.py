@@ -15,8 +15,9 @@ from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS, FrameLexicon
 from hitachi_mrp.frameworks.sdp.dm_labels import GrammarLabels
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align, align_usable
 from hitachi_mrp.frameworks.sdp.psd_frames import ValencyLexicon
+from hitachi_mrp.frameworks.sdp.settings import SdpHeadSettings
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.settings import SdpHeadSettings, Settings, Strict
+from hitachi_mrp.settings import CommonSettings, Strict
 from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 
@@ -103,7 +104,7 @@ class DmCodec(SdpCodec):
     labels: GrammarLabels | None = None
 
     @classmethod
-    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         codec = cls.fit(examples, lexicons)
         if isinstance(settings, SdpHeadSettings) and settings.grammar_labels:
             codec.labels = GrammarLabels.collect(align_usable(examples, cls.framework))

@@ -8,14 +8,15 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
-from hitachi_mrp.frameworks.head import Head, cross_entropy, on_host
+from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
 from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
+from hitachi_mrp.frameworks.sdp.settings import SdpHeadSettings, SdpSettings
 from hitachi_mrp.frameworks.well_formed import decode_sdp
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Linear, Mlp, dropout
-from hitachi_mrp.settings import SdpHeadSettings
+from hitachi_mrp.scoring.framework_metrics import labeled_dependencies
 from hitachi_mrp.text.sentence import Sentence
 
 
@@ -85,3 +86,9 @@ class DmHead(SdpHead):
     def _frame_scores(self, states: Variable) -> tuple[Variable, Variable]:
         arguments = self.argument_output(self.argument_mlp(states))
         return self.type_output(self.type_mlp(states)), arguments.reshape(len(states) * ARGUMENT_SLOTS, -1)
+
+
+DM = Framework("dm", "DM", SdpSettings, DmCodec, DmHead, labeled_dependencies, ensembles=True, multitask=True)
+PSD = Framework(
+    "psd", "PSD", SdpSettings, PsdCodec, SdpHead, labeled_dependencies, ensembles=True, multitask=True
+)

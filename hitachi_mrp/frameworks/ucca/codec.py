@@ -10,8 +10,9 @@ from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.ucca.postprocess import LabelledArc, build_graph
 from hitachi_mrp.frameworks.ucca.preprocess import COMPOUND, interleave, serialise
+from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.settings import Settings, UccaHeadSettings
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example, Sentence
 
 
@@ -35,7 +36,7 @@ class UccaCodec(Codec[UccaTargets]):
     edge_labels: list[str]  # CT unless it is off, and then the categories of primary and remote edges alike
 
     @classmethod
-    def fit_for(cls, settings: Settings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
         assert isinstance(settings, UccaHeadSettings)
         return cls.fit(examples, lexicons, settings.ct_edges)
 

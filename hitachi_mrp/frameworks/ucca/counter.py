@@ -11,10 +11,10 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded
 from hitachi_mrp.frameworks.arcs import IGNORED
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
+from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings
 from hitachi_mrp.nn.backend import F, Variable, chainer
 from hitachi_mrp.nn.layers import Embedding, Linear, Mlp
 from hitachi_mrp.nn.packing import take_rows
-from hitachi_mrp.settings import UccaHeadSettings
 
 MOST_AT_A_TOKEN = 7
 

@@ -8,18 +8,19 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
-from hitachi_mrp.frameworks.head import Head
+from hitachi_mrp.frameworks.head import Framework, Head
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
 from hitachi_mrp.frameworks.ucca.counter import NonTerminalCounter
 from hitachi_mrp.frameworks.ucca.pointer import PointerNetwork
 from hitachi_mrp.frameworks.ucca.preprocess import interleave
+from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings, UccaSettings
 from hitachi_mrp.frameworks.ucca.tree import decode_tree
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Mlp, dropout, positional_encoding
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
-from hitachi_mrp.settings import UccaHeadSettings
+from hitachi_mrp.scoring.framework_metrics import labeled_yields
 from hitachi_mrp.text.sentence import Sentence
 
 
@@ -96,3 +97,8 @@ class UccaHead(Head):
         if self.settings.order_lstm:
             states, _ = self.order(states, packing)
         return dropout(states, self.settings.biaffine_dropout), packing
+
+
+UCCA = Framework(
+    "ucca", "UCCA", UccaSettings, UccaCodec, UccaHead, labeled_yields, ensembles=True, multitask=True
+)

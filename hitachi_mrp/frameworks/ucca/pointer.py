@@ -7,11 +7,11 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded
 from hitachi_mrp.frameworks.arcs import ROOT
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
+from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings
 from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
-from hitachi_mrp.settings import UccaHeadSettings
 
 MOST_POINTERS_PER_TOKEN = 2  # ends a decoder that never points at <ROOT>
 

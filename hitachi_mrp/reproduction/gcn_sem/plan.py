@@ -1,5 +1,6 @@
 """Section 4: for each corpus an ELMo and a tagger, and for the first the two systems to compare with."""
 
+from hitachi_mrp.config.search import derive_seed
 from hitachi_mrp.corpora.semeval import SOURCES
 from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.reproduction.gcn_sem import places
@@ -16,7 +17,6 @@ from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.workflow.execution import scale_of
 from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
-from hitachi_mrp.training.search import derive_seed
 
 
 class GcnSemPlan(JobGraph):

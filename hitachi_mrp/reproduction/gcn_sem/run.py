@@ -26,7 +26,7 @@ from hitachi_mrp.reproduction.recording import require_recordable
 from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
 from hitachi_mrp.reproduction.workflow.runner import Runner
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 
 
 class GcnSemRun(Runner):

@@ -21,7 +21,8 @@ from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.settings import FeatureSources, Strict
-from hitachi_mrp.training.loop import LOG, Report
+from hitachi_mrp.training.loop import Report
+from hitachi_mrp.training.state import LOG
 
 
 class BuildSemeval(Strict):

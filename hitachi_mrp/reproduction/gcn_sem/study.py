@@ -5,15 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.downloads import Ingredients
 from hitachi_mrp.corpora.semeval import SOURCES, conversion
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.gcn_sem.settings import SIZES, GcnSemSettings
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN
-from hitachi_mrp.settings import Settings
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
 
 SEMEVAL, DEMO = "semeval", "demo"
 QUICK_SENTENCES = 400  # of each part
@@ -79,7 +79,9 @@ class Study:
 def hitachi_settings(size: str) -> Settings:
     """Of the Hitachi UCCA parser that GCN-Sem is compared with."""
     sizes = SIZES[1 : SIZES.index(size) + 1]
-    changes = [Overlay(ucca=read_resource("gcn_sem/hitachi.yaml")[size]) for size in sizes]
+    changes = [
+        Overlay.model_validate({"ucca": read_resource("gcn_sem/hitachi.yaml")[size]}) for size in sizes
+    ]
     return Recipe.resolve([*presets("small", "open"), *changes] if changes else []).untuned("ucca")
 
 

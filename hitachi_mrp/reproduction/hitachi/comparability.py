@@ -7,6 +7,8 @@ from math import isclose
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.search import Range
 from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.bert import Bert
@@ -17,8 +19,6 @@ from hitachi_mrp.reproduction.hitachi.experiment import ROWS, Experiment
 from hitachi_mrp.reproduction.report.comparison import Comparability
 from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.settings import Strict
-from hitachi_mrp.training.recipe import Recipe
-from hitachi_mrp.training.search import Range
 
 # The task's release, as its organisers describe it.
 TRAINING_GRAPHS = {"dm": 35_656, "psd": 35_656, "eds": 35_656, "ucca": 6_572, "amr": 56_240}

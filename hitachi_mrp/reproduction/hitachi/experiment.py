@@ -5,14 +5,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
 from hitachi_mrp.corpora import DEFAULT, MRP2019
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.reproduction.hitachi import licensed
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
 
 VARIANTS = {
     "sfl": "SFL",

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.downloads import fetch, source
@@ -14,8 +16,6 @@ from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.text.spacy_models import tagger_folder
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 
 # In the data folder, these need no settings file.
 _USUAL_NAMES = {"glove": "glove.840B.300d.txt", "elmo": "elmo", "czengvallex": "vallex_en.xml"}

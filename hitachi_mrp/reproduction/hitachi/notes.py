@@ -6,11 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.tasks import MultiTaskSettings
 from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import Contents, own_test
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.improved.settings import ImprovedSdpSettings
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
 from hitachi_mrp.reproduction.hitachi.published import (
     CHARGED_FRAMES,
@@ -22,8 +26,6 @@ from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
 from hitachi_mrp.reproduction.hitachi.results import Table3
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
-from hitachi_mrp.settings import MultiTaskSettings, SdpSettings
-from hitachi_mrp.training.recipe import Recipe
 
 _TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
 
@@ -170,7 +172,7 @@ def _size(experiment: Experiment) -> str:
 
 def _repeats(recipe: Recipe) -> list[str]:
     sdp, multitask = recipe.untuned("sdp", "psd"), recipe.untuned("multitask")
-    assert isinstance(sdp, SdpSettings) and isinstance(multitask, MultiTaskSettings)
+    assert isinstance(sdp, ImprovedSdpSettings) and isinstance(multitask, MultiTaskSettings)
     repeats = {
         "each PSD sentence {} times in training DM with PSD": sdp.psd_repeats,
         "each PSD sentence {} times in multi-task training": multitask.psd_repeats,

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from hitachi_mrp.config.search import derive_seed
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.store import CONTENTS
-from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction.hitachi.cells import FillCell
 from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, Experiment, uses_bert
 from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Train
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import scale_of
 from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
-from hitachi_mrp.settings import FeatureSources, Settings
-from hitachi_mrp.training.search import derive_seed
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.stopping import JOINT
 
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from hitachi_mrp.corpora.store import Contents, CorpusStore
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
-from hitachi_mrp.frameworks.registry import foundations_of
-from hitachi_mrp.frameworks.sdp.baseline import tag_baseline
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.improved.baseline import tag_baseline
+from hitachi_mrp.registry import foundations_of
 from hitachi_mrp.reproduction.hitachi.selection import Outcome
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.text.sentence import Example

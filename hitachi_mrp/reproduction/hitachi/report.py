@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import read_json, write_text
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS

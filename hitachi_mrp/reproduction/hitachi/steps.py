@@ -7,13 +7,14 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import write_json
-from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import select_device
+from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction.gcn_sem.steps import (
     BuildSemeval,
     ConvertBack,
@@ -25,8 +26,9 @@ from hitachi_mrp.reproduction.hitachi import references
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.hitachi.cells import FillCell
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.settings import FeatureSources, Settings, Strict
-from hitachi_mrp.training.loop import METHOD, Report, Training
+from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.training.loop import Report
+from hitachi_mrp.training.trainer import METHOD, Training
 
 
 class BuildCorpus(Strict):

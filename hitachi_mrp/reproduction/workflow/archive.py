@@ -25,7 +25,7 @@ from hitachi_mrp.reproduction.upgrade import is_of_step
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.identity import Identity
 from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 
 _MODEL = "model"  # in the archive: a cell's part of its variant's model folder
 

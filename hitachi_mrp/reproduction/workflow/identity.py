@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from hitachi_mrp.code_digests import Code, changed_files, code_of_class, digest_of_code
 from hitachi_mrp.digests import digest_of
-from hitachi_mrp.frameworks.registry import folders_of, frameworks_of
+from hitachi_mrp.registry import folders_of, frameworks_of
 from hitachi_mrp.reproduction.gcn_sem.steps import ParseSets
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
 from hitachi_mrp.reproduction.hitachi.cells import FillCell

@@ -24,7 +24,7 @@ from hitachi_mrp.reproduction.workflow.failure import ERROR
 from hitachi_mrp.reproduction.workflow.identity import Identity, code_of_step
 from hitachi_mrp.reproduction.workflow.machine import blas_kernel, commit, hardware, peak_megabytes
 from hitachi_mrp.settings import Strict
-from hitachi_mrp.training.loop import LOG
+from hitachi_mrp.training.state import LOG
 from hitachi_mrp.workers import available_cores
 
 

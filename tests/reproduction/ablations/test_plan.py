@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.steps import Train, describe
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 
 
 def experiment(**changes):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.mrp import read_mrp
@@ -15,8 +17,6 @@ from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow import worker as job
 from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.scoring.mrp import score_mrp
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 from tests.reproduction.users import User, jobs_done, stamps
 

@@ -12,6 +12,8 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 from hitachi_mrp.cli.main import app
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.errors import UserError
@@ -29,8 +31,6 @@ from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.scoring.score import Counts
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 from tests.pretrained import write_tiny_elmo
 from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
 

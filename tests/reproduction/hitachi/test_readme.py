@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.files import PACKAGE, read_json, read_text, write_json, write_text
 from hitachi_mrp.reproduction.hitachi.readme import DEFAULT_RUN, FIGURE, README, generated
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe
 
 CHECKOUT = PACKAGE.parent
 

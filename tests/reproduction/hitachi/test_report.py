@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.files import PACKAGE, read_json, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
@@ -17,7 +18,6 @@ from hitachi_mrp.reproduction.hitachi.documents import tables
 from hitachi_mrp.reproduction.hitachi.report import write_report
 from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.report.sections import written_deviations
-from hitachi_mrp.training.recipe import Recipe
 
 RECORDED = PACKAGE.parent / "results" / "open"
 

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.recipe import Recipe, presets
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.corpora.demo import demo_examples
@@ -23,9 +25,7 @@ from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.checkpoint import read_description
-from hitachi_mrp.training.loop import LOG
-from hitachi_mrp.training.overlay import Overlay
-from hitachi_mrp.training.recipe import Recipe, presets
+from hitachi_mrp.training.state import LOG
 
 OPEN = Experiment.prepare("open", "small", None, download=False)
 REPORT = {

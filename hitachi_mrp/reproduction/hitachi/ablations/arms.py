@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from hitachi_mrp.config.tasks import Settings, is_decoding, keys_of
 from hitachi_mrp.digests import digest_of
 from hitachi_mrp.errors import first_problem
-from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
+from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
 from hitachi_mrp.reproduction.hitachi.ablations.declaration import Arm
 from hitachi_mrp.reproduction.hitachi.ablations.results import ScoredOn
@@ -16,8 +17,7 @@ from hitachi_mrp.reproduction.hitachi.plan import Trainings
 from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Job
-from hitachi_mrp.settings import DECODING, FeatureSources, Settings
-from hitachi_mrp.training.overlay import keys_of
+from hitachi_mrp.settings import FeatureSources
 
 SMALLEST_ENSEMBLE = 3  # with fewer, a vote has no majority
 _TITLES = {"glove": "GloVe", "elmo": "ELMo", "bert": "BERT"}
@@ -76,7 +76,7 @@ class Arms(Trainings):
         wanted = wanted | {key: value for key, value in arm.settings.items() if key in keys_of(task)}
         before, after = (each.model_dump(mode="json") for each in (base.settings, _with(base, wanted)))
         differing = {key: after[key] for key in sorted(after) if after[key] != before[key]}
-        training = {key: value for key, value in differing.items() if key not in DECODING}
+        training = {key: value for key, value in differing.items() if not is_decoding(key)}
         update: dict[str, Any] = {"settings": _with(base, training), "features": features}
         training |= {key: bool(source) for key, source in features if source != getattr(base.features, key)}
         if not arm.joint_training and frameworks_of(task) != [name]:
@@ -84,7 +84,7 @@ class Arms(Trainings):
             training[f"{name}_alone"] = True
         if training:
             update["name"] = f"ablated.{base.name}.{_tag(min(training), training)}"
-        decoding = {key: value for key, value in differing.items() if key in DECODING}
+        decoding = {key: value for key, value in differing.items() if is_decoding(key)}
         member = Member(training=self.train(base.model_copy(update=update)), decoding=decoding)
         return member, {*training, *decoding} or ({"multitask"} if base.features.bert else set())
 

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from hitachi_mrp.frameworks.registry import frameworks_of
-from hitachi_mrp.settings import fixes_a_shape
-from hitachi_mrp.training.recipe import Recipe
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.tasks import fixes_a_shape
+from hitachi_mrp.registry import frameworks_of
 
 
 class Corrections(NamedTuple):

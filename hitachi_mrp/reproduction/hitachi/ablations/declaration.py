@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
+from hitachi_mrp.config.tasks import fixes_a_shape, keys_of
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_yaml
-from hitachi_mrp.frameworks.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
 from hitachi_mrp.reproduction.hitachi.ablations.results import ScoredOn
-from hitachi_mrp.settings import Strict, fixes_a_shape
-from hitachi_mrp.training.overlay import keys_of
+from hitachi_mrp.settings import Strict
 
 BUILT_IN = RESOURCES / "ablations.yaml"
 

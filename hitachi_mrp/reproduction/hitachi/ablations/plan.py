@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.registry import REGISTRY
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.reproduction.hitachi.ablations.arms import (
     Arms,
     BadSettingError,

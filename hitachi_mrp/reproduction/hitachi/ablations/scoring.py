@@ -7,10 +7,10 @@ from hitachi_mrp.corpora.open.sources import is_derived_psd
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import write_text
-from hitachi_mrp.frameworks.registry import foundations_of
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
+from hitachi_mrp.registry import foundations_of
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, ScoredOn
 from hitachi_mrp.reproduction.hitachi.selection import Outcome
 from hitachi_mrp.reproduction.workflow import layout

@@ -8,22 +8,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.config.search import derive_seed
 from hitachi_mrp.corpora.corpus import SUPPLIED, Corpus, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, replacing_folder, require_writable, write_json, writing
-from hitachi_mrp.frameworks.registry import REGISTRY
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import load_frozen
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.loop import LOG, Report, Training
+from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.ranks import current_ranks
-from hitachi_mrp.training.recipe import Recipe
-from hitachi_mrp.training.search import derive_seed
-from hitachi_mrp.training.state import claimed
+from hitachi_mrp.training.state import LOG, claimed
+from hitachi_mrp.training.trainer import Training
 
 
 def check_free(folder: Path) -> None:

@@ -1,29 +1,31 @@
-"""A file of changes to the settings: a preset, or the user's own."""
+"""An overlay is a YAML file of changes to the settings: a preset, or the user's own."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import PositiveInt, ValidationError, field_validator
+from pydantic import ConfigDict, PositiveInt, ValidationError, field_validator, model_validator
 
+from hitachi_mrp.config import search
+from hitachi_mrp.config.tasks import fixes_a_shape, is_decoding, keys_of, only_for, task_settings
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_yaml
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
-from hitachi_mrp.settings import DECODING, FEATURES, ONLY_FOR, TASK_SETTINGS, Precision, Strict, fixes_a_shape
-from hitachi_mrp.training import search
+from hitachi_mrp.registry import REGISTRY, frameworks_of
+from hitachi_mrp.settings import FEATURES, Precision, Strict
 
 FILES = (*FEATURES, "czengvallex")
-_SECTIONS = {  # each with the tasks that it reaches
-    "all": list(TASK_SETTINGS),
-    **{task: [task] for task in TASK_SETTINGS},
-    "fine_tuning": [task for task in TASK_SETTINGS if task != "multitask"],
-}
 
 
 class Overlay(Strict):
-    """Changes to the settings. A section reaches the runs that it names; later sections win."""
+    """Changes to the settings. A section reaches the runs that it names; later sections win.
+
+    Beside the fields, each task has a section of its own name, such as `ucca`.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, dict[str, Any]]
 
     seed: int | None = None
     trials: dict[Literal["sdp", "ucca", "amr"], PositiveInt] = {}
@@ -33,20 +35,21 @@ class Overlay(Strict):
     bert: str | None = None
     precision: Precision | None = None
     all: dict[str, Any] = {}
-    sdp: dict[str, Any] = {}
-    eds: dict[str, Any] = {}
-    ucca: dict[str, Any] = {}
-    amr: dict[str, Any] = {}
-    multitask: dict[str, Any] = {}
     fine_tuning: dict[str, Any] = {}
     improved: dict[str, dict[str, Any] | None] | None = None  # by task or framework
     redwoods: list[str] = []
     czengvallex: str | None = None
     held_out: dict[Literal["sdp", "ucca", "amr"], tuple[PositiveInt, PositiveInt]] = {}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, written: dict[str, Any]) -> dict[str, Any]:
+        _check_keys(written)
+        return {key: value for key, value in written.items() if key in cls.model_fields or value != {}}
+
     @field_validator(*FILES, mode="before")
     @classmethod
-    def _can_be_off(cls, value: Any) -> Any:
+    def _can_be_off(cls, value: object) -> object:
         if _is_on(value):
             raise ValueError("it takes a path or a name, or `off`")
         return None if str(value).lower() in ("off", "no", "false") else value
@@ -62,22 +65,23 @@ class Overlay(Strict):
             raise UserError(f"{path}: {error}") from None
 
     @classmethod
-    def _parse(cls, written: Any) -> Self:
+    def _parse(cls, written: object) -> Self:
         if not isinstance(written, dict):
             raise UserError("settings are written as `key: value` lines")
-        for key in written:
-            if key not in cls.model_fields:
-                raise UserError(f"`{key}` is not one of the top-level keys: {', '.join(cls.model_fields)}")
+        _check_keys(written)
         # An empty section changes nothing, whereas an empty feature or row is turned off.
         overlay = cls.model_validate(
             {key: value for key, value in written.items() if value is not None or key in (*FILES, "improved")}
         )
-        for section in _SECTIONS:
-            for key, value in getattr(overlay, section).items():
+        for section in _sections():
+            for key, value in overlay.section(section).items():
                 _check_entry(section, key, value)
         for section, changes in (overlay.improved or {}).items():
             _check_improvements(section, changes or {})
         return overlay
+
+    def section(self, name: str) -> dict[str, Any]:
+        return getattr(self, name, {})
 
     def located(self, folder: Path, must_exist: bool = True) -> Self:
         """With its paths resolved from `folder`, since jobs run elsewhere."""
@@ -99,7 +103,7 @@ class Overlay(Strict):
         return self.model_copy(update=paths)
 
     def require_used(
-        self, path: Path | None, unused: Mapping[str, str], frameworks: Collection[str] = tuple(REGISTRY)
+        self, path: Path | None, unused: Mapping[str, str], frameworks: Collection[str] = REGISTRY.keys()
     ) -> None:
         """Refuse what a command would ignore.
 
@@ -113,7 +117,7 @@ class Overlay(Strict):
         for key, value in self:
             if key in unused and (value or (key == "improved" and value is not None)):
                 yield f"`{key}`", unused[key]
-        sections = [(f"`{name}`", name, getattr(self, name)) for name in _SECTIONS]
+        sections = [(f"`{name}`", name, self.section(name)) for name in _sections()]
         sections += [(f"`improved.{name}`", name, each or {}) for name, each in (self.improved or {}).items()]
         sections += [("`trials`", task, {task: count}) for task, count in self.trials.items()]
         for title, section, entries in sections:
@@ -126,12 +130,27 @@ class Overlay(Strict):
                         yield place, unused["multitask"]
                 elif section not in ("multitask", "fine_tuning"):
                     reached = [section] if section in REGISTRY else frameworks_of(section)
-                    for needed in (reached, [ONLY_FOR[key]] if key in ONLY_FOR else reached):
+                    for needed in (reached, [only] if (only := only_for(key)) else reached):
                         if not set(needed) & set(frameworks):
-                            yield place, f"no {' or '.join(needed).upper()} is trained"
+                            titles = (REGISTRY[name].title for name in needed)
+                            yield place, f"no {' or '.join(titles)} is trained"
 
 
-def _is_on(value: Any) -> bool:
+def _sections() -> dict[str, list[str]]:
+    """Each section, with the tasks that it reaches."""
+    tasks = list(task_settings())
+    fine_tuned = [task for task in tasks if task != "multitask"]
+    return {"all": tasks, **{task: [task] for task in tasks}, "fine_tuning": fine_tuned}
+
+
+def _check_keys(written: Collection[str]) -> None:
+    known = [*Overlay.model_fields, *task_settings()]
+    for key in written:
+        if key not in known:
+            raise UserError(f"`{key}` is not one of the top-level keys: {', '.join(known)}")
+
+
+def _is_on(value: object) -> bool:
     return str(value).lower() in ("on", "yes", "true")
 
 
@@ -146,14 +165,14 @@ def _check_improvements(section: str, changes: dict[str, Any]) -> None:
     for key, value in changes.items():
         if key not in keys_of(tasks[section]):
             raise UserError(f"`{section}` in `improved` has no setting `{key}`")
-        if key in DECODING and section in REGISTRY and ONLY_FOR.get(key, section) != section:
-            raise UserError(f"`{key}` in `improved` is a setting of `{ONLY_FOR[key]}`, not of `{section}`")
+        if is_decoding(key) and section in REGISTRY and only_for(key) not in (None, section):
+            raise UserError(f"`{key}` in `improved` is a setting of `{only_for(key)}`, not of `{section}`")
         if isinstance(value, dict):
             raise UserError(f"`improved` has no search, so `{key}` takes one value")
 
 
-def _check_entry(section: str, key: str, value: Any) -> None:
-    if not any(key in keys_of(task) for task in _SECTIONS[section]):
+def _check_entry(section: str, key: str, value: object) -> None:
+    if not any(key in keys_of(task) for task in _sections()[section]):
         raise UserError(f"`{section}` has no setting `{key}`")
     if section == "fine_tuning" and fixes_a_shape(key):
         raise UserError(f"fine-tuning takes `{key}` from `multitask`; set it there")
@@ -162,11 +181,7 @@ def _check_entry(section: str, key: str, value: Any) -> None:
             chosen = search.Range.model_validate(value).chosen
         except ValidationError as error:
             raise UserError(f"`{key}` in `{section}` is a bad range: {first_problem(error)}") from None
-        runs = [name for task in _SECTIONS[section] for name in (task, *frameworks_of(task))]
+        runs = [name for task in _sections()[section] for name in (task, *frameworks_of(task))]
         for name in chosen if isinstance(chosen, dict) else ():
             if name not in runs:
                 raise UserError(f"`{key}` in `{section}` is chosen for `{name}`, which is not among its runs")
-
-
-def keys_of(task: str) -> set[str]:
-    return set(TASK_SETTINGS[task].model_fields) - {"task"}

@@ -1,4 +1,4 @@
-"""Tables 4 and 5 with overlays on them: the settings of every training run in an experiment."""
+"""A recipe is Tables 4 and 5 with overlays on them: the settings of every training run in an experiment."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,13 +6,14 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
+from hitachi_mrp.config import search
+from hitachi_mrp.config.overlay import FILES, Overlay
+from hitachi_mrp.config.tasks import Settings, fixes_a_shape, is_decoding, keys_of, task_settings
 from hitachi_mrp.corpora.catalogue import Supplied
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import RESOURCES, read_resource
-from hitachi_mrp.frameworks.registry import REGISTRY, frameworks_of
-from hitachi_mrp.settings import DECODING, TASK_SETTINGS, FeatureSources, Settings, fixes_a_shape
-from hitachi_mrp.training import search
-from hitachi_mrp.training.overlay import FILES, Overlay, keys_of
+from hitachi_mrp.registry import REGISTRY, frameworks_of
+from hitachi_mrp.settings import FeatureSources
 
 
 def presets(size: str, corpus: str) -> list[Overlay]:
@@ -34,11 +35,7 @@ class Recipe:
     @classmethod
     def resolve(cls, overlays: Sequence[Overlay] = ()) -> Self:
         """The paper's values, changed by each overlay in turn."""
-        table4, table5 = read_resource("paper/table4.yaml"), read_resource("paper/table5.yaml")
-        spaces = {task: table4["common"] | table4[task] for task in ("sdp", "ucca", "amr")}
-        spaces["eds"] = _known_to("eds", search.chosen(table4["common"], "dm"))
-        spaces["multitask"] = table5["architecture"] | table5["multitask"]
-        fine_tuning = table5["fine_tuning"] | {"eds": dict(spaces["eds"])}
+        spaces, fine_tuning = _published_spaces()
         top_level: dict[str, Any] = {}
         trials: dict[str, int] = {}
         unstated = [Overlay.read(RESOURCES / "paper" / name) for name in ("text.yaml", "guesses.yaml")]
@@ -49,10 +46,10 @@ class Recipe:
             )
             trials |= {str(task): count for task, count in overlay.trials.items()}
             for task, space in spaces.items():
-                space |= _known_to(task, overlay.all) | getattr(overlay, task)
+                space |= _known_to(task, overlay.all) | overlay.section(task)
             for task, space in fine_tuning.items():
-                space |= _known_to(task, overlay.all | getattr(overlay, task) | overlay.fine_tuning)
-        multitask = _settings("multitask", search.chosen, spaces["multitask"], "multitask").model_dump()
+                space |= _known_to(task, overlay.all | overlay.section(task) | overlay.fine_tuning)
+        multitask = _settings("multitask", search.chosen(spaces["multitask"], "multitask")).model_dump()
         shapes = {key: value for key, value in multitask.items() if fixes_a_shape(key)}
         for task, space in fine_tuning.items():
             space |= _known_to(task, shapes)
@@ -76,22 +73,22 @@ class Recipe:
     def trial(self, task: str, number: int) -> Settings:
         if not self.random_search:
             return self.untuned(task, frameworks_of(task)[0])
-        return _settings(task, search.draw, self.spaces[task], search.derive_seed(self.seed, task, number))
+        return _settings(task, search.draw(self.spaces[task], search.derive_seed(self.seed, task, number)))
 
     def untuned(self, task: str, framework: str | None = None) -> Settings:
         """The settings of a single run, with the values that were chosen for `framework`."""
-        return _settings(task, search.chosen, self.spaces[task], framework or task)
+        return _settings(task, search.chosen(self.spaces[task], framework or task))
 
     def fine_tuning(self, task: str) -> Settings:
-        return _settings(task, search.chosen, self.fine_tuning_spaces[task], task)
+        return _settings(task, search.chosen(self.fine_tuning_spaces[task], task))
 
     def improvements(self, framework: str, *, decoding: bool) -> dict[str, Any]:
         """The changes in `improved`: those to decoding, or all the others."""
         changes = (self.improved or {}).get(framework, {})
-        return {key: value for key, value in changes.items() if (key in DECODING) == decoding}
+        return {key: value for key, value in changes.items() if is_decoding(key) == decoding}
 
     def improved_training(self, framework: str) -> Settings:
-        """Without the changes to decoding, so that trying one of those trains nothing again."""
+        """The improved settings without the changes to decoding, so that trying one trains nothing again."""
         return self._changed(framework, self.improvements(framework, decoding=False))
 
     def improved_decoding(self, framework: str) -> dict[str, Any]:
@@ -107,15 +104,28 @@ class Recipe:
 
     def _changed(self, framework: str, changes: dict[str, Any]) -> Settings:
         task = REGISTRY[framework].task
-        return _settings(task, search.chosen, self.spaces[task] | changes, framework)
+        return _settings(task, search.chosen(self.spaces[task] | changes, framework))
 
     def _check_single_runs(self) -> None:
-        """So that a bad value is met now, whichever variants are then run."""
+        """Refuse a bad value now, whichever variants are then run."""
         for name, framework in REGISTRY.items():
             self.untuned(framework.task, name)
             self.fine_tuning(framework.task)
             self.improved_decoding(name)
         self.untuned("multitask")
+
+
+def _published_spaces() -> tuple[dict[str, dict[str, Any]], dict[str, dict[str, Any]]]:
+    """Tables 4 and 5 by task: for the runs from random weights, and for fine-tuning.
+
+    A task that the tables lack, such as EDS, takes the encoder and the optimiser that Table 4 chose for DM.
+    """
+    table4, table5 = read_resource("paper/table4.yaml"), read_resource("paper/table5.yaml")
+    tasks, common = [framework.task for framework in REGISTRY.values()], table4["common"]
+    listed = {task: common | table4[task] for task in tasks if task in table4}
+    others = {task: _known_to(task, search.chosen(common, "dm")) for task in tasks if task not in table4}
+    spaces = listed | others | {"multitask": table5["architecture"] | table5["multitask"]}
+    return spaces, table5["fine_tuning"] | {task: dict(space) for task, space in others.items()}
 
 
 def _improvements(overlays: Sequence[Overlay]) -> dict[str, dict[str, Any]] | None:
@@ -135,8 +145,8 @@ def _known_to(task: str, values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key in keys_of(task)}
 
 
-def _settings(task: str, pick: Any, space: search.Space, by: object) -> Settings:
+def _settings(task: str, values: dict[str, Any]) -> Settings:
     try:
-        return TASK_SETTINGS[task](**pick(space, by))
+        return task_settings()[task](**values)
     except ValidationError as error:
         raise UserError(f"bad setting for {task}: {first_problem(error)}") from None

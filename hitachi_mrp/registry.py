@@ -1,0 +1,46 @@
+"""The supported frameworks. Training, ensembling and parsing know frameworks only from here.
+
+`graphs.graph.FRAMEWORKS` is another list: the five of MRP 2019, which are the columns of the paper's tables.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from hitachi_mrp.frameworks.amr.model import AMR
+from hitachi_mrp.frameworks.eds.model import EDS
+from hitachi_mrp.frameworks.head import Framework
+from hitachi_mrp.frameworks.sdp.model import DM, PSD
+from hitachi_mrp.frameworks.ucca.model import UCCA
+from hitachi_mrp.improved.settings import (
+    ImprovedAmrSettings,
+    ImprovedEdsSettings,
+    ImprovedSdpSettings,
+    ImprovedUccaSettings,
+)
+
+_FRAMEWORKS = [
+    replace(DM, settings=ImprovedSdpSettings),
+    replace(PSD, settings=ImprovedSdpSettings),
+    replace(EDS, settings=ImprovedEdsSettings),
+    replace(UCCA, settings=ImprovedUccaSettings),
+    replace(AMR, settings=ImprovedAmrSettings),
+]
+REGISTRY: dict[str, Framework] = {framework.name: framework for framework in _FRAMEWORKS}
+"""A framework comes after the one that it builds on."""
+
+
+def frameworks_of(task: str) -> list[str]:
+    """The frameworks that a task trains."""
+    if task == "multitask":
+        return [name for name, framework in REGISTRY.items() if framework.multitask]
+    return [name for name, framework in REGISTRY.items() if framework.task == task]
+
+
+def foundations_of(*frameworks: str) -> list[str]:
+    """The frameworks whose graphs these start from."""
+    return [base for name in frameworks if (base := REGISTRY[name].builds_on)]
+
+
+def folders_of(frameworks: Iterable[str]) -> set[str]:
+    """The folders of `frameworks/` with the code of these frameworks and of their foundations."""
+    return {REGISTRY[name].task for each in frameworks for name in (each, *foundations_of(each))}
