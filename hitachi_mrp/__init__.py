@@ -9,12 +9,42 @@ if TYPE_CHECKING:
 
 
 def load(
-    model: str | Path, frameworks: str | Sequence[str] | None = None, gpu: int | None = None
+    model: str | Path,
+    frameworks: str | Sequence[str] | None = None,
+    gpu: int | None = None,
+    *,
+    well_formed: bool = True,
 ) -> "TextParser":
-    """A parser for the frameworks of a model folder, or for some of them: `load(folder).parse(sentence)`."""
+    """Load a parser from a model folder, as in `load(folder).parse("Owls hunt.")`.
+
+    Args:
+        model: A model folder of either paper.
+        frameworks: The frameworks to parse into. The default is all that the model has.
+        gpu: The number of the GPU to run on. The default is the CPU.
+        well_formed: Whether decoding makes every graph valid. If false, it decodes as the paper does, and
+            as the tables do. GCN-Sem's graphs are valid either way.
+
+    Raises:
+        UserError: The folder is missing or damaged, or lacks one of the frameworks.
+    """
     # Chainer and spaCy take seconds to import.
     from hitachi_mrp.gcn_sem.text_parser import language_of, load_text_parser
     from hitachi_mrp.parsing.text_parser import TextParser
 
     folder, names = Path(model).expanduser(), [frameworks] if isinstance(frameworks, str) else frameworks
-    return (load_text_parser if language_of(folder) else TextParser.load)(folder, names, gpu)
+    if language_of(folder):
+        return load_text_parser(folder, names, gpu)
+    return TextParser.load(folder, names, gpu, well_formed)
+
+
+if TYPE_CHECKING:
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> str:
+        """`__version__` is looked up on first use, since `importlib.metadata` is slow to import."""
+        if name != "__version__":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib.metadata import version
+
+        return version("hitachi-mrp")

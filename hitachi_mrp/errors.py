@@ -8,15 +8,23 @@ if TYPE_CHECKING:
 
 
 class UserError(Exception):
-    """Bad input or settings."""
+    """The input or the settings are wrong."""
 
 
 class UnavailableError(UserError):
-    """Data, weights or a tool that could not be had."""
+    """Data, weights or a tool are unavailable."""
 
 
 class TryLaterError(UserError):
-    """A server is there, but limiting or failing. A rerun can succeed, so nothing should stand in."""
+    """A server is limiting requests, or failing. A rerun can succeed, so nothing should stand in."""
+
+
+def escaped(message: str) -> str:
+    """Show a message's control characters as escapes, so that a user's file cannot drive the terminal.
+
+    Line breaks and tabs stay, as a message may have several lines.
+    """
+    return "".join(each if each.isprintable() or each in "\n\t" else repr(each)[1:-1] for each in message)
 
 
 def first_problem(error: "ValidationError") -> str:

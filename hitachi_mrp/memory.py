@@ -45,7 +45,7 @@ def lack_of_memory(error: BaseException) -> OutOfMemoryError | None:
 
 
 def raise_lack_of_memory(error: BaseException) -> None:
-    """For a handler that would otherwise blame a file or a sentence, or go on without a library."""
+    """Raise a lack of memory as such, in a handler that would blame a file, a sentence or a library."""
     if shortage := lack_of_memory(error):
         raise shortage from None
 

@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from hitachi_mrp.errors import UserError
+from hitachi_mrp.errors import UserError, escaped
 from hitachi_mrp.memory import ADVICE, OutOfMemoryError, is_at_limit, lack_of_memory, process_limits
 
 KILLED = f"the process was killed, perhaps for lack of memory. {ADVICE}"
@@ -32,7 +32,10 @@ _PROBE = signal.SIGURG  # other programs ignore it
 
 
 def supervise(program: Callable[[], object]) -> None:
-    """Call it before any thread starts. SIGTERM interrupts the program as Ctrl-C does."""
+    """Run `program`, and end with one line if it fails in a way that the user can mend.
+
+    Call it before any thread starts. SIGTERM interrupts the program as Ctrl-C does.
+    """
     # A shell has its background jobs ignore Ctrl-C.
     stops = {signal.SIGTERM} | (
         {signal.SIGINT} if signal.getsignal(signal.SIGINT) != signal.SIG_IGN else set()
@@ -57,7 +60,7 @@ def supervise(program: Callable[[], object]) -> None:
         if shortage := lack_of_memory(error):
             sys.exit(f"error: {shortage}")
         if isinstance(error, UserError | OSError):
-            sys.exit(f"error: {error}")
+            sys.exit(escaped(f"error: {error}"))
         raise
 
 

@@ -76,7 +76,7 @@ def _control_groups(controller: str) -> Iterator[Path]:
 
 
 def _numbers(*files: Path) -> list[int]:
-    """Those in the files, or none if one is missing or sets no limit, which is written `max` or `-1`."""
+    """The numbers in the files, or none if a file is missing or sets no limit (`max` or `-1`)."""
     with suppress(OSError):
         words = [word for file in files for word in file.read_text().split()]
         if all(map(str.isdecimal, words)):

@@ -15,6 +15,7 @@ import yaml
 from hitachi_mrp.files import (
     PACKAGE,
     RESOURCES,
+    discard_drafts,
     read_resource,
     read_yaml,
     replacing,
@@ -82,6 +83,15 @@ def test_writers_of_one_path_take_turns(tmp_path):
     first, second = contents(tmp_path / "model")
     assert first == second
     assert list(tmp_path.iterdir()) == [tmp_path / "model"]
+
+
+def test_the_drafts_of_a_killed_training_run_of_an_earlier_release_are_discarded(tmp_path):
+    scratch = tmp_path / ".model.draft"
+    write_folder(scratch / "old", "old")
+    write_folder(scratch / "new", "new")
+    (scratch / "training.lock").touch()
+    discard_drafts(tmp_path / "model")
+    assert list(tmp_path.iterdir()) == [tmp_path / "model"] and contents(tmp_path / "model") == ["old"] * 2
 
 
 @pytest.mark.parametrize("name", ["lock", "old"])

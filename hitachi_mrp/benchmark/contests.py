@@ -34,7 +34,7 @@ _TRIAL_SENTENCES = 2
 
 
 def dm_beside_peers(workload: Workload) -> dict[str, float]:
-    """Ours starts from sentences and ends with graphs. The others are handed arrays, and give arrays."""
+    """Time DM. Our parser goes from sentences to graphs, and the peers only from arrays to arrays."""
     from hitachi_mrp.benchmark.peers import SuParDm
 
     warnings.filterwarnings("ignore", module="supar")
@@ -71,7 +71,7 @@ def dm_beside_peers(workload: Workload) -> dict[str, float]:
 
 
 def beside_transformers(workload: Workload, with_text: bool = True) -> dict[str, float]:
-    """BERT's features, and a trained model from raw text to all five graphs, on the same sentences."""
+    """Time BERT, and a trained model from raw text to all five graphs, on the same sentences."""
     from hitachi_mrp.benchmark.peers import TransformersBert
 
     device, examples = select_device(workload.gpu), workload.corpus.train
@@ -95,7 +95,7 @@ def beside_transformers(workload: Workload, with_text: bool = True) -> dict[str,
 
 
 def framework_alone(workload: Workload, name: str) -> dict[str, float]:
-    """It parses untrained, so the UCCA and AMR decoders often run on to their limits."""
+    """Time a framework. It parses untrained, so the UCCA and AMR decoders often reach their limits."""
     network, batches = _network(workload, name), workload.shuffled_batches
     parse = graph_parser(network, name, batches)
     speeds = _speeds({"parse": (parse, batches)}, sum(map(len, batches)), workload)
@@ -110,9 +110,10 @@ def framework_alone(workload: Workload, name: str) -> dict[str, float]:
 def graph_parser(
     network: Network, framework: str, batches: Sequence[Sequence[Example]]
 ) -> Callable[[Sequence[Example]], list[Graph]]:
-    """Untrained, DM and PSD would adopt no edge, and so score no label and build no node.
+    """Return a function that parses a batch with an untrained network.
 
-    So their edges are scored, and the gold ones then take the place of the result.
+    Untrained, DM and PSD would adopt no edge, and so score no label and build no node. So their edges are
+    scored, and the gold ones then take the place of the result.
     """
     network.freeze()
     ensemble, head = Ensemble(framework, [network]), network.heads[framework]

@@ -54,7 +54,7 @@ Stage = tuple[str, Callable[..., Any], tuple[Any, ...]]
 
 
 def check_gpu(run: Path, gpu: int | None, output: Path, announce: Callable[[str], None]) -> bool:
-    """Whether no stage failed. A file is written after each stage. Without `gpu`, it is a rehearsal."""
+    """Run the stages, saving the report after each, and return whether none failed. No `gpu` rehearses."""
     require_writable_output(output)
     deadline = time.monotonic() + SECONDS
     os.environ["HF_HUB_OFFLINE"] = "1"
@@ -161,7 +161,7 @@ def _tests(gpu: int | None, scratch: Path) -> dict[str, int]:
 
 
 def _epoch(store: CorpusStore, framework: str, gpu: int | None, folder: Path) -> dict[str, Any]:
-    """With validation, and without pretrained features. A rehearsal takes a few sentences."""
+    """Train and validate once, without pretrained features. A rehearsal takes a few sentences."""
     corpus = store.for_training(framework, also=foundations_of(framework))
     count = 16 if gpu is None else EPOCH_SENTENCES
     corpus = replace(corpus, train=corpus.train[:count], stopping=corpus.stopping[: count // 8])
@@ -173,7 +173,7 @@ def _epoch(store: CorpusStore, framework: str, gpu: int | None, folder: Path) ->
 
 
 def _workload(store: CorpusStore, gpu: int | None, scratch: Path) -> Workload:
-    """On the sentences that have all five graphs. Random word vectors cost what real ones do."""
+    """The workload of the sentences that have all five graphs. Its word vectors are random."""
     with_ucca = store.examples("train", "ucca", also=[name for name in FRAMEWORKS if name != "ucca"])
     examples = [each for each in with_ucca if len(each.graphs) == len(FRAMEWORKS)]
     words = sorted(

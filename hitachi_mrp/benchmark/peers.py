@@ -16,7 +16,7 @@ _BERT_BATCH = 16  # of sentences sorted by length
 
 
 class SuParDm:
-    """It has the sizes of `like`, but does less: it predicts no frames, and builds no graphs."""
+    """SuPar at the sizes of `like`. It does less: it predicts no frames, and builds no graphs."""
 
     def __init__(self, like: Network, device: str, bfloat16: bool = False) -> None:
         assert isinstance(like.settings, SdpSettings)
@@ -81,7 +81,7 @@ class SuParDm:
 
 
 class TransformersBert:
-    """Gives word pieces' vectors, and leaves out their averaging."""
+    """BERT in transformers. It gives the word pieces' vectors, and leaves out their averaging."""
 
     def __init__(self, name: str, device: str, bfloat16: bool = False) -> None:
         transformers.logging.set_verbosity_error()

@@ -114,7 +114,7 @@ def _fastest(ratio: Ratio, speeds: Mapping[str, float]) -> str:
     return max((name for name in ratio.theirs if name in speeds), key=speeds.__getitem__)
 
 
-def grids(result: dict[str, Any]) -> list[Table]:
+def result_tables(result: dict[str, Any]) -> list[Table]:
     speeds = result["sentences_per_second"]
 
     def rows(ratios: Mapping[str, Ratio]) -> list[list[str]]:

@@ -13,6 +13,7 @@ from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.parsing.own_model import OwnModel
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources, Precision
@@ -60,7 +61,7 @@ class Workload:
 
     @property
     def _examples(self) -> list[Example]:
-        return [example for example in self.corpus.train if len(example.graphs) == len(REGISTRY)]
+        return [example for example in self.corpus.train if example.graphs.keys() >= set(FRAMEWORKS)]
 
     def settings(self, framework: str) -> Settings:
         return self.recipe.untuned(REGISTRY[framework].task, framework)
@@ -85,7 +86,7 @@ class Workload:
         return folder
 
     def network(self, framework: str, precision: Precision = "mixed") -> Network:
-        """Untrained, with word vectors but without ELMo or BERT, whose features are read from a cache."""
+        """An untrained network with word vectors. It lacks ELMo and BERT, which training has cached."""
         np.random.seed(0)
         pretrained = Pretrained(FeatureSources(glove=self.recipe.features.glove, precision=precision))
         settings, lexicons = self.settings(framework), Lexicons(self.corpus.semi)

@@ -23,7 +23,7 @@ def benchmark(
     from rich.console import Console
 
     from hitachi_mrp import load
-    from hitachi_mrp.benchmark.run import grids, require_peers, run_benchmark
+    from hitachi_mrp.benchmark.run import require_peers, result_tables, run_benchmark
     from hitachi_mrp.benchmark.workload import Workload
     from hitachi_mrp.config.overlay import Overlay
     from hitachi_mrp.config.recipe import Recipe
@@ -42,8 +42,8 @@ def benchmark(
     if as_json:
         typer.echo(json.dumps(result, indent=1))
     else:
-        for grid in grids(result):
-            grid.print(Console())
+        for table in result_tables(result):
+            table.print(Console())
 
 
 def gpu_check(

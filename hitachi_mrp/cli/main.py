@@ -4,9 +4,11 @@ import gc
 import io
 import sys
 from functools import partial
+from typing import Annotated
 
 import typer
 
+import hitachi_mrp
 from hitachi_mrp.cli import reproduce
 from hitachi_mrp.cli.benchmark import benchmark, gpu_check
 from hitachi_mrp.cli.convert import convert
@@ -38,8 +40,19 @@ app.command()(gpu_check)
 app.command()(setup)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"hitachi-mrp {hitachi_mrp.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _collect_rarely(context: typer.Context) -> None:
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
     # Modules, models and graphs are millions of lasting objects, which the collector would keep searching.
     # Training keeps the default, so that no cycle holds a batch's arrays for long.
     if context.invoked_subcommand in ("parse", "score", "validate", "convert", "draw"):

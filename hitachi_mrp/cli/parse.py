@@ -3,40 +3,38 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from hitachi_mrp.cli.choices import Framework
+from hitachi_mrp.errors import UserError, escaped
 
 if TYPE_CHECKING:
     from hitachi_mrp.text.inputs import Request
 
 
-class InputFormat(StrEnum):
-    LINES = "lines"
-    TEXT = "text"
-    CONLLU = "conllu"
-    MRP = "mrp"
-
-
 def parse(
-    path: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, or - for standard input.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A file, which may be gzipped, or - for standard input.")
+    ],
     model: Annotated[
         Path, typer.Option(metavar="DIR", help="A model folder, such as a run's models/sfl, or GCN-Sem's.")
     ],
     framework: Annotated[
-        list[Framework] | None, typer.Option(help="Repeat it for several. Default: all that the model has.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Such as dm or amr. Repeat it for several. Default: all that the model has."
+        ),
     ] = None,
     source: Annotated[
-        InputFormat | None,
+        str | None,
         typer.Option(
             "--from",
-            help="`lines` is a sentence a line, and `text` is running text. "
-            "Default: CoNLL-U or MRP if the input is that, else lines.",
+            metavar="FORMAT",
+            help="`lines` is a sentence a line, `text` is running text, and any format of `convert` gives "
+            "the sentences of its graphs. Default: the format that the input shows, else lines.",
         ),
     ] = None,
     companion: Annotated[
@@ -56,9 +54,7 @@ def parse(
         ),
     ] = None,
 ) -> None:
-    """Parse plain text, CoNLL-U or the task's input.mrp, and write MRP."""
-    from hitachi_mrp.errors import UserError
-
+    """Parse text, CoNLL-U, the task's input.mrp or the sentences of any graph file, and write MRP."""
     if gpu is not None and jobs not in (None, 1):
         raise UserError("--jobs is for the CPU, and one process drives a GPU. Leave out --jobs or --gpu.")
 
@@ -76,7 +72,7 @@ def parse(
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
         if not first:
             raise UserError(f"{input_name(path)} has no sentences")
-        parser = _ChunkParser(model, [name.value for name in framework or []], gpu)
+        parser = _ChunkParser(model, framework or [], gpu)
         # The chunks are cut here, so that each sentence has the same batch for any number of jobs.
         with closing(ordered_map(parser, chunks(chain(first, requests)), jobs or 1)) as parsed:
             failed = _write_all(chain.from_iterable(parsed), input_name(path), write)
@@ -96,7 +92,10 @@ class _Encoded(NamedTuple):
 
 
 class _ChunkParser:
-    """It parses nothing as it loads, because the threads of BERT's library would not survive a fork."""
+    """A loaded model, as the function that each worker calls.
+
+    It parses nothing as it loads, because the threads of BERT's library would not survive a fork.
+    """
 
     def __init__(self, model: Path, frameworks: list[str], gpu: int | None) -> None:
         from hitachi_mrp import load
@@ -127,15 +126,13 @@ class _ChunkParser:
 
 def _write_all(results: Iterable[_Encoded], name: str, write: Callable[[str], object]) -> int:
     """Write the graphs, report the rest, and count the sentences that failed."""
-    from hitachi_mrp.errors import UserError
-
     notes, first_lines = Counter[str](), dict[str, int]()
     seen = defaultdict[str, set[str]](set)  # the ids, by framework
     parsed = failed = 0
     for result in results:
         write(result.mrp)
         for problem in result.problems:
-            typer.echo(f"error: {name}, line {result.line}: {problem}", err=True)
+            typer.echo(escaped(f"error: {name}, line {result.line}: {problem}"), err=True)
         is_new = all(result.id not in seen[framework] for framework in result.frameworks)
         repeated = [] if is_new else ["an earlier sentence has the same id, which MRP forbids"]
         for framework in result.frameworks:
@@ -146,7 +143,7 @@ def _write_all(results: Iterable[_Encoded], name: str, write: Callable[[str], ob
         parsed, failed = parsed + bool(result.mrp), failed + bool(result.problems)
     for note, count in notes.items():
         more = f" and {count - 1:,} more" if count > 1 else ""
-        typer.echo(f"note: {name}, line {first_lines[note]}{more}: {note}", err=True)
+        typer.echo(escaped(f"note: {name}, line {first_lines[note]}{more}: {note}"), err=True)
     if not parsed:  # which also keeps an earlier output file
         raise UserError(f"no sentence of {name} was parsed")
     if failed:

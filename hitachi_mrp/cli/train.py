@@ -168,13 +168,13 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
 
 
 def _summarise(logs: dict[str, Any], console: "Console") -> None:
-    from hitachi_mrp.training.curves import validation_figure
+    from hitachi_mrp.training.curves import validation_measure
 
     for run, log in logs.items():
         trial = run.partition(".")[2]
         for reason, count in log["discarded"].items():
             console.print(f"Discarded {count:,}: {reason}")
         for name, best in log["best"].items():
-            measure, value = validation_figure(name, best["value"])
+            measure, value = validation_measure(name, best["value"])
             kept = f"epoch {best['epoch']}" + (f" of trial {trial}" if trial else "")
             console.print(f"{name.upper()}: kept {kept}, with validation {measure} {value:.3f}")

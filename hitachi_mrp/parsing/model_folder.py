@@ -21,7 +21,7 @@ from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing, replacing_folder, write_json
+from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing_folder, write_json
 from hitachi_mrp.parsing.safe_loading import (
     CARD,
     Card,
@@ -79,10 +79,10 @@ def save_model(
         digests: dict[str, str] = {}
         for name, bundle in bundles.items():
             digests |= _bundle(pretrained.files(name), folder, bundle)
-        with replacing(folder / framework) as draft:
+        with replacing_folder(folder / framework) as draft:
             for rank, (checkpoint, description) in enumerate(zip(checkpoints, descriptions, strict=True), 1):
                 member = draft / f"{rank:02}"
-                member.mkdir(parents=True)
+                member.mkdir()
                 shutil.copyfile(checkpoint / "weights.h5", member / "weights.h5")
                 settings = description.settings.model_validate(
                     dict(description.settings) | dict(decoding or {})
@@ -107,7 +107,7 @@ def record_validation(folder: Path, framework: str, scores: Mapping[str, Any]) -
 
 
 def early_stopping_score(framework: str, best: Mapping[str, Any]) -> dict[str, Any]:
-    """For `record_validation`, from a training log's entry for the best epoch."""
+    """The scores for `record_validation`, from a training log's entry for the best epoch."""
     metric = REGISTRY[framework].stopping_metric
     score = {f"{metric.__name__}_f1": best["value"]} if metric else {"loss": -best["value"]}
     return {"early_stopping": score}
@@ -214,7 +214,7 @@ def members(folder: Path, framework: str) -> list[Path]:
 
 
 def bundled_features(folder: Path, member: Path) -> FeatureSources:
-    """Found by their fingerprints. A path that a model's file states is never followed."""
+    """Find a member's features by their fingerprints. A path that a model's file states is never followed."""
     sources, description = {}, read_description(member)
     for name, bundle in _bundle_names(description.fingerprints).items():
         if not _BUNDLE.fullmatch(bundle) or name not in description.features.by_name:

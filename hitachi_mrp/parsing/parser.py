@@ -20,6 +20,8 @@ from hitachi_mrp.training.ensemble import Ensemble
 
 
 class Parser:
+    """An ensemble for each framework, in the registry's order, so that EDS comes after DM."""
+
     def __init__(self, ensembles: Mapping[str, Ensemble]) -> None:
         self.ensembles = ensembles
 

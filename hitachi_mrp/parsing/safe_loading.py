@@ -1,4 +1,8 @@
-"""A model's `card.json`: where the model came from, and the digest of each file that it needs."""
+"""Safe loading: a model folder is checked to be whole, and to read nothing outside itself.
+
+A model's `card.json` says where it came from, and has the digest of each file that it needs. Links are
+refused, in the folder and inside HDF5 files, since a model may come from someone else.
+"""
 
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
@@ -16,6 +20,8 @@ CARD = "card.json"
 
 
 class Card(BaseModel):
+    """The contents of `card.json`."""
+
     package_version: str = Field(default_factory=lambda: version("hitachi-mrp"))
     training_data: dict[str, str]  # the terms of each treebank or file
     validation: dict[str, Any]  # scores, by the set that they are on
@@ -48,7 +54,7 @@ def check_card(folder: Path, name: str) -> Card:
 
 
 def check_digests(folder: Path, digests: Mapping[str, str]) -> None:
-    """A large file is read only the first time, and after it has changed."""
+    """Refuse a missing or changed file. A large one is read only the first time, and after a change."""
     for name in digests:
         check_present(folder, name)
     for name, digest in digests.items():
@@ -62,20 +68,12 @@ def check_present(folder: Path, name: str) -> None:
         raise incomplete(folder, name)
 
 
-def incomplete(folder: Path, name: str) -> UserError:
-    return UserError(f"{folder} is incomplete: it has no {name}. Copy the model again.")
-
-
-def damaged(folder: Path, problem: str) -> UserError:
-    return UserError(f"{folder} is damaged: {problem}. Copy the model again.")
-
-
 def check_confined(folder: Path, parts: Iterable[str]) -> None:
-    """The named parts of `folder` must hold only folders and plain files with their own data."""
+    """Refuse the named parts of `folder` unless they are folders and plain files with their own data."""
     for part in parts:
         check_no_link(folder, part)
         if (folder / part).exists():
-            _check(folder / part)
+            _check_tree(folder / part)
 
 
 def check_no_link(folder: Path, part: str) -> None:
@@ -89,11 +87,11 @@ def _refuse_link(path: Path) -> None:
         raise UserError(f"{path} is a symbolic link. A model folder must hold the files themselves (cp -rL).")
 
 
-def _check(path: Path) -> None:
+def _check_tree(path: Path) -> None:
     _refuse_link(path)
     if path.is_dir():
         for inner in sorted(path.iterdir()):
-            _check(inner)
+            _check_tree(inner)
     elif not path.is_file():
         raise UserError(f"{path} is not a plain file")
     elif h5py.is_hdf5(path):
@@ -118,3 +116,11 @@ def _check_hdf5(path: Path) -> None:
         raise UserError(f"cannot read {path}: {error}") from None
     if found is not None:
         raise UserError(f"{path} takes {found!r} from elsewhere, which a model may not do")
+
+
+def incomplete(folder: Path, name: str) -> UserError:
+    return UserError(f"{folder} is incomplete: it has no {name}. Copy the model again.")
+
+
+def damaged(folder: Path, problem: str) -> UserError:
+    return UserError(f"{folder} is damaged: {problem}. Copy the model again.")

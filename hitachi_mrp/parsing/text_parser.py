@@ -1,4 +1,4 @@
-"""From a user's text to well-formed graphs: tagging and parsing, in order, a bounded chunk at a time."""
+"""The parser of raw text: it tags and parses the sentences in order, a bounded chunk at a time."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,18 +7,19 @@ from typing import NamedTuple, Protocol, Self
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import one_line
-from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import check_model, held_frameworks
 from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.text.inputs import Request, line_request, read_requests
 from hitachi_mrp.text.lines import line_of
 from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.text.tagger import Tokenised, tag
 from hitachi_mrp.training.batches import TOKEN_BUDGET
 
-PAIR_BUDGET = 150_000  # of tokens within sentences; every pair gets a score for each label
+PAIR_BUDGET = 150_000  # pairs of tokens in a chunk, each of which gets a score for each label
 
 
 @dataclass
@@ -39,6 +40,8 @@ class SentenceParser(Protocol):
 
 
 class TextParser:
+    """The parser that `hitachi_mrp.load` returns. `frameworks` lists those that it parses into."""
+
     def __init__(
         self,
         parser: SentenceParser,
@@ -51,21 +54,30 @@ class TextParser:
 
         `language` is as for `token_spans`.
         """
-        self.frameworks = [name for name in FRAMEWORKS if name in frameworks]
+        self.frameworks = [name for name in REGISTRY if name in frameworks]
         self._parser, self._chosen, self._analyse, self._language = parser, chosen, analyse, language
 
     @classmethod
-    def load(cls, folder: Path, frameworks: Sequence[str] | None = None, gpu: int | None = None) -> Self:
-        if unknown := [name for name in frameworks or () if name not in FRAMEWORKS]:
-            raise UserError(f"the framework `{unknown[0]}` is none of {', '.join(FRAMEWORKS)}")
+    def load(
+        cls,
+        folder: Path,
+        frameworks: Sequence[str] | None = None,
+        gpu: int | None = None,
+        well_formed: bool = True,
+    ) -> Self:
+        """`hitachi_mrp.load` explains the arguments."""
+        if unknown := [name for name in frameworks or () if name not in REGISTRY]:
+            raise UserError(f"the framework `{unknown[0]}` is none of {', '.join(REGISTRY)}")
         device = select_device(gpu)
         check_model(folder, [])
         if not (names := frameworks or held_frameworks(folder)):
             raise UserError(f"{folder} holds no model")
-        return cls(Parser.load(folder, names, device=device, well_formed=True), names, bool(frameworks))
+        return cls(
+            Parser.load(folder, names, device=device, well_formed=well_formed), names, bool(frameworks)
+        )
 
     def parse(self, sentence: str, id: str = "1") -> dict[str, Graph]:
-        """One sentence's graphs, by framework."""
+        """Parse one sentence, and return its graphs by framework. A bad sentence raises `UserError`."""
         if not isinstance(sentence, str):
             raise TypeError("parse takes one sentence as a string; parse_many takes several")
         [result] = self.results([line_request(line_of(1, sentence), id, self._language)])
@@ -74,7 +86,7 @@ class TextParser:
         return result.graphs
 
     def parse_many(self, sentences: Iterable[str]) -> Iterator[Result]:
-        """A result for each sentence. Their ids count from 1."""
+        """Yield a result for each sentence, with ids that count from 1. A bad one has `problems`."""
         if isinstance(sentences, str):
             raise TypeError("parse_many takes several sentences; parse takes one")
         lines = (line_of(*each) for each in enumerate(sentences, start=1))
@@ -83,6 +95,7 @@ class TextParser:
     def parse_file(
         self, path: str | Path, format: str | None = None, companion: str | Path | None = None
     ) -> Iterator[Result]:
+        """Yield a result for each sentence of a file. The arguments are as for `hitachi-mrp parse`."""
         tokens = Path(companion) if companion else None
         return self.results(read_requests(Path(path), format, tokens, self._language))
 
@@ -97,21 +110,21 @@ class TextParser:
         return results
 
     def load_tagger(self) -> None:
-        """Load it now and not on first use, so that forked processes share it."""
+        """Load the tagger now and not on first use, so that forked processes share it."""
         self._analyse([])
 
     def _wanted(self, request: Request, result: Result) -> list[str]:
         if request.sentence is None:
             result.problems += [request.problem] if request.problem else []
             return []
-        if request.targets is None:
+        if (targets := request.targets_for(self.frameworks)) is None:
             return self.frameworks
-        for target in dict.fromkeys(request.targets):
-            if target not in FRAMEWORKS:
-                result.problems.append(one_line(f"the target `{target}` is none of {', '.join(FRAMEWORKS)}"))
+        for target in dict.fromkeys(targets):
+            if target not in REGISTRY:
+                result.problems.append(one_line(f"the target `{target}` is none of {', '.join(REGISTRY)}"))
             elif target not in self.frameworks and not self._chosen:
                 result.problems.append(f"the model has no {target}, which is a target")
-        wanted = [name for name in self.frameworks if name in request.targets]
+        wanted = [name for name in self.frameworks if name in targets]
         if not wanted and not result.problems:
             result.notes.append(f"left out sentences with no target among {', '.join(self.frameworks)}")
         return wanted

@@ -18,7 +18,7 @@ _to_host = chainer.backends.cuda.to_cpu
 
 
 class Ranks:
-    """One process on its own."""
+    """The ranks of a run. This class is one process on its own, and `MpiRanks` is several."""
 
     rank, size, rank_on_machine = 0, 1, 0
 
@@ -34,7 +34,7 @@ class Ranks:
         return batch[self.rank :: self.size]
 
     def broadcast(self, value: Item) -> Item:
-        """The value that the leader gave."""
+        """Return the leader's value on every rank."""
         return value
 
     def copy_from_leader(self, arrays: Sequence[Array]) -> None:
@@ -53,7 +53,7 @@ ALONE = Ranks()
 
 
 class MpiRanks(Ranks):
-    """Arrays travel through host memory, so the MPI library need not know CUDA."""
+    """The ranks that `mpiexec` started. Arrays travel through host memory, so MPI need not know CUDA."""
 
     def __init__(self, communicator: Any) -> None:
         self.communicator = communicator

@@ -103,7 +103,7 @@ def test_contenders_take_turns_and_the_median_counts(monkeypatch):
 def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch):
     from dataclasses import replace
 
-    from hitachi_mrp.benchmark.run import grids, run_benchmark
+    from hitachi_mrp.benchmark.run import result_tables, run_benchmark
     from tests.pretrained import write_tiny_bert
 
     monkeypatch.delenv("HITACHI_MRP_CACHE")  # the tagger is there
@@ -119,4 +119,4 @@ def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch
         speeds["torch_bert"], speeds.get("torch_bert_bfloat16", 0)
     )
     assert len(result["gain_in_trial"]) == 3 and result["hardware"]["blas"]
-    assert [row[0] for row in grids(result)[2].sections[0]] == ["DM", "PSD", "EDS", "UCCA", "AMR"]
+    assert [row[0] for row in result_tables(result)[2].sections[0]] == ["DM", "PSD", "EDS", "UCCA", "AMR"]

@@ -84,9 +84,9 @@ def test_int8_features_are_near_the_exact_ones_and_cached_apart(bert, folder):
 
 def test_int8_features_of_other_hardware_are_cached_apart(folder, monkeypatch):
     keys = [Bert(str(folder), arithmetic="int8").cache_key for _ in range(2)]
-    encode = bert_module.Transformer._encode
+    encode = bert_module.Transformer.__call__
     monkeypatch.setattr(
-        bert_module.Transformer, "_encode", lambda *given: [1.001 * x for x in encode(*given)]
+        bert_module.Transformer, "__call__", lambda *given: [1.001 * x for x in encode(*given)]
     )
     assert keys[0] == keys[1] != Bert(str(folder), arithmetic="int8").cache_key
 

@@ -1,5 +1,6 @@
 """`hitachi_mrp.load` and `hitachi-mrp parse`, with tiny random networks."""
 
+import gzip
 import json
 import multiprocessing
 import os
@@ -74,6 +75,12 @@ def test_the_tables_decode_as_the_paper_does_unless_the_switch_is_on(model):
     assert not any(map(problems, Parser.load(model, ["ucca"], well_formed=True).parse(sentences)["ucca"]))
 
 
+def test_load_can_decode_as_the_paper_does(model):
+    texts = [example.sentence.text for example in demo_corpus().test[:3]]
+    results = hitachi_mrp.load(model, "ucca", well_formed=False).parse_many(texts)
+    assert any(problems(result.graphs["ucca"]) for result in results)
+
+
 def test_bert_runs_once_for_all_frameworks(parser, monkeypatch):
     calls, embed = [], Bert.embed
     monkeypatch.setattr(Bert, "embed", lambda self, words: calls.append(words) or embed(self, words))
@@ -125,6 +132,19 @@ def test_each_sentence_gets_its_targets(model, tmp_path):
     assert result.exit_code == 1 and "input.mrp, line 3: the target `drg`" in result.stderr
     result = run(model, path, "--framework", "amr")
     assert headings(result.stdout) == [("a", "amr")] and "line 2: left out" in result.stderr
+
+
+@pytest.mark.parametrize(("name", "options"), [("gold.amr.gz", []), ("gold.gz", ["--from", "penman"])])
+def test_the_sentences_of_a_graph_file_are_parsed_under_their_ids(model, tmp_path, name, options):
+    (tmp_path / name).write_bytes(gzip.compress(b"# ::id owl.1\n# ::snt Owls hunt\n(h / hunt-01)\n"))
+    [graph] = map(mrp.decode, run(model, tmp_path / name, *options).stdout.splitlines())
+    assert (graph.id, graph.framework, graph.text) == ("owl.1", "amr", "Owls hunt")
+
+
+def test_gold_graphs_of_a_framework_that_the_model_lacks_ask_for_what_it_has(model, tmp_path):
+    (tmp_path / "gold.mrp").write_text('{"id": "a", "framework": "amr", "input": "Go", "nodes": []}')
+    result = run(model, tmp_path / "gold.mrp", "--framework", "psd")
+    assert (result.exit_code, headings(result.stdout)) == (0, [("a", "psd")])
 
 
 def test_a_target_that_the_model_lacks_is_an_error(model, tmp_path):

@@ -41,7 +41,7 @@ from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, sco
 from hitachi_mrp.reproduction.report.table import Document
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, training_methods
-from hitachi_mrp.training.curves import validation_figure
+from hitachi_mrp.training.curves import validation_measure
 from hitachi_mrp.training.stopping import JOINT
 
 _FIRST_RELEASE = (
@@ -197,7 +197,7 @@ def learning_curves(folder: Path) -> list[Markup]:
             for name in criteria:
                 validated = [point for point in log["curve"] if point["validation"]]
                 points = [
-                    (at["epoch"], validation_figure(name, at["validation"][name])[1]) for at in validated
+                    (at["epoch"], validation_measure(name, at["validation"][name])[1]) for at in validated
                 ]
                 validation[name].append(Curve(title, points, log["best"][name]["epoch"]))
     if not training:
@@ -207,7 +207,7 @@ def learning_curves(folder: Path) -> list[Markup]:
         curve_plot(
             validation[name],
             TASK_TITLES["multitask"] if name == JOINT else name.upper(),
-            f"validation {validation_figure(name, 0)[0]}",
+            f"validation {validation_measure(name, 0)[0]}",
             names,
         )
         for name in (*FRAMEWORKS, JOINT)
