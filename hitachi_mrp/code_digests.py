@@ -6,6 +6,7 @@ it imports, and the data in the YAML resources that it names.
 
 import ast
 import hashlib
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -18,17 +19,18 @@ Code = dict[str, str]
 """A digest for each file, by its path in the package."""
 
 # Plumbing, pictures and the code of tables, which no result depends on.
-_NOT_COUNTED = (
+NOT_COUNTED = (
     *("code_digests.py", "errors.py", "files.py", "memory.py", "supervisor.py", "workers.py"),
     *("graphs/drawing/", "training/curves.py"),
     *(
-        "reproduction/workflow/layout.py",
+        "reproduction/workflow/",
+        "reproduction/hitachi/places.py",
         "reproduction/hitachi/published.py",
         "reproduction/hitachi/ablations/results.py",
     ),
 )
 # These import every framework, but a job runs the code of its own frameworks only.
-_DISPATCHERS = ("registry.py", "frameworks/well_formed.py")
+DISPATCHERS = ("registry.py", "frameworks/well_formed.py")
 
 
 class _Source(NamedTuple):
@@ -45,10 +47,12 @@ def code_of_module(module: str, framework_folders: Collection[str] | None = None
     return _closure(_files_of(module), framework_folders)
 
 
-def code_of_class(kind: type, framework_folders: Collection[str] | None = None) -> Code:
+def code_of_class(
+    kind: type, framework_folders: Collection[str] | None = None, ignored_methods: tuple[str, ...] = ()
+) -> Code:
     """A class, and only as much of its module as it uses. The types of arguments do not count."""
     *_, file = _files_of(kind.__module__)
-    own = _definition(file, kind.__name__)
+    own = _definition(file, kind.__name__, ignored_methods)
     return _closure(own.uses, framework_folders) | {f"{file} ({kind.__name__})": own.digest}
 
 
@@ -60,30 +64,38 @@ def changed_files(before: Code, after: Code) -> str:
 
 def _closure(files: Iterable[str], framework_folders: Collection[str] | None) -> Code:
     def is_run(file: str) -> bool:
-        package, *inner = Path(file).parts
-        is_of_a_framework = package == "frameworks" and len(inner) > 1
-        return framework_folders is None or not is_of_a_framework or inner[0] in framework_folders
+        folder = _framework_folder_of(file)
+        return framework_folders is None or folder is None or folder in framework_folders
 
     code: Code = {}
     waiting = list(files)
     while waiting:
-        if (file := waiting.pop()) not in code and not file.startswith(_NOT_COUNTED):
+        if (file := waiting.pop()) not in code and not file.startswith(NOT_COUNTED):
             code[file], uses = _source(file)
-            waiting += filter(is_run, uses) if file in _DISPATCHERS else uses
+            waiting += filter(is_run, uses) if file in DISPATCHERS else uses
     return dict(sorted(code.items()))
+
+
+def _framework_folder_of(file: str) -> str | None:
+    """`ucca` for the files of `frameworks/ucca/`, and for `improved/ucca.py` and `improved/ucca_model.py`."""
+    found = re.fullmatch(r"(?:frameworks|improved)/(\w+?)(?:/.+|(?:_model)?\.py)", file)
+    return found[1] if found and f"frameworks/{found[1]}/__init__.py" in _modules() else None
 
 
 @cache
 def _source(file: str) -> _Source:
-    """It is read once, as a module is imported once."""
+    """A file is read once, as a module is imported once."""
     if file.endswith(".yaml"):
         return _Source(_digest(repr(read_yaml(RESOURCES.parent / file))), frozenset())
     return _summary(file, _statements(file), lambda _: True)
 
 
 @cache
-def _definition(file: str, name: str) -> _Source:
+def _definition(file: str, name: str, ignored_methods: tuple[str, ...]) -> _Source:
     statements, names, used = _statements(file), {name}, []
+    for each in statements:
+        if isinstance(each, ast.ClassDef):
+            each.body = [part for part in each.body if getattr(part, "name", None) not in ignored_methods]
     while found := [each for each in statements if each not in used and names & _defined_by(each)]:
         used += found
         nodes = [node for each in found for node in ast.walk(each)]
@@ -126,7 +138,7 @@ def _summary(file: str, statements: Sequence[ast.stmt], is_used: Callable[[str],
 
 
 def _spelt(node: object) -> str:
-    """Unlike `ast.dump`, it is the same in every version of Python, which differ in their empty parts."""
+    """A syntax tree as text. Unlike `ast.dump`, it is the same in every version of Python."""
     if isinstance(node, ast.Constant):
         return repr(node.value)
     if isinstance(node, ast.JoinedStr):

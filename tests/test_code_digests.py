@@ -2,10 +2,12 @@ import pytest
 
 from hitachi_mrp import code_digests
 from hitachi_mrp.code_digests import code_of_class, code_of_module
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.registry import folders_of
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
-from hitachi_mrp.reproduction.workflow.identity import code_of_all_steps
 
 FILES = {
     "model.py": '''"""A model."""\nfrom hitachi_mrp.nn import layers\n\n'''
@@ -70,14 +72,20 @@ def test_a_job_has_the_code_of_its_own_frameworks():
 
 
 def test_every_module_of_the_networks_counts_and_none_of_the_reports():
-    code, package = code_of_all_steps(), code_digests.PACKAGE
+    code, package = Plan(Experiment("demo", "paper", Recipe.resolve())).code(), code_digests.PACKAGE
     for folder in ("nn", "encoder", "frameworks"):
         assert {str(path.relative_to(package)) for path in (package / folder).rglob("*.py")} <= code.keys()
     reports = (
         "reproduction/report/",
-        "reproduction/tables/",
+        "reproduction/hitachi/table",
+        "reproduction/workflow/",
         "reproduction/hitachi/audit/",
         "cli/",
         "resources/paper/",
     )
     assert [file for file in code if file.startswith(reports)] == []
+
+
+def test_the_files_that_are_treated_apart_exist():
+    named = (*code_digests.NOT_COUNTED, *code_digests.DISPATCHERS)
+    assert [file for file in named if not (code_digests.PACKAGE / file).exists()] == []

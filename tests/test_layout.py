@@ -17,8 +17,13 @@ ORDER = [
     *["frameworks", "improved", "registry", "config", "training", "parsing", "load"],
     *["gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
 ]
-# The modules of `frameworks` that are, or that hold, networks. All others are pre- and post-processing.
-NETWORKS = {"head", "biaffine", "registry", "model", "pointer", "counter", "generator", "beam", "anchors"}
+# Likewise inside `reproduction`.
+REPRODUCTION = ["__init__", "workflow", "report", "protocol", "hitachi", "gcn_sem", "driver"]
+# The modules of `frameworks` and `improved` that are, or that hold, networks. All others are pre- and post-processing.
+NETWORKS = {
+    *("head", "biaffine", "model", "pointer", "counter", "generator", "beam", "anchors"),
+    *("parents", "ucca_model", "amr_model"),
+}
 
 
 def module_name(path):
@@ -36,8 +41,15 @@ def imported(path):
             yield from (f"{origin}.{alias.name}" for alias in node.names)
 
 
-def level(name):
-    return ORDER.index(name.split(".")[1])
+def backward_imports(imports, package, order):
+    """The imports within a package that go against the order of its parts."""
+
+    def level(name):
+        return order.index(name.removeprefix(f"{package}.").split(".")[0])
+
+    own = [pair for pair in imports if all(name.startswith(f"{package}.") for name in pair)]
+    assert own
+    return [(module, name) for module, name in own if level(name) > level(module)]
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +59,18 @@ def imports():
 
 
 def test_a_package_imports_only_those_above_it(imports):
-    own = [(module, name) for module, name in imports if name.startswith("hitachi_mrp.")]
-    assert own
-    assert [(module, name) for module, name in own if level(name) > level(module)] == []
+    assert backward_imports(imports, "hitachi_mrp", ORDER) == []
+
+
+def test_a_part_of_reproduction_imports_only_those_above_it(imports):
+    assert backward_imports(imports, "hitachi_mrp.reproduction", REPRODUCTION) == []
+
+
+def test_the_workflow_and_the_driver_know_no_corpus_and_no_paper(imports):
+    general = tuple(f"hitachi_mrp.reproduction.{name}" for name in ("workflow", "protocol", "driver"))
+    specific = ("corpora", "gcn_sem", "reproduction.hitachi", "reproduction.gcn_sem")
+    used = {name.removeprefix("hitachi_mrp.") for module, name in imports if module.startswith(general)}
+    assert [name for name in used if name.startswith(specific)] == []
 
 
 def test_chainer_is_imported_in_one_place(imports):
@@ -65,9 +86,16 @@ def import_without_chainer(modules):
 
 def test_graphs_scoring_corpora_and_codecs_import_without_chainer():
     paths = [
-        path for name in ("graphs", "scoring", "corpora", "cli") for path in (PACKAGE / name).rglob("*.py")
+        path
+        for name in ("graphs", "scoring", "text", "corpora", "cli")
+        for path in (PACKAGE / name).rglob("*.py")
     ]
-    paths += [path for path in (PACKAGE / "frameworks").rglob("*.py") if path.stem not in NETWORKS]
+    paths += [
+        path
+        for name in ("frameworks", "improved")
+        for path in (PACKAGE / name).rglob("*.py")
+        if path.stem not in NETWORKS
+    ]
     result = import_without_chainer(map(module_name, paths))
     assert result.returncode == 0, result.stderr
 
@@ -90,4 +118,7 @@ def test_the_wheel_holds_the_resources_and_the_snakefile(tmp_path):
     files = [path for path in PACKAGE.rglob("*") if is_shipped(path)]
     files += [PACKAGE / path.relative_to(PACKAGE.parent) for path in RESOURCES.rglob("*") if is_shipped(path)]
     assert packed == {path.relative_to(PACKAGE.parent).as_posix() for path in files}
-    assert {"hitachi_mrp/reproduction/Snakefile", "hitachi_mrp/resources/paper/table4.yaml"} <= packed
+    assert {
+        "hitachi_mrp/reproduction/workflow/Snakefile",
+        "hitachi_mrp/resources/paper/table4.yaml",
+    } <= packed

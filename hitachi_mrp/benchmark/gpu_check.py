@@ -38,6 +38,7 @@ from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import held_frameworks
 from hitachi_mrp.registry import REGISTRY, foundations_of
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 from hitachi_mrp.settings import FeatureSources
@@ -109,7 +110,7 @@ def run_stage(function: Callable[..., Any], arguments: tuple[Any, ...], seconds:
 
 
 def _stages(run: Path, gpu: int | None, scratch: Path) -> Iterator[Stage]:
-    store = CorpusStore(run / layout.CORPUS)
+    store = CorpusStore(run / places.CORPUS)
     yield "device", _device, (gpu,)
     yield "tests", _tests, (gpu, scratch)
     for name in FRAMEWORKS:

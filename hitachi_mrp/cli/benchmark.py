@@ -58,7 +58,7 @@ def gpu_check(
     from hitachi_mrp.benchmark.gpu_check import check_gpu
     from hitachi_mrp.corpora.store import CONTENTS
     from hitachi_mrp.errors import UserError
-    from hitachi_mrp.reproduction.workflow.layout import CORPUS
+    from hitachi_mrp.reproduction.hitachi.places import CORPUS
 
     if not (run / CORPUS / CONTENTS).is_file():
         raise UserError(f"{run} has no built corpus. Run bash reproduce/table3.sh, or name a run with --run.")

@@ -1,104 +1,208 @@
-"""`hitachi-mrp reproduce`."""
+"""`hitachi-mrp reproduce`. Each experiment's command only describes it, and `reproduction.driver` runs it."""
 
+import inspect
 from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from hitachi_mrp.cli import running
-from hitachi_mrp.cli.ablations import ablations
-from hitachi_mrp.cli.choices import Variant
-from hitachi_mrp.cli.gcn_sem import gcn_sem
+from hitachi_mrp.cli.choices import Framework
+from hitachi_mrp.corpora import CorpusName
+from hitachi_mrp.reproduction.hitachi.variants import ROWS
 
-RUNS, REBUILDS = "Train what is missing, and print", "From saved results, with no training"
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from hitachi_mrp.reproduction.protocol import Reproduction
+
+_Prepare = Callable[..., "Reproduction[Any]"]
+_RUNS, _REBUILDS = "Train what is missing, and print", "From saved results, with no training"
+
+Variant = StrEnum("Variant", {name: name for name in ROWS})  # type: ignore[misc]
+_Corpus = Annotated[
+    CorpusName | None, typer.Option(help="By default open-mini, or demo if that is unavailable.")
+]
+_Data = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Your copy of the licensed release, for mrp2019.")
+]
+_Size = Annotated[Literal["small", "paper"], typer.Option(help="The layers, schedule and search.")]
+_Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML overlay on the settings.")]
+_Out = Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/CORPUS-SIZE.")]
+_Frameworks = Annotated[
+    list[Framework] | None, typer.Option("--framework", help="Only this framework. Repeatable.")
+]
 
 app = typer.Typer(help="Regenerate the papers' results.", no_args_is_help=True)
 
 
-def _table_command(name: str) -> Callable[..., None]:
-    def command(
-        corpus: running.Corpus = None,
-        data: running.Data = None,
-        size: running.Size = "small",
-        settings: running.SettingsFile = None,
-        out: running.Out = None,
-        frameworks: running.Frameworks = None,
+def _drive(
+    prepare: _Prepare,
+    *,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Jobs at once. By default what the machine can hold."),
+    ] = None,
+    gpu: Annotated[
+        int | None, typer.Option(min=0, metavar="ID", help="Compute on this GPU. On a cluster, 0.")
+    ] = None,
+    executor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Snakemake executor. By default local.")
+    ] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="DIR|slurm", help="A Snakemake profile, or the one for Slurm.")
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also copy the results here, without models or test text."),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Compare with the recorded results, and fail on a difference.")
+    ] = False,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Check against this folder, not the checkout's results."),
+    ] = None,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="F1", help="Check with this tolerance, such as 0.01."),
+    ] = None,
+    accept_older: Annotated[
+        bool,
+        typer.Option("--accept-older", help="Keep finished jobs that differ only in code, and mark them so."),
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show which jobs would run, and do nothing.")
+    ] = False,
+    **own: object,
+) -> None:
+    """Run an experiment with the options that all of them have. `own` are the options of `prepare`."""
+    from hitachi_mrp.reproduction.driver import Options, reproduce
+    from hitachi_mrp.reproduction.workflow.execution import Execution
+
+    execution = Execution.choose(jobs, gpu, executor, profile)
+    options = Options(execution, record, check, against, tolerance, accept_older, dry_run)
+    if not reproduce(lambda download: prepare(download, **own), options, _messages()):
+        raise typer.Exit(1)
+
+
+def _add_experiment(name: str, prepare: _Prepare, description: str | None = None) -> None:
+    """Add a command with the options of `prepare`, which first takes `download`, and those of `_drive`."""
+
+    def command(**options: Any) -> None:
+        _drive(prepare, **options)
+
+    own, shared = (list(inspect.signature(each).parameters.values()) for each in (prepare, _drive))
+    parameters = own[1:] + shared[1:-1]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    app.command(name, help=description or prepare.__doc__, rich_help_panel=_RUNS)(command)
+
+
+def _table(name: str) -> _Prepare:
+    def prepare(
+        download: bool,
+        corpus: _Corpus = None,
+        data: _Data = None,
+        size: _Size = "small",
+        settings: _Settings = None,
+        out: _Out = None,
+        frameworks: _Frameworks = None,
         variants: Annotated[
             list[Variant] | None,
             typer.Option("--variant", help="Only this row. Repeatable.", hidden=name != "table3"),
         ] = None,
-        jobs: running.Jobs = None,
-        gpu: running.Gpu = None,
-        executor: running.Executor = None,
-        profile: running.Profile = None,
-        record: running.Record = None,
-        check: running.Check = False,
-        against: running.Against = None,
-        tolerance: running.Tolerance = None,
-        accept_older: running.AcceptOlder = False,
-        dry_run: running.DryRun = False,
-    ) -> None:
-        from hitachi_mrp.reproduction.hitachi.documents import TABLES, screen
+    ) -> "Reproduction[Any]":
+        from hitachi_mrp.reproduction.hitachi.experiment import Experiment
         from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
-        from hitachi_mrp.reproduction.hitachi.run import Run
-        from hitachi_mrp.reproduction.recording import require_recordable, require_writable_results
-        from hitachi_mrp.reproduction.tables.expectation import TableExpectation
-        from hitachi_mrp.reproduction.workflow.execution import Execution, scale_of
+        from hitachi_mrp.reproduction.hitachi.run import TableReproduction
 
         if variants and name != "table3":
             raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
-        execution = Execution.choose(scale_of(size, corpus), jobs, gpu, executor, profile)
-        experiment = running.prepare(corpus, size, settings, data, execution, dry_run)
-        folder = out or Path("runs", f"{experiment.corpus}-{size}")
-        run = Run(experiment, folder, (variants or ()) if name == "table3" else [SUBMITTED], frameworks or ())
-        if record:
-            require_recordable(record, folder, experiment)
-        checked = check or against or tolerance is not None
-        expectation = TableExpectation(name, run, against, tolerance) if checked else None
-        run.accept_older = accept_older
-        if dry_run:
-            running.list_jobs(run)
-            return
-        require_writable_results(folder)
-        with running.resumable():
-            results = run.complete(execution, running.messages())
-        grids = screen(TABLES[name](results), results.require_table3(), folder)
-        running.conclude(grids, None, results, expectation, record)
-        if record:
-            run.record(results, record)
+        experiment = Experiment.prepare(corpus, size, settings, download, data)
+        return TableReproduction(name, experiment, out, variants or (), frameworks or ())
 
-    return command
+    return prepare
 
 
-for _name, _help in {
-    "table1": "Table 1: the leaderboard, with our ensemble beside the teams.",
-    "table2": "Table 2: the ensemble by type of tuple and framework metric.",
-    "table3": "Table 3: the five variants.",
-}.items():
-    app.command(_name, help=_help, rich_help_panel=RUNS)(_table_command(_name))
-app.command(rich_help_panel=RUNS)(ablations)
-app.command(rich_help_panel=RUNS)(gcn_sem)
+def _ablations(
+    download: bool,
+    corpus: _Corpus = None,
+    data: _Data = None,
+    size: _Size = "small",
+    settings: _Settings = None,
+    out: _Out = None,
+    frameworks: _Frameworks = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this ablation. Repeatable.")
+    ] = None,
+    no_retraining: Annotated[
+        bool, typer.Option("--no-retraining", help="Only those that parse with the baseline's networks.")
+    ] = False,
+    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Paired runs for each ablation.")] = 3,
+    own: Annotated[
+        Path | None, typer.Option("--ablations", metavar="FILE", help="A YAML file of further ablations.")
+    ] = None,
+) -> "Reproduction[Any]":
+    """Change one part of the parser at a time, and print the change in F1."""
+    from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
+    from hitachi_mrp.reproduction.hitachi.ablations.run import AblationReproduction
+    from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+
+    experiment = Experiment.prepare(corpus, size, settings, download, data)
+    plan = AblationPlan(experiment, seeds, own)
+    chosen = plan.chosen(only or (), frameworks or (), retraining=not no_retraining)
+    return AblationReproduction(experiment, plan, chosen, out)
 
 
-@app.command(rich_help_panel=REBUILDS)
+def _gcn_sem(
+    download: bool,
+    corpus: Annotated[
+        Literal["semeval", "demo"] | None,
+        typer.Option(help="By default semeval, or demo if that is unavailable."),
+    ] = None,
+    size: Annotated[
+        Literal["quick", "small", "paper"],
+        typer.Option(help="On two cores quick takes minutes, and small, which is recorded, about an hour."),
+    ] = "small",
+    settings: _Settings = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default runs/gcn-sem-CORPUS-SIZE.")
+    ] = None,
+) -> "Reproduction[Any]":
+    """GCN-Sem's Tables 1 and 2, and how it compares with the Hitachi UCCA parser."""
+    from hitachi_mrp.reproduction.gcn_sem.plan import Study
+    from hitachi_mrp.reproduction.gcn_sem.run import GcnSemReproduction
+
+    return GcnSemReproduction(Study.prepare(corpus, size, settings, download), out)
+
+
+_add_experiment("table1", _table("table1"), "Table 1: the leaderboard, with our ensemble beside the teams.")
+_add_experiment("table2", _table("table2"), "Table 2: the ensemble by type of tuple and framework metric.")
+_add_experiment("table3", _table("table3"), "Table 3: the five variants.")
+_add_experiment("ablations", _ablations)
+_add_experiment("gcn-sem", _gcn_sem)
+
+
+@app.command(rich_help_panel=_REBUILDS)
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder, or a recorded one.")],
 ) -> None:
     """Rebuild a folder's tables, audit and report, and print the verdicts."""
     from rich.console import Console
 
+    from hitachi_mrp.reproduction.driver import require_writable_results
     from hitachi_mrp.reproduction.gcn_sem import places
-    from hitachi_mrp.reproduction.gcn_sem import report as documents
+    from hitachi_mrp.reproduction.gcn_sem import report as gcn_sem_report
     from hitachi_mrp.reproduction.hitachi.documents import write_documents
-    from hitachi_mrp.reproduction.recording import require_writable_results
 
     require_writable_results(folder)
     if (folder / places.SCORES).exists():
-        documents.write_documents(folder)
+        gcn_sem_report.write_documents(folder)
     else:
         write_documents(folder).summary().print(Console())
-    running.messages().print(f"Saved in {folder}")
+    _messages().print(f"Saved in {folder}")
 
 
 @app.command(rich_help_panel="Disk space")
@@ -106,10 +210,10 @@ def clean(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run fold
     """Delete the results of other settings and other code that a run folder has kept."""
     from hitachi_mrp.reproduction.workflow.runner import clear_archive
 
-    running.messages().print(f"Results deleted from the archive of {folder}: {clear_archive(folder)}")
+    _messages().print(f"Results deleted from the archive of {folder}: {clear_archive(folder)}")
 
 
-@app.command(rich_help_panel=REBUILDS)
+@app.command(rich_help_panel=_REBUILDS)
 def readme() -> None:
     """In a checkout, rebuild the README's table and figure from results/."""
     from hitachi_mrp.files import require_writable, write_text
@@ -119,4 +223,10 @@ def readme() -> None:
     require_writable(*texts)
     for path, text in texts.items():
         write_text(path, text)
-        running.messages().print(f"Wrote {path}")
+        _messages().print(f"Wrote {path}")
+
+
+def _messages() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)

@@ -1,1 +1,1 @@
-"""Section 9: the workflow that regenerates the paper's results."""
+"""Regenerates the papers' results. `driver` runs any experiment that follows `protocol`."""

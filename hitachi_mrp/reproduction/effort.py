@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hitachi_mrp.files import read_json
-from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
 from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.reproduction.workflow.provenance import cost_note
 from hitachi_mrp.training.state import LOG
 from hitachi_mrp.training.stopping import JOINT
 
@@ -18,23 +19,12 @@ def effort_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
     return [*_convergence(trainings, folder), cost_note(jobs, folder)]
 
 
-def cost_note(jobs: Sequence[Job], folder: Path) -> str:
-    records = [read_json(folder / layout.record(job.name)) for job in jobs]
-    hours = sum(record["cpu_seconds"] for record in records) / 3600
-    accepted = sum("accepted" in record for record in records)
-    older = f" Other code made {accepted} of the {len(jobs)} jobs' results, which --accept-older took over."
-    return (
-        f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
-        "and ELMo or BERT features that were in the cache already."
-    ) + (older if accepted else "")
-
-
 def _convergence(trainings: Sequence[Train], folder: Path) -> list[str]:
     logs = [
         read_json(folder / layout.training(step.name) / LOG)
         for step in trainings
         # Annealing keeps the last epoch whatever validation says.
-        if step.name.partition(".")[0] in VARIANTS and not step.settings.annealing
+        if step.variant in VARIANTS and not step.settings.annealing
     ]
     if not logs:
         return []

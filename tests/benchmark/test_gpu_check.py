@@ -10,7 +10,7 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.bert_files import find_bert
 from hitachi_mrp.files import PACKAGE, read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.workflow.layout import CORPUS
+from hitachi_mrp.reproduction.hitachi.places import CORPUS
 from tests.networks import demo_corpus
 
 

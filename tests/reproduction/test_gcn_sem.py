@@ -16,14 +16,14 @@ from hitachi_mrp.graphs.bilexical import to_dependencies
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.reproduction.gcn_sem import counting, places
-from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan
+from hitachi_mrp.reproduction.gcn_sem.plan import GcnSemPlan, Study
 from hitachi_mrp.reproduction.gcn_sem.report import documents
-from hitachi_mrp.reproduction.gcn_sem.run import GcnSemRun
+from hitachi_mrp.reproduction.gcn_sem.run import GcnSemReproduction
 from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
-from hitachi_mrp.reproduction.gcn_sem.study import Study
 from hitachi_mrp.reproduction.gcn_sem.tables import KINDS, PUBLISHED, SYSTEMS
 from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.runner import Runner
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.semeval import CATEGORIES, score_semeval
 from tests.reproduction.users import User, jobs_done, printed_row
@@ -74,15 +74,15 @@ def test_demo_stands_in_only_if_no_corpus_was_named(tmp_path, monkeypatch):
 
 def test_the_run_folder_of_table_3_is_refused(tmp_path):
     write_json(tmp_path / layout.record("corpus"), {})
-    with pytest.raises(UserError, match="the other paper"):
-        GcnSemRun(study(), tmp_path)
+    with pytest.raises(UserError, match="another paper"):
+        Runner(GcnSemPlan(study()), tmp_path, [])
 
 
 def test_the_run_folder_of_another_corpus_is_refused_as_such(tmp_path):
     write_json(tmp_path / layout.record("corpus.demo"), {})
     (tmp_path / places.corpus("demo")).mkdir(parents=True)
     with pytest.raises(UserError, match="another corpus"):
-        GcnSemRun(study(), tmp_path)
+        GcnSemReproduction(study(), tmp_path)
 
 
 @pytest.mark.parametrize(("options", "status"), [("", 0), ("--size quick", 1), ("--corpus demo", 1)])
@@ -92,12 +92,6 @@ def test_a_record_gives_way_only_to_a_run_of_its_corpus_and_size(tmp_path, optio
     result = CliRunner().invoke(app, ["reproduce", "gcn-sem", "--dry-run", *folders, *options.split()])
     assert result.exit_code == status
     assert ("holds results of the semeval corpus, size small" in str(result.exception)) == bool(status)
-
-
-def test_a_record_of_another_size_that_appears_during_the_run_is_kept(tmp_path):
-    write_json(tmp_path / "kept" / places.SCORES, {"corpus": "semeval", "size": "small"})
-    with pytest.raises(UserError, match="holds results of the semeval corpus, size small"):
-        GcnSemRun(study("quick"), tmp_path / "run").record(tmp_path / "kept")
 
 
 def scores_of(study):
@@ -187,7 +181,9 @@ def test_the_record_has_the_tables_and_no_sentence(user):
     recorded = user.home / "recorded"
     assert read_text(recorded / "comparisons.md") == read_text(user.out / "comparisons.md")
     graphs = read_mrp(user.out / "predictions" / "hitachi.demo.mrp")
-    assert read_mrp(recorded / "predictions" / "hitachi.demo.mrp") == [replace(g, text=None) for g in graphs]
+    assert read_mrp(recorded / "predictions" / "hitachi.demo.mrp.gz") == [
+        replace(g, text=None) for g in graphs
+    ]
     assert "leave out the error browser" in read_text(recorded / "report.html")
     assert "leave out the error browser" not in read_text(user.out / "report.html")
 

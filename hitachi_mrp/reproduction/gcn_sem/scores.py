@@ -10,7 +10,7 @@ from hitachi_mrp.gcn_sem.settings import GcnSemSettings
 from hitachi_mrp.reproduction.gcn_sem import places
 from hitachi_mrp.reproduction.gcn_sem.counting import Rows, read_counts
 from hitachi_mrp.reproduction.gcn_sem.places import GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
-from hitachi_mrp.reproduction.gcn_sem.study import Study, preset, sentence_limit
+from hitachi_mrp.reproduction.gcn_sem.plan import Study, preset, sentence_limit
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import Interval, resampled_change, resampled_f1
 from hitachi_mrp.settings import Strict

@@ -1,4 +1,4 @@
-"""The kinds of work in GCN-Sem's jobs, beside those of `reproduction/steps.py`."""
+"""The steps of GCN-Sem's jobs. The parser that it is compared with trains by `hitachi.steps.Train`."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -20,31 +20,31 @@ from hitachi_mrp.parsing.model_folder import early_stopping_score, record_valida
 from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction.gcn_sem import counting, places
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Step, TrainingStep
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.state import LOG
 
 
-class BuildSemeval(Strict):
+class BuildSemeval(Step):
     kind: Literal["semeval"] = "semeval"
     source: str
     limit: int | None
     digests: dict[str, str]
-    uses_gpu: ClassVar = False
+    is_preparation: ClassVar = True
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         CorpusStore(places.corpus(self.source)).save(SOURCES[self.source].build(self.limit))
 
 
-class ConvertBack(Strict):
+class ConvertBack(Step):
     """Scores gold graphs that went to dependencies and back, as a perfect tagger would give them."""
 
     kind: Literal["conversion"] = "conversion"
     source: str
     with_makers: bool  # also compare the dependencies with the makers' own
-    uses_gpu: ClassVar = False
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         parts = {name: [part] for name, part in places.scored_sets(places.ROUND_TRIP, self.source).items()}
         parts[f"{SOURCES[self.source].test}-{places.WHOLE}"] = ["train", "stopping", "test"]
         sets = {}
@@ -56,11 +56,10 @@ class ConvertBack(Strict):
             write_json(places.agreement(), asdict(conversion.agreement()))
 
 
-class _Learn(Strict):
+class _Learn(TrainingStep):
     system: str
     source: str
     seed: int
-    uses_gpu: ClassVar = True
 
     @property
     def folder(self) -> Path:
@@ -75,37 +74,36 @@ class TrainElmo(_Learn):
     kind: Literal["elmo"] = "elmo"
     settings: ElmoSettings
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         state = layout.training_state(self.folder.name)
-        train_elmo(self.settings, self.seed, self._corpus(), self.folder, report, gpu=gpu, state=state)
+        train_elmo(self.settings, self.seed, self._corpus(), self.folder, report, gpu=given.gpu, state=state)
 
 
 class TrainTagger(_Learn):
     kind: Literal["tagger"] = "tagger"
     settings: TaggerSettings
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         elmo, state = places.model(places.ELMO, self.source), layout.training_state(self.folder.name)
         train_tagger(
-            self.settings, self.seed, self._corpus(), elmo, self.folder, report, gpu=gpu, state=state
+            self.settings, self.seed, self._corpus(), elmo, self.folder, report, gpu=given.gpu, state=state
         )
 
 
-class ParseSets(Strict):
+class ParseSets(Step):
     """Parses the test and development sets with one saved model, and scores each sentence."""
 
     kind: Literal["sets"] = "sets"
     system: str
     source: str
     with_mrp: bool  # also score the first test set as MRP 2019 would, which is slow
-    uses_gpu: ClassVar = True
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         store, folder = CorpusStore(places.corpus(self.source)), places.model(self.system, self.source)
         parser = (
-            self._hitachi(folder, store, gpu)
+            self._hitachi(folder, store, given.gpu)
             if self.system == places.HITACHI
-            else GcnSemParser.load(folder, gpu)
+            else GcnSemParser.load(folder, given.gpu)
         )
         sets = {}
         for name, part in places.scored_sets(self.system, self.source).items():
@@ -121,6 +119,12 @@ class ParseSets(Strict):
             sets[name] = counting.semeval_rows(gold, graphs) | rows
             write_mrp(places.graphs(self.system, name), graphs)
         counting.write_counts(places.counts(self.system, self.source), sets)
+
+    def uses_gpu(self) -> bool:
+        return True
+
+    def frameworks_run(self) -> list[str]:
+        return ["ucca"]
 
     def _hitachi(self, folder: Path, store: CorpusStore, gpu: int | None) -> Parser:
         """The SemEval scorer is defined on well-formed graphs only."""

@@ -24,8 +24,8 @@ from hitachi_mrp.reproduction.gcn_sem.counting import (
     UCCA_METRIC,
 )
 from hitachi_mrp.reproduction.gcn_sem.places import ELMO, GCN_SEM, HITACHI, NO_GCN, ROUND_TRIP
+from hitachi_mrp.reproduction.gcn_sem.plan import Study, hitachi_settings, preset
 from hitachi_mrp.reproduction.gcn_sem.scores import Figure, Scores
-from hitachi_mrp.reproduction.gcn_sem.study import Study, hitachi_settings, preset
 from hitachi_mrp.reproduction.report.comparison import Comparability, Comparison, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
 from hitachi_mrp.scoring.semeval import CATEGORIES

@@ -1,8 +1,8 @@
 """One cell of Table 3: choose its networks on validation set (ii), save the model, and parse with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal, NamedTuple
 
 from hitachi_mrp.corpora.corpus import training_terms
 from hitachi_mrp.corpora.store import CorpusStore, own_test
@@ -11,17 +11,19 @@ from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
-from hitachi_mrp.parsing.model_folder import SELECTION, record_validation, save_model
+from hitachi_mrp.parsing.model_folder import SELECTION, record_validation, restore, save_model, withdraw
 from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.selection import Outcome, Selection, Selector
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Step, differences_of
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.loop import Report
 
 
-class FillCell(Strict):
+class FillCell(Step):
     kind: Literal["cell"] = "cell"
     variant: str
     framework: str
@@ -30,10 +32,9 @@ class FillCell(Strict):
     ensemble: bool = False
     decoding: dict[str, Any] = {}  # settings in which the saved model differs from the trained one
     follows: str | None = None  # a variant whose cell has the same candidates, and has scored each alone
-    uses_gpu: ClassVar = True
 
-    def run(self, report: Report, gpu: int | None) -> None:
-        store, device = CorpusStore(layout.CORPUS), select_device(gpu)
+    def run(self, report: Report, given: Allocation) -> None:
+        store, device = CorpusStore(places.CORPUS), select_device(given.gpu)
         own_tests = [
             n for n in store.contents.own_tests if store.contents.graphs[own_test(n)][self.framework]
         ]
@@ -65,15 +66,32 @@ class FillCell(Strict):
         def parse(examples: Sequence[Example]) -> list[Graph]:
             return parser.parse([example.sentence for example in examples])[self.framework]
 
-        write_mrp(layout.cell(self.variant, self.framework), parse(parts["test"] + parts["unscored"]))
+        write_mrp(places.cell(self.variant, self.framework), parse(parts["test"] + parts["unscored"]))
         parsed = {name: parse(parts[own_test(name)]) for name in own_tests}
         examples = {name: parts[own_test(name)] for name in own_tests}
         validation = validation or Outcome.of(self.framework, parts["tuning"], parse(parts["tuning"]))
         self._write(validation, examples, parsed, store.contents.evaluation_set)
         self._record_score()
 
+    def uses_gpu(self) -> bool:
+        return True
+
+    def frameworks_run(self) -> list[str]:
+        return [self.framework]
+
+    def provenance(self, folder: Path) -> dict[str, Any]:
+        selection = read_json(folder / layout.model(self.variant) / self.framework / SELECTION)
+        scores = read_json(folder / places.cell_scores(self.variant, self.framework))
+        return {**selection, "decoding": self.decoding, **scores}
+
+    def differences(self, job: str, recorded: Mapping[str, Any]) -> Iterator[str]:
+        record = recorded["jobs"][job]
+        trials = len(record.get("candidates") or record.get("members", ()))
+        ours = {"the number of trials": len(self.candidates), "decoding": self.decoding}
+        return differences_of(job, ours, {"the number of trials": trials, **record})
+
     def _record_score(self) -> None:
-        scores = read_json(layout.cell_scores(self.variant, self.framework))
+        scores = read_json(places.cell_scores(self.variant, self.framework))
         record_validation(
             layout.model(self.variant), self.framework, {"tuning": {"mrp": scores["validation"]}}
         )
@@ -86,7 +104,7 @@ class FillCell(Strict):
     def _select(
         self, earlier: Selection | None, examples: Sequence[Example], pretrained: Pretrained, device: Device
     ) -> tuple[Selection, Outcome | None]:
-        """With the chosen networks' outcome on the examples, if choosing them gave it."""
+        """Returns the choice, and its outcome on the examples if choosing gave that."""
         if len(self.candidates) == 1:
             return Selection(members=self.candidates), None
         selector = Selector(self.framework, examples, pretrained, device)
@@ -103,17 +121,17 @@ class FillCell(Strict):
     ) -> None:
         """`examples` and `parsed` are by test split. Those of the evaluation set are scored together."""
         cell = self.variant, self.framework
-        write_mrp(layout.cell_validation(*cell), validation.graphs)
+        write_mrp(places.cell_validation(*cell), validation.graphs)
         counts, gold = {}, {}
         for name, graphs in parsed.items():
-            write_mrp(layout.cell_own_test(*cell, name), graphs)
+            write_mrp(places.cell_own_test(*cell, name), graphs)
             if name in evaluation_set:
                 gold[name] = [example.graphs[self.framework] for example in examples[name]]
             else:
                 counts[name] = Outcome.of(self.framework, examples[name], graphs).score.as_json()
         evaluation = score_evaluation_set(self.framework, gold, parsed)
         write_json(
-            layout.cell_scores(*cell),
+            places.cell_scores(*cell),
             {
                 "validation": validation.score.as_json(),
                 "own_tests": counts,
@@ -123,4 +141,21 @@ class FillCell(Strict):
 
     def _files(self, variant: str, own_tests: Sequence[str]) -> list[Path]:
         cell = variant, self.framework
-        return [*layout.cell_files(*cell), *(layout.cell_own_test(*cell, name) for name in own_tests)]
+        return [*places.cell_files(*cell), *(places.cell_own_test(*cell, name) for name in own_tests)]
+
+
+class CellModel(NamedTuple):
+    """A cell's part of its variant's model folder."""
+
+    variant: str
+    framework: str
+
+    @property
+    def path(self) -> Path:
+        return layout.model(self.variant) / self.framework
+
+    def withdraw(self, folder: Path, destination: Path) -> None:
+        withdraw(folder / layout.model(self.variant), self.framework, destination)
+
+    def restore(self, folder: Path, source: Path) -> None:
+        restore(folder / layout.model(self.variant), self.framework, source)

@@ -15,7 +15,8 @@ from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.report.comparison import Comparability
 from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.settings import Strict

@@ -1,5 +1,6 @@
 """What to run: the corpus and settings that were asked for, given what this machine can get."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +14,8 @@ from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UnavailableError, UserError
 from hitachi_mrp.reproduction.hitachi import licensed
+from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, VARIANTS, uses_bert
 
-VARIANTS = {
-    "sfl": "SFL",
-    "sfl-ensemble": "SFL (ensemble)",
-    "bert-sfl": "BERT+SFL (NT)",
-    "bert-mtl": "BERT+MTL (NT)",
-    "bert-mtl-ft": "BERT+MTL+FT (NT)",
-}
-IMPROVED = "improved"  # the one row that is not the paper's
-ROWS = VARIANTS | {IMPROVED: "Improved"}
 _BERT_IS_OFF = "the settings turn BERT off"
 _CORPUS_OF_KEY = {"redwoods": "open", "czengvallex": MRP2019, "held_out": MRP2019}
 
@@ -79,7 +72,7 @@ class Experiment:
 
     @classmethod
     def _licensed(cls, size: str, own: Overlay, download: bool, data: Path | None) -> Self:
-        """Here nothing is left out unless the user turns it off."""
+        """On the licensed release, nothing is left out unless the user turns it off."""
         recipe = _recipe(MRP2019, size, [licensed.found_in(data, size), own])
         licensed.check_inputs(data, size, recipe, own, download)
         why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
@@ -102,12 +95,27 @@ class Experiment:
         return self.recipe.seed
 
     @property
+    def scale(self) -> str:
+        """The section of `resources/demands.yaml` that its jobs fall under."""
+        return "paper" if self.size == "paper" else "large" if self.corpus == "open" else "small"
+
+    @property
+    def default_folder(self) -> Path:
+        return Path("runs", f"{self.corpus}-{self.size}")
+
+    def warnings(self) -> Iterator[str]:
+        if self.why_demo:
+            yield f"Running the demo corpus, because {DEFAULT} is unavailable: {self.why_demo}"
+        if self.why_no_bert:
+            yield f"Leaving out the BERT rows: {self.why_no_bert}"
+
+    @property
     def supplied(self) -> Supplied:
         return self.recipe.supplied.model_copy(update={"data": self.data})
 
     @cached_property
     def digests(self) -> dict[str, str]:
-        """Of the files that the corpus is built from."""
+        """A digest for each file that the corpus is built from."""
         return CORPORA[self.corpus].digests() | self.supplied.digests()
 
     @property
@@ -132,7 +140,3 @@ def _recipe(corpus: str, size: str, overlays: list[Overlay]) -> Recipe:
 
 def fallback_note(why_demo: str) -> str:
     return f"This is the demo corpus, because {DEFAULT} is unavailable: {why_demo}."
-
-
-def uses_bert(variant: str) -> bool:
-    return not variant.startswith("sfl")

@@ -1,4 +1,7 @@
-"""The jobs that Table 3 and the ablations share: the corpus, the pretrained features and the trainings."""
+"""Section 9.1 and Appendix A as jobs: the trainings that each variant of Table 3 needs, and its cells.
+
+`Trainings` has what the ablations share with Table 3: the corpus, the pretrained features and the trainings.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,66 +11,70 @@ from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.store import CONTENTS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
-from hitachi_mrp.reproduction.hitachi.cells import FillCell
-from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, Experiment, uses_bert
-from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, ComputeFeatures, ComputeReferences, Train
+from hitachi_mrp.reproduction.hitachi import places
+from hitachi_mrp.reproduction.hitachi.cells import CellModel, FillCell
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.references import ComputeReferences
+from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, ComputeFeatures, Train
+from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, uses_bert
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.reproduction.workflow.execution import scale_of
 from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.stopping import JOINT
 
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
-BRIEF = 0.1  # the cost of a job that trains nothing, as a share of a DM and PSD run
+_BRIEF = 0.1  # the cost of a job that trains nothing, as a share of a DM and PSD run
+# Where a cell has the networks of this other variant's, it does not parse and score with them again.
+_FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
 
 
 class Trainings(JobGraph):
     """A training is first described, as a `Train`, and becomes a job with `train`."""
 
     def __init__(self, experiment: Experiment) -> None:
-        super().__init__(scale_of(experiment.size, experiment.corpus))
+        super().__init__(experiment.scale)
         self.recipe = experiment.recipe
         corpus = BuildCorpus(
             corpus=experiment.corpus, digests=experiment.digests, supplied=experiment.supplied
         )
         # The costs of other jobs follow the schedule, since a corpus with few epochs has many sentences.
         self.epochs = self.recipe.untuned("sdp", "dm").epochs
-        self.add(Job("corpus", corpus, [], [layout.CORPUS / CONTENTS], [layout.CORPUS], cost=self.epochs))
+        self.add(Job("corpus", corpus, [], [places.CORPUS / CONTENTS], [places.CORPUS], cost=self.epochs))
 
     def trial(self, task: str, number: int = 1) -> Train:
-        """Of the search without BERT. A task that has no search repeats its one run with other seeds."""
+        """A trial of the search without BERT. A task that has no search repeats its run with other seeds."""
         if task in self.recipe.trials:
-            return self.described(f"sfl.{task}.{number}", self.recipe.trial(task, number), bert=False)
-        return self.described(_repeated(f"sfl.{task}", number), self.recipe.untuned(task), bert=False)
+            return self._step(f"sfl.{task}.{number}", self.recipe.trial(task, number), "sfl", number)
+        return self._step(_repeated(f"sfl.{task}", number), self.recipe.untuned(task), "sfl", number)
 
     def multitask(self, number: int = 1) -> Train:
-        return self.described(_repeated("bert-mtl", number), self.recipe.untuned("multitask"))
+        return self._step(_repeated("bert-mtl", number), self.recipe.untuned("multitask"), "bert-mtl", number)
 
     def fine_tuning(self, framework: str, number: int = 1) -> Train:
-        """It adds the multi-task run of that number, from which it starts."""
+        """It also adds the multi-task run of that number, from which it starts."""
         task = REGISTRY[framework].task
         # A.1: a task of one framework starts from its own best epoch, and the others from the joint one.
         has_own_epoch = framework in frameworks_of("multitask") and frameworks_of(task) == [framework]
         start = layout.training(self.train(self.multitask(number))) / (framework if has_own_epoch else JOINT)
-        step = self.described(_repeated(f"bert-mtl-ft.{task}", number), self.recipe.fine_tuning(task))
+        name = _repeated(f"bert-mtl-ft.{task}", number)
+        step = self._step(name, self.recipe.fine_tuning(task), "bert-mtl-ft", number)
         return step.model_copy(update={"start_from": start})
 
-    def described(
-        self, name: str, settings: Settings, bert: bool = True, seed_of: str | None = None
-    ) -> Train:
-        seed = derive_seed(self.recipe.seed, seed_of or name)
-        return Train(name=name, settings=settings, seed=seed, features=self.sources(bert))
+    def _step(self, name: str, settings: Settings, variant: str, trial: int = 1) -> Train:
+        seed, features = derive_seed(self.recipe.seed, name), self.sources(uses_bert(variant))
+        return Train(name=name, settings=settings, seed=seed, features=features, variant=variant, trial=trial)
 
     def sources(self, bert: bool) -> FeatureSources:
         return self.recipe.features if bert else self.recipe.features.model_copy(update={"bert": None})
 
     def train(self, step: Train) -> str:
-        """Returns the name of the training."""
+        """Add a training's job, and return the name of the training."""
         sources = step.features.by_name.items()
         needs = ["corpus", *(self._features(feature, source) for feature, source in sources if source)]
-        needs += [f"train.{step.start_from.parent.name}"] if step.start_from else []
+        if step.start_from:
+            needs += [name for name, job in self.jobs.items() if step.start_from.parent in job.folders]
         cost = _EPOCH_COST[step.settings.task] * step.settings.epochs
-        self.add(Job(f"train.{step.name}", step, needs, folders=[layout.training(step.name)], cost=cost))
+        self.add(Job(training_job(step.name), step, needs, folders=[step.folder], cost=cost))
         return step.name
 
     def _features(self, name: str, source: str) -> str:
@@ -78,27 +85,8 @@ class Trainings(JobGraph):
         ]
         sources = FeatureSources(**{name: source}, precision=self.recipe.features.precision)
         step = ComputeFeatures(name=name, sources=sources, files=stamps)
-        cost = self.epochs * (3 if step.uses_gpu else BRIEF)
-        return self.add(Job(f"features.{name}", step, ["corpus"], [layout.features(name)], cost=cost))
-
-
-def _repeated(name: str, number: int) -> str:
-    return name if number == 1 else f"{name}.{number}"
-
-
-# Where a cell has the networks of this other variant's, it does not parse and score with them again.
-_FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
-
-
-def cell_name(variant: str, framework: str) -> str:
-    return f"parse.{variant}.{framework}"
-
-
-def cells_among(jobs: Iterable[Job]) -> dict[str, list[str]]:
-    """Their frameworks, by variant, in the table's order."""
-    names = {job.name for job in jobs}
-    cells = {variant: [name for name in FRAMEWORKS if cell_name(variant, name) in names] for variant in ROWS}
-    return {variant: frameworks for variant, frameworks in cells.items() if frameworks}
+        cost = self.epochs * (3 if step.uses_gpu() else _BRIEF)
+        return self.add(Job(f"features.{name}", step, ["corpus"], [places.features(name)], cost=cost))
 
 
 class Plan(Trainings):
@@ -106,25 +94,18 @@ class Plan(Trainings):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
-        self.add(
-            Job(
-                "references",
-                ComputeReferences(),
-                ["corpus"],
-                [layout.BASELINE, layout.CEILINGS],
-                cost=BRIEF * self.epochs,
-            )
-        )
+        files = [places.BASELINE, places.CEILINGS]
+        self.add(Job("references", ComputeReferences(), ["corpus"], files, cost=_BRIEF * self.epochs))
         for variant in experiment.variants:
             if variant not in experiment.not_run:
-                for framework in REGISTRY:
+                for framework in FRAMEWORKS:
                     self._cell(variant, framework)
         self.left_out = [
             self._cell_job(
                 FillCell(variant=row, framework=name, candidates=[], features=self.sources(False)), []
             )
             for row in ROWS
-            for name in reversed(REGISTRY)
+            for name in reversed(FRAMEWORKS)
             if cell_name(row, name) not in self.jobs
         ]
 
@@ -143,16 +124,22 @@ class Plan(Trainings):
             decoding=decoding,
             follows=followed,
         )
-        needs = [f"train.{candidate}" for candidate in candidates]
+        needs = [training_job(candidate) for candidate in candidates]
         needs += [cell_name(variant, base) for base in foundations_of(name)]
         needs += [cell_name(followed, name)] if followed else []
         self.add(self._cell_job(step, needs))
 
     def _cell_job(self, step: FillCell, needs: list[str]) -> Job:
         cell = step.variant, step.framework
-        outputs = layout.cell_files(*cell), [layout.model(step.variant) / step.framework]
-        own_tests = [str(layout.cell_own_test(*cell, "*"))]
-        return Job(cell_name(*cell), step, needs, *outputs, BRIEF * self.epochs, own_tests)
+        return Job(
+            cell_name(*cell),
+            step,
+            needs,
+            places.cell_files(*cell),
+            cost=_BRIEF * self.epochs,
+            other_files=[str(places.cell_own_test(*cell, "*"))],
+            shared=CellModel(*cell),
+        )
 
     def _trainings(self, variant: str, name: str) -> list[str]:
         """The runs from which a cell's model is chosen."""
@@ -173,14 +160,34 @@ class Plan(Trainings):
         task = REGISTRY[name].task
         settings = self.recipe.untuned(task, name)
         first = next(each for each in frameworks_of(task) if self.recipe.untuned(task, each) == settings)
-        return self.described(f"bert-sfl.{first}", settings)
+        return self._step(f"bert-sfl.{first}", settings, "bert-sfl")
 
     def _improved(self, name: str) -> str:
-        """A new run only if no other has its settings. It keeps the seed of the run that it changes."""
+        """It is new only if no other run has its settings. It keeps the seed of the run that it changes."""
         task, settings = REGISTRY[name].task, self.recipe.improved_training(name)
         if settings == self.recipe.untuned(task, name):
             return self._untuned(name).name
         first = next(each for each in frameworks_of(task) if self.recipe.improved_training(each) == settings)
         if first != name:
             return self._improved(first)
-        return self.train(self.described(f"{IMPROVED}.{name}", settings, seed_of=f"bert-sfl.{name}"))
+        step = self._step(f"bert-sfl.{name}", settings, IMPROVED)
+        return self.train(step.model_copy(update={"name": f"{IMPROVED}.{name}"}))
+
+
+def training_job(training: str) -> str:
+    return f"train.{training}"
+
+
+def cell_name(variant: str, framework: str) -> str:
+    return f"parse.{variant}.{framework}"
+
+
+def cells_among(jobs: Iterable[Job]) -> dict[str, list[str]]:
+    """The frameworks that these jobs fill a cell for, by variant, in the table's order."""
+    filled = {(job.step.variant, job.step.framework) for job in jobs if isinstance(job.step, FillCell)}
+    cells = {variant: [name for name in FRAMEWORKS if (variant, name) in filled] for variant in ROWS}
+    return {variant: frameworks for variant, frameworks in cells.items() if frameworks}
+
+
+def _repeated(name: str, number: int) -> str:
+    return name if number == 1 else f"{name}.{number}"

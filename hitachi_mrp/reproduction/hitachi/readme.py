@@ -14,12 +14,12 @@ from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.audit.findings import UNTESTABLE
 from hitachi_mrp.reproduction.hitachi.audit.scores import verdict_against
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.hitachi.published import SPECIFIC, SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table1 import Table1
 from hitachi_mrp.reproduction.hitachi.table2 import Table2
 from hitachi_mrp.reproduction.hitachi.table3 import brief_table
+from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.report.plots import comparison_plot
 from hitachi_mrp.reproduction.report.table import Table, format_score, span
 from hitachi_mrp.scoring.metrics import TITLES, own_metric

@@ -1,20 +1,35 @@
 """Two scores to read a table against: the baseline that does no parsing, and each framework's ceiling."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from hitachi_mrp.corpora.store import Contents, CorpusStore
+from hitachi_mrp.files import write_json
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
-from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
+from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.improved.baseline import tag_baseline
 from hitachi_mrp.registry import foundations_of
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.selection import Outcome
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Step
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.network import fit_codec
 
 # EDS's regressions would otherwise be scored on the graphs that they were fitted to.
 CROSS_VALIDATED = {"eds": 10}
 _ENOUGH_VALIDATION = 200  # sentences
+
+
+class ComputeReferences(Step):
+    kind: Literal["references"] = "references"
+
+    def run(self, report: Report, given: Allocation) -> None:
+        store = CorpusStore(places.CORPUS)
+        write_mrp(places.BASELINE, baseline(store))
+        write_json(places.CEILINGS, {name: stored_ceiling(name, store).as_json() for name in FRAMEWORKS})
 
 
 def baseline(store: CorpusStore) -> list[Graph]:

@@ -11,17 +11,18 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.audit.findings import unfit_data
 from hitachi_mrp.reproduction.hitachi.comparability import TASK_TITLES, settings_tables
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title
 from hitachi_mrp.reproduction.hitachi.table1 import Table1
 from hitachi_mrp.reproduction.hitachi.table2 import Table2
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, VARIANTS
 from hitachi_mrp.reproduction.report.comparison import Comparison
 from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
 from hitachi_mrp.reproduction.report.page import (
@@ -39,7 +40,6 @@ from hitachi_mrp.reproduction.report.page import (
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
 from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, score_cards, written_deviations
 from hitachi_mrp.reproduction.report.table import Document
-from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, training_methods
 from hitachi_mrp.training.curves import validation_measure
 from hitachi_mrp.training.stopping import JOINT
@@ -189,7 +189,7 @@ def learning_curves(folder: Path) -> list[Markup]:
     validation: dict[str, list[Curve]] = defaultdict(list)
     training: dict[str, list[Curve]] = defaultdict(list)
     for variant, title in ROWS.items():
-        for path in sorted((folder / layout.CURVES).glob(f"{variant}.*json")):
+        for path in sorted((folder / places.CURVES).glob(f"{variant}.*json")):
             log = read_json(path)
             criteria = [JOINT] if JOINT in log["best"] else list(log["best"])
             task = "multitask" if JOINT in criteria else REGISTRY[criteria[0]].task

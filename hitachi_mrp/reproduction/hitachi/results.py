@@ -23,11 +23,10 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_model
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi import places, published
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
 from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.evaluation_set import EvaluationScore
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS
 from hitachi_mrp.reproduction.hitachi.published import (
     ALL,
     AVERAGE,
@@ -38,6 +37,7 @@ from hitachi_mrp.reproduction.hitachi.published import (
     score_as_published,
     task_average,
 )
+from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.report.comparison import Comparability, Comparison, Comparisons
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow import layout
@@ -231,8 +231,8 @@ class Results:
     @cached_property
     def gold(self) -> list[Graph]:
         """The test graphs. There are none for a recorded licensed run, or a release that lacks them."""
-        if (self.folder / layout.CORPUS / CONTENTS).exists():
-            examples = CorpusStore(self.folder / layout.CORPUS).examples("test", *FRAMEWORKS)
+        if (self.folder / places.CORPUS / CONTENTS).exists():
+            examples = CorpusStore(self.folder / places.CORPUS).examples("test", *FRAMEWORKS)
         elif self.table3 and CORPORA[self.table3.corpus].tests_on_lpps:
             return read_mrp(fetch(source("lpps")))
         else:
@@ -254,7 +254,7 @@ class Results:
         return self._scores[variant]
 
     def all_scores(self) -> dict[str, dict[str, MrpScore]]:
-        return {variant: self.scores(variant) for variant in (*ROWS, layout.BASELINE_ROW)}
+        return {variant: self.scores(variant) for variant in (*ROWS, places.BASELINE_ROW)}
 
     def _scored(self, variant: str, scorer: _Scorer) -> dict[str, MrpScore]:
         system = self.predictions(variant)
@@ -396,7 +396,7 @@ def ranks_of(table: Table3, scores: Mapping[str, float]) -> dict[str, int]:
 
 def scores_on_test_set(scores: Mapping[str, Mapping[str, MrpScore]]) -> dict[str, Any]:
     test = {variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row}
-    baseline = f1_scores(test.pop(layout.BASELINE_ROW, {}))
+    baseline = f1_scores(test.pop(places.BASELINE_ROW, {}))
     rows = {variant: f1_scores(row) for variant, row in test.items()}
     return {
         "search": "official",

@@ -1,78 +1,67 @@
-"""The kinds of work that a job can do. A step's fields are all that its result depends on, besides its
-code and the results that it reads (see `identity`)."""
+"""The steps that Table 3 and the ablations share: the corpus, its pretrained features, a training."""
 
-import json
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
+from hitachi_mrp.corpora.converter import MAX_WORKERS
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
-from hitachi_mrp.files import write_json
-from hitachi_mrp.graphs.mrp import write_mrp
+from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.nn.device import select_device
-from hitachi_mrp.registry import REGISTRY, foundations_of, frameworks_of
-from hitachi_mrp.reproduction.gcn_sem.steps import (
-    BuildSemeval,
-    ConvertBack,
-    ParseSets,
-    TrainElmo,
-    TrainTagger,
-)
-from hitachi_mrp.reproduction.hitachi import references
-from hitachi_mrp.reproduction.hitachi.ablations.scoring import ScoreArm
-from hitachi_mrp.reproduction.hitachi.cells import FillCell
+from hitachi_mrp.registry import foundations_of, frameworks_of
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.settings import FeatureSources, Strict
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Step, TrainingStep, differences_of
+from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.trainer import METHOD, Training
 
 
-class BuildCorpus(Strict):
+class BuildCorpus(Step):
     kind: Literal["corpus"] = "corpus"
     corpus: str
     digests: dict[str, str]
     supplied: Supplied = Supplied()
-    uses_gpu: ClassVar = False
+    most_cores: ClassVar = MAX_WORKERS
+    is_preparation: ClassVar = True
 
-    def run(self, report: Report, gpu: int | None, processes: int = 1) -> None:
-        CorpusStore(layout.CORPUS).save(CORPORA[self.corpus].build(self.supplied, processes))
+    def run(self, report: Report, given: Allocation) -> None:
+        CorpusStore(places.CORPUS).save(CORPORA[self.corpus].build(self.supplied, given.cores))
+
+    def differences(self, job: str, recorded: Mapping[str, Any]) -> Iterator[str]:
+        if sorted(self.digests.values()) != sorted(recorded["data"].values()):
+            yield "the corpus is built from other files"
 
 
-class ComputeFeatures(Strict):
+class ComputeFeatures(Step):
     """Fills the feature cache once, before the jobs that share it."""
 
     kind: Literal["features"] = "features"
     name: str
     sources: FeatureSources
     files: list[tuple[str, int, int]]  # the name, size and time of each local weight file
+    is_preparation: ClassVar = True
 
-    @property
     def uses_gpu(self) -> bool:
         return bool(self.sources.elmo or self.sources.bert)
 
-    def run(self, report: Report, gpu: int | None) -> None:
-        store, pretrained = CorpusStore(layout.CORPUS), Pretrained(self.sources, select_device(gpu))
+    def run(self, report: Report, given: Allocation) -> None:
+        store, pretrained = CorpusStore(places.CORPUS), Pretrained(self.sources, select_device(given.gpu))
         pretrained.cache(store.sentences(), store.digest)
-        write_json(layout.features(self.name), pretrained.fingerprints)
+        write_json(places.features(self.name), pretrained.fingerprints)
+
+    def provenance(self, folder: Path) -> dict[str, Any]:
+        return {"fingerprint": read_json(folder / places.features(self.name))[self.name]}
 
 
-class ComputeReferences(Strict):
-    kind: Literal["references"] = "references"
-    uses_gpu: ClassVar = False
-
-    def run(self, report: Report, gpu: int | None) -> None:
-        store = CorpusStore(layout.CORPUS)
-        write_mrp(layout.BASELINE, references.baseline(store))
-        write_json(
-            layout.CEILINGS, {name: references.stored_ceiling(name, store).as_json() for name in REGISTRY}
-        )
-
-
-class Train(Strict):
+class Train(TrainingStep):
     kind: Literal["train"] = "train"
     name: str
     settings: Settings
@@ -80,39 +69,62 @@ class Train(Strict):
     features: FeatureSources
     start_from: Path | None = None
     frameworks: tuple[str, ...] = ()  # by default all of the task's
-    corpus: Path = layout.CORPUS
+    corpus: Path = places.CORPUS
     method: str = METHOD
-    uses_gpu: ClassVar = True
+    # These two only label it: the row of Table 3 that it is run for, if any, and its number in that row.
+    variant: str | None = Field(None, exclude=True)
+    trial: int = Field(1, exclude=True)
 
     @property
     def folder(self) -> Path:
         return layout.training(self.name)
 
-    def run(self, report: Report, gpu: int | None) -> None:
+    def run(self, report: Report, given: Allocation) -> None:
         frameworks = frameworks_of(self.settings.task)
         store = CorpusStore(self.corpus)
         # Every network maps its entity labels from the AMR graphs (section 7.1).
         corpus = store.for_training(
             *frameworks, "amr", also=foundations_of(*frameworks), extra=self.settings.extra_data
         )
-        pretrained = Pretrained(self.features, select_device(gpu))
+        pretrained = Pretrained(self.features, select_device(given.gpu))
         pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
         state = layout.training_state(self.name)
         Training(self.settings, self.seed, self.start_from, self.frameworks).run(
-            corpus, pretrained, self.folder, report, gpu=gpu, state=state
+            corpus, pretrained, self.folder, report, gpu=given.gpu, state=state
         )
 
+    def arguments(self) -> dict[str, Any]:
+        fields = super().arguments()
+        fields["settings"]["task"] = self.settings.task  # a default, but the settings are read back by it
+        return fields
 
-AnyTraining = Train | TrainElmo | TrainTagger
-_OfHitachi = BuildCorpus | ComputeFeatures | ComputeReferences | FillCell | ScoreArm
-_OfGcnSem = BuildSemeval | ConvertBack | ParseSets
-Step = Annotated[AnyTraining | _OfHitachi | _OfGcnSem, Field(discriminator="kind")]
+    def frameworks_run(self) -> Collection[str]:
+        return frameworks_of(self.settings.task)
 
+    def record_fields(self) -> dict[str, Any]:
+        return {"method": self.method}
 
-def describe(step: Step) -> str:
-    """As JSON without its defaults, so that a later release's new switch, while off, changes no setting."""
-    fields = step.model_dump(mode="json", exclude_defaults=True)
-    fields["kind"] = step.kind
-    if isinstance(step, Train):
-        fields["settings"]["task"] = step.settings.task
-    return json.dumps(fields, sort_keys=True)
+    def differences(self, job: str, recorded: Mapping[str, Any]) -> Iterator[str]:
+        """Weight files count by their names, since their folders differ between machines."""
+        record = recorded["jobs"][job]
+        settings = record.get("settings", {})
+        with suppress(ValidationError):  # fills in the switches that are newer than the record
+            settings = type(self.settings).model_validate(settings).model_dump(mode="json")
+        ours, theirs = (
+            {name: source and Path(source).name for name, source in features.items()}
+            for features in (
+                self.features.model_dump(),
+                {"precision": "float32"} | record.get("features", {}),
+            )
+        )
+        method = record.get("method", FIRST_METHOD)
+        return differences_of(
+            job,
+            {
+                "the method": self.method,
+                "the derived seed": self.seed,
+                **ours,
+                **self.settings.model_dump(mode="json"),
+            },
+            {"the method": method, "the derived seed": record.get("seed"), **theirs, **settings},
+        )

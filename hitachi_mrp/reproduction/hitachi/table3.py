@@ -15,10 +15,10 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi import places, published
 from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
-from hitachi_mrp.reproduction.hitachi.experiment import IMPROVED, ROWS, VARIANTS, Experiment, uses_bert
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.notes import caveats, evaluation_notes, notes, rank_note, ucca_note
 from hitachi_mrp.reproduction.hitachi.plan import cells_among
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
@@ -37,9 +37,9 @@ from hitachi_mrp.reproduction.hitachi.results import (
     scores_on_test_set,
     setting,
 )
+from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, VARIANTS, uses_bert
 from hitachi_mrp.reproduction.report.comparison import INTERVAL_METHOD, Comparisons, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
-from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.scoring.mrp import MrpScore
 
@@ -56,7 +56,7 @@ def score_table3(
     scores: Mapping[str, Mapping[str, MrpScore]],
 ) -> Table3:
     """`jobs` are those that are up to date, and `scores` those of each file in `folder/predictions`."""
-    contents, source = CorpusStore(folder / layout.CORPUS).contents, CORPORA[experiment.corpus]
+    contents, source = CorpusStore(folder / places.CORPUS).contents, CORPORA[experiment.corpus]
     remarks = notes(experiment, contents) + effort_notes(jobs, folder)
     remarks += [
         f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
@@ -64,7 +64,7 @@ def score_table3(
         if (inexact := sum(len(score.inexact) for name, score in row.items() if name != "ucca"))
     ]
     held_out = {
-        variant: {name: read_json(folder / layout.cell_scores(variant, name)) for name in names}
+        variant: {name: read_json(folder / places.cell_scores(variant, name)) for name in names}
         for variant, names in cells_among(jobs).items()
     }
     tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
@@ -74,7 +74,7 @@ def score_table3(
         for variant, row in held_out.items()
         if (cells := {name: each for name, cell in row.items() if (each := cell.get("evaluation_set"))})
     }
-    ceilings = read_json(folder / layout.CEILINGS)
+    ceilings = read_json(folder / places.CEILINGS)
     return Table3(
         corpus=experiment.corpus,
         size=experiment.size,

@@ -17,17 +17,17 @@ from hitachi_mrp.code_digests import Code
 from hitachi_mrp.digests import digest_of, file_digest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import link_or_copy, read_json, replacing, write_json
-from hitachi_mrp.parsing import model_folder
-from hitachi_mrp.reproduction.gcn_sem.steps import BuildSemeval
-from hitachi_mrp.reproduction.hitachi.cells import FillCell
-from hitachi_mrp.reproduction.hitachi.steps import AnyTraining, BuildCorpus, ComputeFeatures, Step
-from hitachi_mrp.reproduction.upgrade import is_of_step
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.reproduction.workflow.identity import Identity
-from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
-from hitachi_mrp.training.state import LOG
+from hitachi_mrp.reproduction.workflow.jobs import (
+    Identity,
+    Job,
+    JobGraph,
+    Step,
+    TrainingStep,
+    digest_of_arguments,
+)
 
-_MODEL = "model"  # in the archive: a cell's part of its variant's model folder
+_SHARED = "model"  # what an entry of the archive has in place of a folder that its job shares with others
 
 
 @dataclass(frozen=True)
@@ -43,28 +43,8 @@ class Finished:
 @dataclass
 class Survey:
     done: dict[str, Finished] = field(default_factory=dict)  # with the record that each is to have
-    reasons: dict[str, str] = field(default_factory=dict)  # for the jobs that were finished before
-    accepted: dict[str, str] = field(default_factory=dict)  # each with how it differs
-
-
-def is_preparation(step: Step) -> bool:
-    """Such a job often gives the same result again, as after an edit that its data does not meet."""
-    return isinstance(step, BuildCorpus | BuildSemeval | ComputeFeatures)
-
-
-def result_of(step: Step, identity: Identity, place: Path, files: Sequence[str]) -> str:
-    """A name for a job's result, by which its readers know it. `files` are all its outputs."""
-    if is_preparation(step):
-        return digest_of(file_digest(place / file) for file in files)[:16]
-    # A GPU does not repeat a training exactly.
-    log = file_digest(place / step.folder / LOG) if isinstance(step, AnyTraining) else None
-    return digest_of([identity.digest, log])[:16]
-
-
-def files_in(place: Path, outputs: Iterable[str | Path]) -> list[str]:
-    """The files among these outputs and in their folders, but for hidden ones such as locks."""
-    found = (path for output in outputs for path in (place / output, *(place / output).rglob("[!.]*")))
-    return sorted({str(path.relative_to(place)) for path in found if path.is_file()})
+    reasons: dict[str, str] = field(default_factory=dict)  # why a job that was finished is so no longer
+    accepted: dict[str, str] = field(default_factory=dict)  # how each accepted job differs
 
 
 class Archive:
@@ -72,7 +52,7 @@ class Archive:
         self.plan, self.folder = plan, folder
 
     def survey(self, accept_older: bool = False) -> Survey:
-        """The one test of whether a job is done. It writes nothing."""
+        """Find which jobs are done. This is the only test of that, and it writes nothing."""
         survey, as_found = Survey(), dict[str, Finished]()
         older_code: Code = {}  # of what has been accepted, which must all come from one version
         for name, job in self.plan.jobs.items():
@@ -117,7 +97,7 @@ class Archive:
         return went, came
 
     def _finished(self, job: Job) -> Iterator[Finished]:
-        """The one in place, and then the newest first."""
+        """The job's results: the one in place, and then the newest first."""
         entries = (self.folder / layout.ARCHIVE / job.name).glob("[!.]*")
         for place in (self.folder, *sorted(entries, reverse=True)):
             with suppress(UserError):  # no record, or a damaged one
@@ -127,15 +107,15 @@ class Archive:
                         yield Finished(place, record["as_made"])
 
     def _is_whole(self, job: Job, finished: Finished) -> bool:
-        logs = [job.step.folder / LOG] if isinstance(job.step, AnyTraining) else []
-        paths = [*job.files, *job.folders, *logs, *map(Path, finished.record.get("files", ()))]
-        if isinstance(job.step, FillCell) and finished.place != self.folder:
-            model = layout.model(job.step.variant)
-            paths = [_MODEL / p.relative_to(model) if p.is_relative_to(model) else p for p in paths]
+        logs = [job.step.log] if isinstance(job.step, TrainingStep) else []
+        paths = [*job.outputs, *logs, *map(Path, finished.record.get("files", ()))]
+        if job.shared and finished.place != self.folder:
+            shared = job.shared.path.parent
+            paths = [_SHARED / p.relative_to(shared) if p.is_relative_to(shared) else p for p in paths]
         return all((finished.place / path).exists() for path in paths)
 
     def _set_aside(self, job: Job) -> bool:
-        """Whether there was a result to keep. Without one, a training's folder is left for it to judge."""
+        """Returns whether there was a result to keep. An unfinished training's folder is left as it is."""
         record, entry = self.folder / layout.record(job.name), None
         if record.exists():
             # By time, so that the names sort, and by content, so that doing this again makes no second copy.
@@ -144,34 +124,48 @@ class Archive:
                 self.folder / layout.ARCHIVE / job.name / f"{stamp}-{digest_of([file_digest(record)])[:8]}"
             )
             with replacing(entry) as draft:
-                for path in (*_outputs(job, self.folder), layout.record(job.name)):
+                for path in (*_own_outputs(job, self.folder), layout.record(job.name)):
                     _link(self.folder / path, draft / path)
             record.unlink()
-            for path in _outputs(job, self.folder):
+            for path in _own_outputs(job, self.folder):
                 _remove(self.folder / path)
-        if isinstance(step := job.step, FillCell) and (self.folder / job.folders[0]).exists():
+        if job.shared and (self.folder / job.shared.path).exists():
             with tempfile.TemporaryDirectory(dir=self.folder / layout.WORK) as discarded:
-                destination = (entry or Path(discarded)) / _MODEL
-                model_folder.withdraw(self.folder / layout.model(step.variant), step.framework, destination)
+                job.shared.withdraw(self.folder, (entry or Path(discarded)) / _SHARED)
         return entry is not None
 
     def _bring_back(self, job: Job, entry: Path) -> None:
-        for path in _outputs(job, self.folder):
+        for path in _own_outputs(job, self.folder):
             _remove(self.folder / path)
-        for path in _outputs(job, entry):
+        for path in _own_outputs(job, entry):
             _link(entry / path, self.folder / path)
-        if isinstance(step := job.step, FillCell):
-            model_folder.restore(self.folder / layout.model(step.variant), step.framework, entry / _MODEL)
+        if job.shared:
+            job.shared.restore(self.folder, entry / _SHARED)
+
+
+def result_of(step: Step, identity: Identity, place: Path, files: Sequence[str]) -> str:
+    """A name for a job's result, by which its readers know it. `files` are all its outputs."""
+    if step.is_preparation:
+        return digest_of(file_digest(place / file) for file in files)[:16]
+    # A GPU does not repeat a training exactly.
+    log = file_digest(place / step.log) if isinstance(step, TrainingStep) else None
+    return digest_of([identity.digest, log])[:16]
+
+
+def files_in(place: Path, outputs: Iterable[str | Path]) -> list[str]:
+    """The files among these outputs and in their folders, but for hidden ones such as locks."""
+    found = (path for output in outputs for path in (place / output, *(place / output).rglob("[!.]*")))
+    return sorted({str(path.relative_to(place)) for path in found if path.is_file()})
 
 
 def _can_be_accepted(job: Job, finished: Finished, as_found: Mapping[str, Finished], code: Code) -> bool:
-    """It has this step, and was made from the very results that are done or accepted now."""
+    """Whether a result has this job's step, and was made from the results that are done or accepted now."""
     if any(code.get(file, digest) != digest for file, digest in finished.identity.code_files.items()):
         return False
-    if not is_of_step(finished.record, job.step) or not as_found.keys() >= set(job.needs):
+    if not _has_step(finished.record, job.step) or not as_found.keys() >= set(job.needs):
         return False
     needs = {name: as_found[name].record for name in job.needs}
-    if "needs" not in finished.record:  # an older release's record, whose time must tell
+    if "needs" not in finished.record:  # a record of release 0.1.0, whose time must tell
         return all(record["finished"] <= finished.record["finished"] for record in needs.values())
     return all(
         finished.identity.needs.get(name)
@@ -180,27 +174,30 @@ def _can_be_accepted(job: Job, finished: Finished, as_found: Mapping[str, Finish
     )
 
 
+def _has_step(record: Mapping[str, Any], step: Step) -> bool:
+    """Some older records have the training method in their digest."""
+    forms = step.arguments(), step.arguments() | {"method": record.get("method")}
+    return record.get("step_digest") in map(digest_of_arguments, forms)
+
+
 def _accepted(job: Job, finished: Finished, identity: Identity) -> Finished:
-    """Its record says for good which code really made it."""
+    """The result under today's identity. Its record says for good which code really made it."""
     record = finished.record
     mark = record.get("accepted", {"made_by_code": record.get("code"), "results": []})
     mark = mark | {
         "results": [*mark["results"], *filter(None, [record.get("result")])],
         "on": datetime.now(UTC).date().isoformat(),
     }
-    result = result_of(
-        job.step, identity, finished.place, files_in(finished.place, [*job.files, *job.folders])
-    )
+    result = result_of(job.step, identity, finished.place, files_in(finished.place, job.outputs))
     renewed = {"result": result, "accepted": mark, "as_made": record.get("as_made", record)}
     return Finished(finished.place, record | identity.model_dump() | renewed)
 
 
-def _outputs(job: Job, place: Path) -> list[Path]:
-    """Those that are there, with its log. A cell's model is part of a shared folder, and moves apart."""
-    folders = [] if isinstance(job.step, FillCell) else job.folders
-    files = [file for file in job.files if not any(map(file.is_relative_to, folders))]
+def _own_outputs(job: Job, place: Path) -> list[Path]:
+    """The job's log and those of its outputs that are there, without its part of a shared folder."""
+    files = [file for file in job.files if not any(map(file.is_relative_to, job.folders))]
     others = [path.relative_to(place) for pattern in job.other_files for path in place.glob(pattern)]
-    return [path for path in (*folders, *files, *others, layout.log(job.name)) if (place / path).exists()]
+    return [path for path in (*job.folders, *files, *others, layout.log(job.name)) if (place / path).exists()]
 
 
 def _link(source: Path, target: Path) -> None:

@@ -5,8 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -20,11 +19,6 @@ _JOBS_ON_ONE_GPU = 2  # one can decode on the CPU while the other computes
 _JOBS_ON_A_CLUSTER = 50
 
 
-def scale_of(size: str, corpus: str | None) -> str:
-    """The section of `demands.yaml` that a run falls under."""
-    return "paper" if size == "paper" else "large" if corpus == "open" else "small"
-
-
 def demands(scale: str) -> dict[str, dict[str, int]]:
     """By kind of job, its memory in megabytes (`mem_mb`) and its time in minutes (`runtime`)."""
     return read_resource("demands.yaml")[scale]
@@ -32,7 +26,7 @@ def demands(scale: str) -> dict[str, dict[str, int]]:
 
 @dataclass(frozen=True)
 class Execution:
-    jobs: int = 1  # at once
+    jobs: int | None = 1  # at once; None leaves it to `sized_for`
     gpu: int | None = None
     executor: str = LOCAL
     profile: Path | None = None  # its YAML file
@@ -40,7 +34,6 @@ class Execution:
     @classmethod
     def choose(
         cls,
-        scale: str,
         jobs: int | None = None,
         gpu: int | None = None,
         executor: str | None = None,
@@ -52,8 +45,8 @@ class Execution:
         if not isinstance(preset, dict):
             raise UserError(f"{file} is not a Snakemake profile: it must map options to values")
         executor = executor or str(preset.get("executor", LOCAL))
-        jobs = jobs or preset.get("jobs") or _default_jobs(scale, gpu, executor)
-        if not isinstance(jobs, int) or jobs < 1:
+        jobs = jobs or preset.get("jobs") or None
+        if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
             raise UserError(f"{file}: jobs must be a positive number")
         return cls(jobs, gpu, executor, file)
 
@@ -77,8 +70,19 @@ class Execution:
         if self.executor == "slurm" and not shutil.which("sbatch"):
             raise UserError("Slurm's sbatch is not on the PATH. Run this on the cluster's login node.")
 
+    def sized_for(self, scale: str) -> Self:
+        """The same, with as many jobs as the hardware holds unless their number was chosen."""
+        if self.jobs:
+            return self
+        if not self.is_local:
+            return replace(self, jobs=_JOBS_ON_A_CLUSTER)
+        jobs = fitting_processes(demands(scale)["train"]["mem_mb"])
+        if self.gpu is not None:
+            jobs = 1 if _is_exclusive(self.gpu) else min(jobs, _JOBS_ON_ONE_GPU)
+        return replace(self, jobs=jobs)
+
     def options(self) -> list[str]:
-        """For Snakemake."""
+        """Snakemake's command-line options."""
         profile = ["--profile", str(self.profile)] if self.profile else []
         limit = "--cores" if self.is_local else "--jobs"
         options = [*profile, "--executor", self.executor, limit, str(self.jobs), "--scheduler", "greedy"]
@@ -93,18 +97,6 @@ class Execution:
 def _slurm_keeps_no_accounts() -> bool:
     sacct = shutil.which("sacct")
     return bool(sacct and subprocess.run([sacct, "--noheader"], capture_output=True).returncode)
-
-
-def _default_jobs(scale: str, gpu: int | None, executor: str) -> int:
-    if executor != LOCAL:
-        return _JOBS_ON_A_CLUSTER
-    fitting = fitting_processes(demands(scale)["train"]["mem_mb"])
-    if gpu is None:
-        return fitting
-    with suppress(UserError):  # `check` reports it, and a dry run needs no GPU
-        if _is_exclusive(gpu):
-            return 1
-    return min(fitting, _JOBS_ON_ONE_GPU)
 
 
 @cache

@@ -1,10 +1,15 @@
-"""Keeps the processes of a run that was killed from writing into the next one's folder.
+"""Makes a run's processes end with it, so that none of a killed run writes into the next one's folder.
 
-Snakemake and its jobs work only for as long as their run's plan file exists, and each holds a lock while it
-works. So deleting that file and then taking each lock ends them all, on whichever machine they are.
+Snakemake and its jobs work only for as long as their run's plan file, the lease, exists. Each holds a lock
+while it works, so deleting that file and then taking each lock ends them all, on whichever machine they are.
+
+`python -m hitachi_mrp.reproduction.workflow.lease LEASE local|cluster OPTIONS` is Snakemake under a lease.
 """
 
 import os
+import runpy
+import signal
+import sys
 import threading
 import time
 import uuid
@@ -21,6 +26,7 @@ from hitachi_mrp.reproduction.workflow import layout
 
 _POLL_SECONDS = 0.25
 _PATIENCE_SECONDS = 120  # a network file system can take a minute to show a deletion
+_CANCELLING_SECONDS = 60
 
 
 @contextmanager
@@ -66,3 +72,30 @@ def exit_with(lease: Path) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _run_snakemake(lease: Path, on_cluster: bool) -> None:
+    """Standard input is a pipe from the command, which closes however the command ends."""
+
+    def interrupt_once(*_: object) -> None:
+        signal.signal(
+            signal.SIGINT, lambda *_: None
+        )  # a second would cut short the cancelling of queued jobs
+        raise KeyboardInterrupt
+
+    def end_with_the_command() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        lease.unlink(missing_ok=True)  # which ends the running jobs
+        if on_cluster:
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(_CANCELLING_SECONDS)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, interrupt_once)
+    threading.Thread(target=end_with_the_command, daemon=True).start()
+    with held(lease, "snakemake"):
+        runpy.run_module("snakemake", run_name="__main__")
+
+
+if __name__ == "__main__":
+    _run_snakemake(Path(sys.argv.pop(1)), on_cluster=sys.argv.pop(1) == "cluster")

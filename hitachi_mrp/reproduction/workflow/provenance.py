@@ -1,14 +1,48 @@
-"""A provenance as it is read back. It must have all that the report and `--check` take from it."""
+"""Where a run's numbers came from: the code, settings, data, versions, hardware and time."""
 
+import platform
+import time
+from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple, Protocol
 
 from pydantic import AfterValidator, BaseModel, RootModel
 
-from hitachi_mrp.files import read_model
+from hitachi_mrp.files import read_json, read_model
+from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
+from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 
 PROVENANCE = "provenance.json"
-FIRST_METHOD = "training 1"
+FIRST_METHOD = "training 1"  # of release 0.1.0, which recorded none
+_PACKAGES = "hitachi-mrp chainer numpy scipy scikit-learn spacy h5py snakemake ctranslate2"
+_ONLY_FOR_THE_RUN_FOLDER = ("step", "code_files", "files", "as_made")  # keys of a job's record
+
+
+class Setup(Protocol):
+    """What a run was asked for."""
+
+    @property
+    def corpus(self) -> str: ...
+
+    @property
+    def size(self) -> str: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """A digest for each file that the corpus is built from."""
+
+
+class Command(NamedTuple):
+    """The command that is bringing a run folder up to date."""
+
+    execution: Execution
+    started: float  # by `time.monotonic`
 
 
 class _Hardware(BaseModel):
@@ -22,6 +56,8 @@ class _Job(BaseModel):
 
 
 class _Required(BaseModel):
+    """What the reports and `--check` take from a provenance that is read back."""
+
     commit: str | None
     commits_of_jobs: list[str | None]
     seed: int
@@ -41,32 +77,72 @@ def _whole(provenance: dict[str, Any]) -> dict[str, Any]:
 Provenance = Annotated[dict[str, Any], AfterValidator(_whole)]
 
 
+def provenance_of(
+    setup: Setup, plan: JobGraph, jobs: Sequence[Job], folder: Path, command: Command
+) -> Provenance:
+    """Each finished job names its own commits and GPU, since a run can be continued by a later command."""
+    records = {
+        job.name: read_json(folder / layout.record(job.name)) | job.step.provenance(folder) for job in jobs
+    }
+    for record in records.values():
+        for key in _ONLY_FOR_THE_RUN_FOLDER:
+            record.pop(key, None)
+    versions = {name: version(name) for name in _PACKAGES.split()}
+    return {
+        "commit": commit(),
+        "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
+        "corpus": setup.corpus,
+        "size": setup.size,
+        "seed": setup.seed,
+        "data": setup.digests,
+        "versions": {"python": platform.python_version()} | versions,
+        "hardware": hardware(),
+        "execution_of_last_command": command.execution.described(),
+        "seconds_of_last_command": round(time.monotonic() - command.started),
+        "cpu_seconds_of_jobs": round(sum(job["cpu_seconds"] for job in records.values())),
+        "accepted_from_other_code": [name for name, record in records.items() if "accepted" in record],
+        "code": plan.code(),
+        "jobs": records,
+    }
+
+
+def read_provenance(folder: Path) -> Provenance:
+    """The folder's provenance, which is empty if it has none."""
+    path = folder / PROVENANCE
+    return read_model(path, RootModel[Provenance]).root if path.exists() else {}
+
+
 def training_methods(provenance: Provenance) -> set[str]:
-    """Of the Hitachi networks. Release 0.1.0 recorded none."""
+    """The versions of the parser's training method that its jobs used."""
     trainings = (job for job in provenance.get("jobs", {}).values() if "start_from" in job)
     return {job.get("method", FIRST_METHOD) for job in trainings}
 
 
 def have_one_origin(first: Provenance, second: Provenance) -> bool:
-    """Whether two runs had the same data and code, and share the results of their common jobs."""
+    """Whether two runs had the same data, and agree in the code and the results that they have in common."""
     if not (first and second):
         return True
-    same_data = sorted(first["data"].values()) == sorted(second["data"].values())
-    shared = first["jobs"].keys() & second["jobs"].keys()
-    same_results = all(
-        first["jobs"][name].get("result") == second["jobs"][name].get("result") for name in shared
-    )
-    same_code = first.get("code") == second.get("code")
+
+    def agree(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
+        return all(ours[key] == theirs[key] for key in ours.keys() & theirs.keys())
+
+    results = ({name: job.get("result") for name, job in each["jobs"].items()} for each in (first, second))
     return (
-        same_data
-        and same_results
-        and same_code
+        sorted(first["data"].values()) == sorted(second["data"].values())
+        and agree(*results)
+        and ("code" in first) == ("code" in second)
+        and agree(first.get("code", {}), second.get("code", {}))
         and len(training_methods(first) | training_methods(second)) <= 1
     )
 
 
-def read_provenance(folder: Path) -> Provenance:
-    """It is empty if the folder has none."""
+def cost_note(jobs: Sequence[Job], folder: Path) -> str:
+    """The note under a table on what its finished jobs cost."""
+    records = [read_json(folder / layout.record(job.name)) for job in jobs]
+    hours = sum(record["cpu_seconds"] for record in records) / 3600
+    accepted = sum("accepted" in record for record in records)
+    older = f" Other code made {accepted} of the {len(jobs)} jobs' results, which --accept-older took over."
     return (
-        read_model(folder / PROVENANCE, RootModel[Provenance]).root if (folder / PROVENANCE).exists() else {}
-    )
+        f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
+        "and ELMo or BERT features that were in the cache already."
+    ) + (older if accepted else "")

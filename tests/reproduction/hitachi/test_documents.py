@@ -20,12 +20,13 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
-from hitachi_mrp.reproduction.checking import RECORDED
+from hitachi_mrp.reproduction.driver import RECORDED
 from hitachi_mrp.reproduction.hitachi import published, results
 from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS, RunComparability, _is_original
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, screen, tables, write_documents
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.metrics import own_counts

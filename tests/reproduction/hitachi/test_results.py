@@ -8,7 +8,8 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
-from hitachi_mrp.reproduction.checking import RECORDED
+from hitachi_mrp.reproduction.driver import RECORDED
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.published import CHARGED_FRAMES, score_as_published
 from hitachi_mrp.reproduction.hitachi.results import Results
@@ -55,7 +56,7 @@ def released(tmp_path):
         update={"baseline": {"psd": 1.0}, "notes": [note]}
     )
     write_json(tmp_path / "table3.json", table.model_dump(exclude_defaults=True, exclude={"search"}))
-    for variant in ("sfl", layout.BASELINE_ROW):
+    for variant in ("sfl", places.BASELINE_ROW):
         write_mrp(tmp_path / layout.predictions(variant), [FRAMELESS])
     results = Results(tmp_path)
     results.gold = [FRAMELESS]

@@ -13,7 +13,7 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.effort import effort_notes
-from hitachi_mrp.reproduction.hitachi import references
+from hitachi_mrp.reproduction.hitachi import places, references
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
@@ -21,6 +21,7 @@ from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, score_table3, table3_tables
 from hitachi_mrp.reproduction.report import table as rendering
 from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Allocation
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.text.sentence import Example
@@ -64,19 +65,19 @@ def run(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.setattr(references, "_ENOUGH_VALIDATION", len(corpus.tuning))
-        CorpusStore(layout.CORPUS).save(corpus)
+        CorpusStore(places.CORPUS).save(corpus)
         jobs = [Plan(experiment).jobs[name] for name in ("references", "train.sfl.sdp.1", "parse.sfl.dm")]
         for job in jobs:
-            job.step.run(lambda _: None, None)
+            job.step.run(lambda _: None, Allocation())
             write_json(layout.record(job.name), {"cpu_seconds": 1800})
-        write_text(layout.predictions("sfl"), read_text(layout.cell("sfl", "dm")))
+        write_text(layout.predictions("sfl"), read_text(places.cell("sfl", "dm")))
         return folder, score_table3(OPEN, folder, jobs, {"sfl": Results(folder).scores("sfl")})
 
 
 def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
     folder, table = run
     gold = [example.graphs["dm"] for example in demo_examples("test")[:3]]
-    score = score_mrp(gold, read_mrp(folder / layout.cell("sfl", "dm")))["dm"].all.f
+    score = score_mrp(gold, read_mrp(folder / places.cell("sfl", "dm")))["dm"].all.f
     assert score > 0
     assert table.own_tests == {"sfl": {"near": {"dm": score}}}
     assert titled(table, "Each source's").sections == [[["near, DM", f"{score:.4f}"[1:]]]]
@@ -85,7 +86,7 @@ def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
 def test_dm_has_its_labelled_f1_on_the_whole_evaluation_set_and_no_mrp_f1(run):
     folder, table = run
     gold = [example.graphs["dm"] for example in demo_examples("test")]
-    system = read_mrp(folder / layout.cell("sfl", "dm"))
+    system = read_mrp(folder / places.cell("sfl", "dm"))
     whole, news = (METRICS["sdp"].score("dm", each, system).total().f for each in (gold, gold[:2]))
     assert 0 < whole != news
     assert table.evaluation_set == {"sfl": {"dm": {"sdp": whole}}}
@@ -163,7 +164,7 @@ def test_no_preset_over_samples_or_gives_the_papers_rows_extra_data(corpus):
 def test_only_the_switch_trains_on_the_extra_data(tmp_path, monkeypatch, extra_data, sentences):
     train = demo_examples("train")
     monkeypatch.chdir(tmp_path)
-    CorpusStore(layout.CORPUS).save(Corpus(train[:20], demo_examples("stopping"), [], [], extra=train[20:]))
+    CorpusStore(places.CORPUS).save(Corpus(train[:20], demo_examples("stopping"), [], [], extra=train[20:]))
     quick = Overlay(bert=None, all={"epochs": 1, "extra_data": extra_data})
     plan = Plan(Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), quick])))
     (step := plan.jobs["train.sfl.sdp.1"].step).run(lambda _: None, None)

@@ -12,12 +12,12 @@ from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
-from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 
@@ -93,7 +93,7 @@ def effect(*frameworks: Seeds) -> Effect:
 
 def _counts(pair: Pair, folder: Path) -> list[ArmCounts]:
     arms = pair.baseline, pair.ablated
-    return [ArmCounts.model_validate_json(read_text(folder / layout.arm_counts(arm.name))) for arm in arms]
+    return [ArmCounts.model_validate_json(read_text(folder / places.arm_counts(arm.name))) for arm in arms]
 
 
 def _paired(baseline: ArmCounts, ablated: ArmCounts, kind: str) -> Seeds:

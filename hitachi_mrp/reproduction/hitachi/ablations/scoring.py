@@ -1,7 +1,8 @@
 """The job that parses and scores one arm of an ablation: its baseline, or the changed system."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal
+from pathlib import Path
+from typing import Any, Literal
 
 from hitachi_mrp.corpora.open.sources import is_derived_psd
 from hitachi_mrp.corpora.store import CorpusStore
@@ -11,9 +12,11 @@ from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.nn.device import Device, select_device
 from hitachi_mrp.registry import foundations_of
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, ScoredOn
 from hitachi_mrp.reproduction.hitachi.selection import Outcome
 from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Step
 from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.tuples import KINDS
@@ -48,7 +51,7 @@ class ArmCounts(Strict):
     inexact: int  # graphs on which the scorer met its limit
 
 
-class ScoreArm(Strict):
+class ScoreArm(Step):
     kind: Literal["arm"] = "arm"
     name: str
     framework: str
@@ -56,10 +59,9 @@ class ScoreArm(Strict):
     features: FeatureSources
     scored_on: ScoredOn = "test"
     gold_foundation: bool = False  # start from the gold graph, wherever a sentence has one
-    uses_gpu: ClassVar = True
 
-    def run(self, report: Report, gpu: int | None) -> None:
-        store, device = CorpusStore(layout.CORPUS), select_device(gpu)
+    def run(self, report: Report, given: Allocation) -> None:
+        store, device = CorpusStore(places.CORPUS), select_device(given.gpu)
         # The licensed release may come without gold evaluation graphs.
         scored_on = self.scored_on if store.contents.graphs["test"][self.framework] else "validation"
         examples = store.examples(_PARTS[scored_on], self.framework, also=foundations_of(self.framework))
@@ -71,14 +73,23 @@ class ScoreArm(Strict):
         for seed, system in enumerate(self.systems, 1):
             graphs = self._parse(system, examples, pretrained, device)
             outcomes.append(Outcome.of(self.framework, examples, graphs))
-            write_mrp(layout.arm_predictions(self.name, seed), graphs)
+            write_mrp(places.arm_predictions(self.name, seed), graphs)
             report(seed / len(self.systems))
         counts = ArmCounts(
             scored_on=scored_on,
             seeds=[_by_type(outcome.score) for outcome in outcomes],
             inexact=sum(len(outcome.score.inexact) for outcome in outcomes),
         )
-        write_text(layout.arm_counts(self.name), counts.model_dump_json())
+        write_text(places.arm_counts(self.name), counts.model_dump_json())
+
+    def uses_gpu(self) -> bool:
+        return True
+
+    def frameworks_run(self) -> list[str]:
+        return [self.framework]
+
+    def provenance(self, folder: Path) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"kind", "name", "features"})
 
     def _parse(
         self, system: System, examples: Sequence[Example], pretrained: Pretrained, device: Device

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import published
-from hitachi_mrp.reproduction.hitachi.experiment import VARIANTS
 from hitachi_mrp.reproduction.hitachi.published import ALL, AVERAGE, SUBMITTED, TEAM, Cell, Rows
 from hitachi_mrp.reproduction.hitachi.results import column_title
+from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.settings import Strict
 

@@ -19,10 +19,10 @@ from hitachi_mrp.reproduction.hitachi.audit.findings import (
 )
 from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, uses_bert
 from hitachi_mrp.reproduction.hitachi.plan import cell_name
 from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title, estimate
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, uses_bert
 from hitachi_mrp.reproduction.report.table import format_score, span
 from hitachi_mrp.scoring.significance import Interval
 

@@ -3,12 +3,12 @@
 import pytest
 
 from hitachi_mrp.files import write_text
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.effects import effect, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Entry, NotRun
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts, Member, ScoreArm
 from hitachi_mrp.reproduction.hitachi.ablations.tables import grids
-from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.settings import FeatureSources
 
@@ -43,7 +43,7 @@ def psd_grids(tmp_path, scored_on, jobs=None):
         arms.append(ScoreArm(name=name, framework="psd", systems=[system], features=FeatureSources()))
         seed = {ALL: sentences(correct), "properties": sentences(correct), "edges": sentences(5)}
         counts = ArmCounts(scored_on=scored_on, seeds=[seed | {"attributes": [Counts()] * 5}], inexact=0)
-        write_text(tmp_path / layout.arm_counts(name), counts.model_dump_json())
+        write_text(tmp_path / places.arm_counts(name), counts.model_dump_json())
     entry = Entry(name="frames", title="No frames", framework="psd")
     result = result_of(Pair(entry, *arms, remarks=[]), tmp_path, on_lpps=True, jobs=jobs or {})
     lacking = NotRun(name="elmo", title="No ELMo", framework="dm", reason="ELMo is off")

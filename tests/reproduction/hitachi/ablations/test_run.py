@@ -1,6 +1,7 @@
 """`reproduce ablations` on the demo corpus."""
 
 import json
+import time
 
 import pytest
 
@@ -9,13 +10,15 @@ from hitachi_mrp.config.recipe import Recipe, presets
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
-from hitachi_mrp.reproduction.hitachi.ablations.run import AblationRun, save
+from hitachi_mrp.reproduction.hitachi.ablations.run import AblationReproduction
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.reproduction.workflow import worker as job
 from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.jobs import Allocation
+from hitachi_mrp.reproduction.workflow.provenance import Command
+from hitachi_mrp.reproduction.workflow.worker import run_job
 from hitachi_mrp.scoring.mrp import score_mrp
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 from tests.reproduction.users import User, jobs_done, stamps
@@ -33,13 +36,13 @@ def test_every_declared_ablation_runs(tmp_path, monkeypatch):
     )
     experiment = Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), tiny]))
     plan, folder = AblationPlan(experiment, seeds=1), tmp_path / "run"
-    run = AblationRun(experiment, plan, folder, plan.pairs)
+    run = AblationReproduction(experiment, plan, plan.pairs, folder)
     folder.mkdir()
     monkeypatch.chdir(folder)
-    for name in run.wanted:  # in this process, as starting one for each job would take most of the time
-        each = plan.jobs[name]
-        job.run(name, each.step, each.needs, [*each.files, *each.folders], gpu=None)
-    save(run.gather(set(run.wanted), Execution(), seconds=0), folder)
+    jobs = [plan.jobs[name] for name in plan.needed_for(run.targets())]
+    for job in jobs:  # in this process, as starting one for each job would take most of the time
+        run_job(job.name, job.step, job.needs, job.outputs, Allocation())
+    run.gather(jobs, Command(Execution(), time.monotonic()))
 
     ablations = Ablations.read(folder)
     assert ablations.not_run == []
@@ -48,7 +51,7 @@ def test_every_declared_ablation_runs(tmp_path, monkeypatch):
         name, result = pair.entry.framework, ablations.find(pair.entry.name, pair.entry.framework)
         part = "tuning" if result.name == "frame-lexicon" else "test"
         gold = [example.graphs[name] for example in demo_examples(part)]
-        scores = score_mrp(gold, read_mrp(layout.arm_predictions(pair.ablated.name, 1)))
+        scores = score_mrp(gold, read_mrp(places.arm_predictions(pair.ablated.name, 1)))
         assert result.effects[ALL].ablated == scores[name].all.f
     assert ablations.find("gold-dm", "eds").effects["edges"].low > 0
 

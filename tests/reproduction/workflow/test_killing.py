@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.hitachi.run import Run
+from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
-from hitachi_mrp.reproduction.workflow.scheduler import Workflow
+from hitachi_mrp.reproduction.workflow.scheduler import run_jobs
 from tests.reproduction.users import User, is_alive, jobs_done, stamps
 
 pytestmark = pytest.mark.slow
@@ -124,11 +124,11 @@ def test_a_result_of_other_settings_is_found_again_whatever_snakemake_remembers(
 
 
 def test_a_gpu_is_no_reason_to_run_a_job_again(unbroken):
-    run = Run(Experiment.prepare("demo", "small", unbroken.home / "settings.yaml"), unbroken.out)
+    plan = Plan(Experiment.prepare("demo", "small", unbroken.home / "settings.yaml"))
     before = stamps(unbroken.out / "models")
     record = unbroken.out / layout.record("references")
     record.unlink()
-    Workflow(run.plan, run.folder).run(["references"], Execution(gpu=99), lambda _: None)
+    run_jobs(plan, ["references"], unbroken.out, Execution(gpu=99))
     assert json.loads(record.read_text())["gpu"] is None
     assert unbroken.would_run(f"{DM} --gpu 99") == []
     assert stamps(unbroken.out / "models") == before

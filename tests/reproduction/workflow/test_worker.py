@@ -1,6 +1,6 @@
 import pytest
 
-from hitachi_mrp.reproduction.workflow import worker as attempts
+from hitachi_mrp.reproduction.workflow import worker
 from hitachi_mrp.reproduction.workflow.worker import Attempts
 
 
@@ -9,7 +9,7 @@ def attempt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def start(commit, step="step"):
-        monkeypatch.setattr(attempts, "commit", lambda: commit)
+        monkeypatch.setattr(worker, "commit", lambda: commit)
         started = Attempts("job", step)
         started.note_progress()
         return started

@@ -7,11 +7,10 @@ import pytest
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.reproduction.hitachi.ablations.bugs import corrections
-from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan
+from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, corrections
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
-from hitachi_mrp.reproduction.hitachi.steps import Train, describe
+from hitachi_mrp.reproduction.hitachi.steps import Train
 
 
 def experiment(**changes):
@@ -58,7 +57,7 @@ def test_jobs_that_table_3_also_has_are_the_same(plan):
 def test_nothing_is_trained_or_parsed_twice(plan):
     jobs = (Plan(experiment()).jobs | plan.jobs).values()
     steps = [job.step for job in jobs if job.step.kind in ("train", "arm")]
-    assert len({describe(step.model_copy(update={"name": ""})) for step in steps}) == len(steps)
+    assert len({str(step.model_copy(update={"name": ""}).arguments()) for step in steps}) == len(steps)
 
 
 def test_an_ablated_run_is_its_trial_but_for_the_change(plan):

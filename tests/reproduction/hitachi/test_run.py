@@ -13,11 +13,13 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
+from hitachi_mrp.reproduction.hitachi import places
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, VARIANTS
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
-from hitachi_mrp.reproduction.workflow.scheduler import Workflow
+from hitachi_mrp.reproduction.workflow.scheduler import run_jobs
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.checkpoint import read_description
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
@@ -98,7 +100,7 @@ def test_validation_scores_are_those_of_the_saved_model(whole, variant):
         parser = Parser.load(user.out / layout.model(variant), FRAMEWORKS)
         parsed = parser.parse([example.sentence for example in tuning])
     for name, graphs in parsed.items():
-        assert read_mrp(user.out / layout.cell_validation(variant, name)) == graphs
+        assert read_mrp(user.out / places.cell_validation(variant, name)) == graphs
         score = score_mrp([example.graphs[name] for example in tuning], graphs)[name]
         assert user.read("table3.json")["validation"][variant][name] == score.all.f
         card = read_json(user.out / layout.model(variant) / name / "card.json")
@@ -150,6 +152,6 @@ def test_jobs_find_a_mirror_given_by_a_relative_path(shared, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HITACHI_MRP_MIRROR", "mirror")
     plan = Plan(Experiment.prepare("sample", "small", None, download=False))
-    Workflow(plan, tmp_path / "run").run(["corpus"], Execution(), lambda _: None)
-    sizes = CorpusStore(tmp_path / "run" / layout.CORPUS).contents.sentences
+    run_jobs(plan, ["corpus"], tmp_path / "run", Execution())
+    sizes = CorpusStore(tmp_path / "run" / places.CORPUS).contents.sentences
     assert sizes == {"train": 73, "stopping": 8, "tuning": 8, "test": 100, "unscored": 0}

@@ -1,5 +1,6 @@
 """The command and Snakemake, for real, on two cells of the demo corpus."""
 
+import gzip
 import json
 import os
 import shutil
@@ -16,10 +17,11 @@ from hitachi_mrp.files import PACKAGE, RESOURCES
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.parsing.model_folder import held_frameworks
 from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.reproduction.hitachi import places
+from hitachi_mrp.reproduction.hitachi.cells import FillCell
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.workflow import archive, layout
-from hitachi_mrp.reproduction.workflow import scheduler as workflow
 from tests.reproduction.users import User, is_alive, jobs_done, printed_row, stamps
 
 DM = "--corpus demo --variant sfl --framework dm"
@@ -63,10 +65,15 @@ def test_a_record_has_the_results_but_no_models_and_no_test_text(first_run):
     recorded, path = user.home / "recorded", layout.predictions("sfl")
     reports = {"table3.md", "table3.tex", "table3.json", "audit.md", "audit.json", "report.html"}
     reports |= {"provenance.json", "corpus.json"}
-    curves = {f"curves/sfl.{task}.1.{kind}" for task in ("sdp", "ucca") for kind in ("json", "png")}
-    assert set(stamps(recorded)) == {*reports, *curves, "predictions/sfl.mrp", "predictions/baseline.mrp"}
-    assert not any('"input"' in file.read_text() for file in recorded.rglob("*.mrp"))
-    for kept, full in zip(read_mrp(recorded / path), read_mrp(user.out / path), strict=True):
+    curves = {f"curves/sfl.{task}.1.json" for task in ("sdp", "ucca")}
+    assert set(stamps(recorded)) == {
+        *reports,
+        *curves,
+        "predictions/sfl.mrp.gz",
+        "predictions/baseline.mrp.gz",
+    }
+    assert not any(b'"input"' in gzip.decompress(file.read_bytes()) for file in recorded.rglob("*.gz"))
+    for kept, full in zip(read_mrp(recorded / f"{path}.gz"), read_mrp(user.out / path), strict=True):
         assert full.text
         assert vars(kept) == vars(full) | {"text": None}
 
@@ -121,7 +128,8 @@ def test_an_edit_runs_its_jobs_again_and_undoing_it_finds_the_earlier_work(user,
 
     before = state()
     edit("frameworks/ucca/pointer.py", "# ends a decoder", "# stops a decoder")
-    edit("reproduction/grids.py", "95% intervals", "Intervals")
+    edit("reproduction/hitachi/table3.py", '"Variant"', '"Row"')
+    edit("reproduction/hitachi/steps.py", "the derived seed", "the seed")
     assert "0 of 6 jobs to run" in user.run(f"{BOTH} --dry-run").stdout
 
     change = "frameworks/ucca/model.py", "self.non_terminal(self.r)", "self.non_terminal(-self.r)"
@@ -150,7 +158,7 @@ def test_an_edit_runs_its_jobs_again_and_undoing_it_finds_the_earlier_work(user,
 
 def test_a_job_refuses_code_that_was_edited_after_the_run_began(user, monkeypatch):
     shutil.rmtree(user.out / layout.model("sfl") / "dm")
-    monkeypatch.setattr(workflow, "code_of_step", lambda _: {"nn/layers.py": "as it was"})
+    monkeypatch.setattr(FillCell, "code", lambda _: {"nn/layers.py": "as it was"})
     with pytest.raises(UserError, match="the code was edited after the run began"):
         user.call(DM)
 
@@ -175,7 +183,9 @@ def test_other_settings_put_work_aside_and_the_earlier_ones_find_it_again(user):
     table, models = user.read("table3.json"), stamps(user.out / "models" / "sfl" / "ucca")
     user.set(ucca={"epochs": 1})
     assert "because a setting changed (epochs): train.sfl.ucca.1" in user.call(f"{BOTH} --dry-run").stderr
+    (user.out / "curves" / "sfl.notes.json").write_text("{}")
     assert jobs_done(user.call(DM)) == []
+    assert set(stamps(user.out / "curves")) == {"sfl.notes.json", "sfl.sdp.1.json", "sfl.sdp.1.png"}
     assert list(Parser.load(user.out / "models" / "sfl", ["dm"]).ensembles) == ["dm"]
     assert held_frameworks(user.out / "models" / "sfl") == ["dm"]
 
@@ -239,7 +249,7 @@ def test_a_job_is_done_if_its_record_and_all_its_files_are_there(user, lost, aga
 @pytest.mark.slow
 def test_lost_files_are_made_again_and_the_same_corpus_trains_nothing(user):
     table = user.read("table3.json")["rows"]
-    shutil.rmtree(user.out / layout.CORPUS)
+    shutil.rmtree(user.out / places.CORPUS)
     (user.out / "models" / "sfl" / "dm" / "01" / "network.json").unlink()
     assert jobs_done(user.call(BOTH)) == ["corpus", "parse.sfl.dm"]
     assert user.read("table3.json")["rows"] == table

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from hitachi_mrp.cli.choices import Framework, Variant
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.amr.settings import AmrSettings
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.hitachi.experiment import ROWS, VARIANTS, Experiment
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
-from hitachi_mrp.reproduction.hitachi.steps import Train, describe
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.jobs import Identity
 from hitachi_mrp.training.stopping import JOINT
 
 
@@ -37,17 +37,20 @@ def changed_trainings(before, after):
     return [name.removeprefix("train.") for name in jobs if name.startswith("train.")]
 
 
-def test_the_options_name_every_row_and_column():
-    assert (list(Variant), tuple(Framework)) == (list(ROWS), FRAMEWORKS)
-
-
 def test_there_are_25_cells_and_every_training_serves_one(plan):
     cells = [f"parse.{variant}.{framework}" for variant in VARIANTS for framework in FRAMEWORKS]
     assert plan.needed_for(["references", *cells]) == list(plan.jobs)
     trainings = [job.step for job in plan.jobs.values() if isinstance(job.step, Train)]
-    counts = Counter(step.name.split(".")[0] for step in trainings)
+    counts = Counter(step.variant for step in trainings)
     assert counts == {"sfl": 20 + 50 + 25 + 1, "bert-sfl": 5, "bert-mtl": 1, "bert-mtl-ft": 4}
     assert len({step.seed for step in trainings}) == len(trainings)
+
+
+def test_a_trial_knows_its_number_but_its_labels_are_no_part_of_its_identity(plan):
+    trials = candidates(plan, "sfl", "amr")
+    assert [trial.trial for trial in trials] == list(range(1, 26))
+    relabelled = trials[1].model_copy(update={"variant": None, "trial": 7})
+    assert Identity.of(relabelled, {}) == Identity.of(trials[1], {})
 
 
 def test_each_job_comes_after_those_that_it_needs(plan):
@@ -78,6 +81,19 @@ def test_bert_sfl_has_a_joint_run_with_dms_settings_and_one_with_psds(plan):
     (dm,), (psd,) = candidates(plan, "bert-sfl", "dm"), candidates(plan, "bert-sfl", "psd")
     assert (dm.settings.task, dm.settings.learning_rate) == ("sdp", 0.000858)
     assert (psd.settings.task, psd.settings.learning_rate) == ("sdp", 0.000675)
+
+
+def test_dm_and_psd_share_a_bert_sfl_run_if_their_settings_are_equal():
+    alike = Recipe.resolve().untuned("sdp", "dm").model_dump(exclude={"task"})
+    plan = Plan(experiment(sdp=alike, improved={"amr": {"beam_width": 2}}))
+    cells = [(variant, name) for variant in ("bert-sfl", "improved") for name in ("dm", "psd")]
+    assert {run.name for cell in cells for run in candidates(plan, *cell)} == {"bert-sfl.dm"}
+    assert "train.bert-sfl.psd" not in plan.jobs
+
+
+def test_without_the_random_search_trials_differ_only_in_their_seeds():
+    trials = candidates(Plan(experiment(random_search=False, trials={"amr": 3})), "sfl", "amr")
+    assert (len({run.settings for run in trials}), len({run.seed for run in trials})) == (1, 3)
 
 
 @pytest.mark.parametrize("framework", ["dm", "psd", "ucca", "amr"])
@@ -143,7 +159,7 @@ def test_an_improved_run_is_bert_sfls_with_the_changes():
     for framework, epochs in {"dm": 3, "psd": 4}.items():
         (run,), (base,) = (candidates(plan, variant, framework) for variant in ("improved", "bert-sfl"))
         assert run.settings == base.settings.model_copy(update={"epochs": epochs, "batch_size": 7})
-        assert (run.seed, run.features) == (base.seed, base.features)
+        assert (run.seed, run.features, run.variant) == (base.seed, base.features, "improved")
 
 
 def test_improved_dm_and_psd_share_a_run_if_their_settings_are_equal():
@@ -184,18 +200,19 @@ def test_a_later_overlay_can_remove_the_improved_row(tmp_path):
 
 
 def test_a_new_switch_that_is_off_reruns_nothing(plan):
-    class LaterSettings(AmrSettings):
+    step = plan.jobs["train.bert-sfl.amr"].step
+
+    class LaterSettings(type(step.settings)):
         novelty: bool = False
 
     class LaterTrain(Train):
         settings: LaterSettings
 
-    step = plan.jobs["train.bert-sfl.amr"].step
     off, on = (
         LaterTrain(**dict(step) | {"settings": LaterSettings(**dict(step.settings), novelty=value)})
         for value in (False, True)
     )
-    assert describe(off) == describe(step) != describe(on)
+    assert off.arguments() == step.arguments() != on.arguments()
 
 
 def test_a_users_redwoods_profile_is_an_input_of_the_corpus_job(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_resource
 from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.published import score_as_published
@@ -85,7 +86,7 @@ def test_a_whole_run_gives_a_submission_with_gold_graphs_or_without(shared, tmp_
     append(data / "evaluation" / "input.mrp", [json.dumps(too_long)])
     asked = [(e.sentence.id, name) for e, names in EVALUATION for name in names]
     asked += [("long", name) for name in targets]
-    submission = user.out / layout.submission("bert-mtl")
+    submission = user.out / places.submission("bert-mtl")
 
     def run():
         printed = " ".join(user.call(COMMAND).stdout.split())

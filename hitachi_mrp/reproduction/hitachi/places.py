@@ -1,0 +1,52 @@
+"""Where the Hitachi experiments keep their files in a run folder, beside those of `workflow.layout`."""
+
+from pathlib import Path
+
+from hitachi_mrp.reproduction.workflow.layout import WORK
+
+CORPUS = WORK / "corpus"
+CURVES = Path("curves")
+BASELINE = WORK / "baseline.mrp"
+CEILINGS = WORK / "ceilings.json"
+BASELINE_ROW = "baseline"  # its name among the variants in `predictions/`
+
+
+def features(name: str) -> Path:
+    return WORK / "features" / f"{name}.json"
+
+
+def cell(variant: str, framework: str) -> Path:
+    """One cell's predictions on the test set."""
+    return WORK / "cells" / variant / f"{framework}.mrp"
+
+
+def cell_validation(variant: str, framework: str) -> Path:
+    """Its predictions on validation set (ii)."""
+    return cell(variant, framework).with_suffix(".validation.mrp")
+
+
+def cell_own_test(variant: str, framework: str, split: str) -> Path:
+    return cell(variant, framework).with_suffix(f".test-{split}.mrp")
+
+
+def cell_scores(variant: str, framework: str) -> Path:
+    """Its counts on validation set (ii) and on the sources' own test splits."""
+    return cell(variant, framework).with_suffix(".json")
+
+
+def cell_files(variant: str, framework: str) -> list[Path]:
+    """Those that every cell has."""
+    return [path(variant, framework) for path in (cell, cell_validation, cell_scores)]
+
+
+def arm_counts(name: str) -> Path:
+    """One side of an ablation: each seed's counts for each sentence."""
+    return WORK / "ablations" / name / "counts.json"
+
+
+def arm_predictions(name: str, seed: int) -> Path:
+    return arm_counts(name).with_name(f"{seed}.mrp")
+
+
+def submission(variant: str) -> Path:
+    return Path("submissions", f"{variant}.mrp")

@@ -1,1 +1,0 @@
-"""Tables 1 to 3 of a results folder, each beside the published numbers."""
