@@ -25,5 +25,6 @@ class FileFormat(StrEnum):
     SDP = "sdp"
     PENMAN = "penman"
     EDS = "eds"
+    EDS_JSON = "eds-json"
     UCCA_XML = "ucca-xml"
     CONLLU = "conllu"

@@ -22,7 +22,7 @@ class Format(StrEnum):
 
 def draw(
     source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A file, a folder of UCCA XML, or - for standard input.")
+        Path, typer.Argument(metavar="INPUT", help="A file, a folder of them, or - for standard input.")
     ],
     output: Annotated[str, typer.Option(metavar="PATH", help="A file for one graph, a folder for several.")],
     ids: Annotated[
@@ -33,7 +33,7 @@ def draw(
     ] = None,
     format: Annotated[Format | None, typer.Option(help="By default PATH's suffix, or else svg.")] = None,
     source_format: Annotated[
-        FileFormat | None, typer.Option("--from", help="INPUT's format, if the suffix does not show it.")
+        FileFormat | None, typer.Option("--from", help="INPUT's format, if the file does not show it.")
     ] = None,
 ) -> None:
     """Draw graphs as SVG, PNG or DOT."""
@@ -42,6 +42,7 @@ def draw(
 
     from hitachi_mrp.files import replacing, require_writable
     from hitachi_mrp.graphs import drawing
+    from hitachi_mrp.graphs.entries import one_line
     from hitachi_mrp.graphs.formats import read_entries
     from hitachi_mrp.graphs.streams import input_name, is_stream, protect_inputs, write_output
     from hitachi_mrp.graphs.validation import usable_graph
@@ -70,7 +71,7 @@ def draw(
         except UnavailableError:
             raise
         except UserError as error:  # one graph does not end the batch
-            refusals.append(f"error: {place}: {error}")
+            refusals.append(one_line(f"error: {place}: {error}"))
             continue
         if to_stream:
             write_output(path, picture)

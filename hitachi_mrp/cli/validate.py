@@ -10,14 +10,14 @@ from hitachi_mrp.cli.choices import FileFormat
 
 def validate(
     path: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A file, a folder of UCCA XML, or - for standard input.")
+        Path, typer.Argument(metavar="FILE", help="A file, a folder of them, or - for standard input.")
     ],
     source: Annotated[
-        FileFormat | None, typer.Option("--from", help="The format, if the suffix does not show it.")
+        FileFormat | None, typer.Option("--from", help="The format, if the file does not show it.")
     ] = None,
     framework: Annotated[
         str | None,
-        typer.Option(metavar="F", help="Check only this one. Says whether an SDP file is DM or PSD."),
+        typer.Option(metavar="F", help="Check only this one. Says whether a table is DM or PSD."),
     ] = None,
 ) -> None:
     """List every ill-formed graph with its line and the cause. The exit status is 1 if there is one."""
@@ -31,7 +31,7 @@ def validate(
         write_output(STANDARD_STREAM, one_line(line) + "\n")
 
     entries = read_entries(path, source, framework)
-    chosen = (each for each in entries if not each.graph or framework in (None, each.graph.framework))
+    chosen = (each for each in entries if not framework or each.framework in ("", framework))
     graphs = faulty = 0
     for found in file_problems(chosen):
         graphs, faulty = graphs + 1, faulty + bool(found)

@@ -151,7 +151,7 @@ class _Child(NamedTuple):
 
 
 class Heads:
-    """The token that heads each unit: the head of its first child in `PRIORITY`, the leftmost among equals."""
+    """A unit's head token is that of its first child in `PRIORITY`; among equals, the leftmost."""
 
     def __init__(self, graph: Graph, spans: Sequence[Span]) -> None:
         self.token: dict[int, int] = {}  # by unit, for those with tokens

@@ -12,34 +12,37 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import keep_permissions, replacing_folder
 from hitachi_mrp.graphs.bilexical import descent
-from hitachi_mrp.graphs.entries import Entry, one_line
+from hitachi_mrp.graphs.entries import Entry, Options, one_line
 from hitachi_mrp.graphs.formats import FORMATS, Format
 from hitachi_mrp.graphs.graph import Edge, Graph, Value, normal_role
 from hitachi_mrp.graphs.streams import content_suffix, is_stream, read_input, write_output
 from hitachi_mrp.graphs.tokens import with_text
-from hitachi_mrp.graphs.validation import usable_graph
+from hitachi_mrp.graphs.validation import fault
 
 
 @dataclass
 class Conversion:
-    source: Format
     target: Format
     framework: str | None = None  # the only one to convert
     texts: Mapping[str, str] | None = None
     written: list[tuple[Graph, str]] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)  # the ids of the graphs that each concerns
+    faults: list[str] = field(default_factory=list)  # one for each graph that cannot be read or written
+    _kept: str | None = None  # the framework of the output, in a format that holds only one
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            graph = usable_graph(entry)
-            try:
-                notes = self._add(graph, list(entry.notes))
-            except UserError as error:
-                raise UserError(
-                    one_line(f"{entry.place}: {graph.framework} graph {graph.id}: {error}")
-                ) from None
-            for note in dict.fromkeys(notes):
-                self.notes.setdefault(note, []).append(graph.id)
+            if self.framework and entry.framework not in ("", self.framework):
+                self._note(entry, [f"left out the {entry.framework} graphs"])
+            elif message := fault(entry):
+                self.faults.append(message)
+            elif graph := entry.graph:
+                place = f"{entry.place}: {graph.framework} graph {graph.id}"
+                self._check_framework(graph.framework, place)
+                try:
+                    self._note(entry, [*entry.notes, *self._add(graph, entry)])
+                except UserError as error:
+                    self.faults.append(one_line(f"{place}: {error}"))
 
     def save(self, path: Path) -> None:
         """A format with one graph a file gets a folder, unless `path` is a stream or has its suffix."""
@@ -50,35 +53,40 @@ class Conversion:
                 raise UserError(
                     f"{self.target.name} holds one graph a file, not {count}; give --output FOLDER"
                 )
-        graphs = "".join(notation + self.target.gap for _, notation in self.written)
-        return write_output(path, self.target.header + graphs)
+        return write_output(path, self.target.dumps(notation for _, notation in self.written))
 
-    def _add(self, graph: Graph, notes: list[str]) -> list[str]:
-        if self.framework not in (None, graph.framework):
-            return [f"left out the {graph.framework} graphs"]
+    def _note(self, entry: Entry, notes: list[str]) -> None:
+        for note in dict.fromkeys(notes):
+            self.notes.setdefault(note, []).append(entry.id)
+
+    def _check_framework(self, framework: str, place: str) -> None:
+        """A mixed input ends the conversion, as only the user knows which of its graphs are wanted."""
         if held := self.target.frameworks:
-            first = self.written[0][0].framework if self.written else graph.framework
-            if graph.framework not in held or graph.framework != first:
-                only = " or only ".join(held)
-                raise UserError(f"a file in {self.target.name} holds only {only}; choose with --framework")
+            self._kept = self._kept or framework
+            if not self.target.holds(framework) or framework != self._kept:
+                cause = f"a file in {self.target.name} holds only {' or only '.join(held)}"
+                raise UserError(one_line(f"{place}: {cause}; choose with --framework"))
+
+    def _add(self, graph: Graph, entry: Entry) -> list[str]:
+        """Encode the graph, and return the notes on it."""
+        notes = [] if entry.has_id else ["a graph without an id gets its number in the input"]
         if self.texts is not None and graph.id in self.texts:
             graph = with_text(graph, self.texts[graph.id])
         elif self.texts is not None:
             notes.append("--text has no sentence with the id")
-        elif self.source.has_tokens and not self.target.has_tokens:
+        elif entry.is_joined and not self.target.has_tokens:
             notes.append("without --text, the text is the tokens joined by spaces")
-        elif graph.text is None and self.source is not self.target:
+        elif graph.text is None and entry.format != self.target.name:
             notes.append("without --text, there is no text")
         notation = self.target.encode(graph)
-        self.written.append((graph, notation))
         if self.target.frameworks:
-            notes += [
-                f"{self.target.name} does not keep {part}" for part in losses(graph, self._reread(notation))
-            ]
+            copy = self._reread(notation, graph.framework)
+            notes += [f"{self.target.name} does not keep {part}" for part in losses(graph, copy)]
+        self.written.append((graph, notation))
         return notes
 
-    def _reread(self, notation: str) -> Graph:
-        copies = list(self.target.scan(notation))
+    def _reread(self, notation: str, framework: str) -> Graph:
+        copies = list(self.target.scan(notation, Options(framework, keep_wiki=True)))
         if len(copies) != 1 or copies[0].graph is None:
             causes = "".join(f" ({cause})" for copy in copies[:1] for cause in copy.problems)
             raise UserError(f"{self.target.name} cannot hold it{causes}")
@@ -124,7 +132,7 @@ def losses(original: Graph, copy: Graph) -> list[str]:
 
 
 def _parts(graph: Graph) -> dict[str, Counter[Hashable]]:
-    """Each part apart from the others, so that a changed label does not count as changed edges too."""
+    """The parts are counted one by one, so that a changed label does not count as changed edges too."""
     return {
         "labels": Counter(node.label for node in graph.nodes),
         "properties": Counter(_pairs(node.properties) for node in graph.nodes if node.properties),

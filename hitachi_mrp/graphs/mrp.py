@@ -1,25 +1,41 @@
-"""The task's JSON Lines format. Reads versions 0.9, 1.0 and 1.1, and writes 1.0."""
+"""The task's JSON format. Versions 0.9 to 1.1 are read, indented or in an array too, and 1.0 is written."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import replacing
-from hitachi_mrp.graphs.entries import MAX_NODES, Entry, check_size, read_entry
+from hitachi_mrp.graphs.entries import (
+    DEFAULTS,
+    MAX_NODES,
+    Entry,
+    NotationError,
+    Options,
+    check_size,
+    read_entry,
+)
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value
 from hitachi_mrp.graphs.streams import input_name, packing, read_input
 from hitachi_mrp.graphs.validation import broken_references, usable_graph
 
 FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2, "ptg": 1, "drg": 2}
+_UNANCHORED = 2
 # The official scorer skips a graph that has no `time`. A fixed one keeps equal graphs in equal files.
 UNDATED = "1970-01-01"
+
+_NEW_LINE_OF_JSON = re.compile(r"\n(?<![\[,]\n)(?=\ufeff?\{)")
+_TOUCHING_OBJECTS = re.compile(r"\}[\s\ufeff]*\{")
+_BETWEEN_OBJECTS = re.compile(r"(?:[\s\ufeff,\]]|\[(?=\s*(?:\{|\Z)))*+")
 
 
 class _Record(BaseModel):
@@ -50,13 +66,13 @@ class _Edge(_Record):
 
 
 class _Heading(_Record):
-    model_config = ConfigDict(extra="ignore")
-
-    id: str
+    id: str | None = None
+    framework: str = ""
+    input: str | None = None
 
 
 class _Graph(_Record):
-    id: str
+    id: str | None = None
     framework: str
     flavor: int | None = None
     input: str | None = None
@@ -66,7 +82,7 @@ class _Graph(_Record):
 
 
 def read_mrp(path: Path | str, max_nodes: int = MAX_NODES) -> list[Graph]:
-    entries = scan(read_input(Path(path)), max_nodes)
+    entries = scan(read_input(Path(path)), max_nodes=max_nodes)
     return [usable_graph(replace(entry, file=input_name(Path(path)))) for entry in entries]
 
 
@@ -75,37 +91,85 @@ def write_mrp(path: Path | str, graphs: Iterable[Graph]) -> None:
         write("".join(encode(graph) + "\n" for graph in graphs))
 
 
-def scan(text: str, max_nodes: int = MAX_NODES) -> Iterator[Entry]:
-    # Not splitlines(): JSON strings may hold U+2028 and its kin unescaped.
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            yield read_entry(number, line, partial(_decode, max_nodes=max_nodes))
+def scan(text: str, options: Options = DEFAULTS, max_nodes: int = MAX_NODES) -> Iterator[Entry]:
+    for number, (line, record) in enumerate(json_objects(text), start=1):
+        yield read_entry(number, line, record, partial(_decode, max_nodes=max_nodes))
 
 
 def decode(line: str) -> Graph:
-    graph = _decode(line, Entry(1))
+    graph = _decode(line, Entry(1, "1"))
     for fault in broken_references(graph):
         raise UserError(f"graph {graph.id}: {fault}")
     return graph
 
 
-def _decode(line: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
-    size = len(re.findall(r'"id"\s*:', line)) - 1  # counted first, as checking millions of nodes is slow
+def json_objects(text: str) -> Iterator[tuple[int, str]]:
+    """Each object with its first line, however they are laid out. A broken one does not hide the next."""
+    line = 1
+    for start, end in pairwise([0, *(cut.end() for cut in _NEW_LINE_OF_JSON.finditer(text)), len(text)]):
+        chunk, done = text[start:end], 0
+        for first, last in _extents(chunk):
+            line, done = line + chunk.count("\n", done, first), first
+            yield line, chunk[first:last].rstrip()
+        line += chunk.count("\n", done)
+
+
+def json_fault(kind: str, error: ValidationError) -> NotationError:
+    """Pydantic's report, without the line within the object, as the caller names the line of the file."""
+    cause = first_problem(error)
+    place = re.search(r"at line (\d+) column", cause)
+    cause = cause.replace(place[0], "at column") if place else cause
+    return NotationError(f"not {kind} ({cause})", int(place[1]) if place else 1)
+
+
+def _extents(chunk: str) -> Iterator[tuple[int, int]]:
+    bare = chunk.rstrip()
+    if bare[:1] + bare[-1:] == "{}" and "\n" not in bare and not _TOUCHING_OBJECTS.search(bare):
+        yield 0, len(bare)  # one object on one line, as nearly always, is parsed only once
+        return
+    end = 0
+    while (gap := _BETWEEN_OBJECTS.match(chunk, end)) and (start := gap.end()) < len(chunk):
+        end = _end_of_object(chunk, start)
+        yield start, end
+
+
+def _end_of_object(chunk: str, start: int) -> int:
+    """A broken object ends where the next starts at the same indentation, and anything else with its line."""
+    ending = r"\n"
+    if chunk[start] == "{":
+        with suppress(ValueError, RecursionError):
+            return json.JSONDecoder().raw_decode(chunk, start)[1]
+        indentation = start - chunk.rfind("\n", 0, start) - 1
+        ending = rf"\n[ \t\ufeff]{{0,{indentation}}}\{{"
+    found = re.compile(ending).search(chunk, start)
+    return found.start() if found else len(chunk)
+
+
+def _start_unread(text: str, entry: Entry) -> None:
+    """Record the id, the framework and the text from as much of the object as is JSON."""
+    with suppress(ValueError):
+        heading = _Heading.model_validate(from_json(text, allow_partial=True))
+        entry.start(heading.id, heading.framework, heading.input)
+
+
+def _decode(text: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
+    size = len(re.findall(r'"id"\s*:', text)) - 1  # counted first, as checking millions of nodes is slow
+    if size > max_nodes:
+        _start_unread(text, entry)
+        check_size(entry.id, size, max_nodes)
     try:
-        if size > max_nodes:
-            check_size(_Heading.model_validate_json(line).id, size, max_nodes)
-        record = _Graph.model_validate_json(line)
+        record = _Graph.model_validate_json(text)
     except ValidationError as error:
-        cause = first_problem(error).replace("at line 1 column", "at column")  # the caller names the line
-        raise UserError(f"not an MRP graph ({cause})") from None
-    nodes, edges = record.nodes or [], record.edges or []
-    check_size(record.id, len(nodes), max_nodes)
-    graph = Graph(record.id, record.framework, record.input, record.tops or [])
+        _start_unread(text, entry)
+        raise json_fault("an MRP graph", error) from None
+    graph = entry.start(record.id, record.framework, record.input)
+    graph.tops, nodes, edges = record.tops or [], record.nodes or [], record.edges or []
+    check_size(graph.id, len(nodes), max_nodes)
     for node in nodes:
         anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]
         properties = _pair(node.properties, node.values, f"graph {graph.id}: node {node.id}")
         graph.nodes.append(Node(node.id, node.label, properties, anchors))
-        if node.anchors == []:
+        if node.anchors == [] and FLAVORS.get(graph.framework) != _UNANCHORED:
             entry.problems.append(f"node {node.id} has an empty list of anchors")
     for edge in edges:
         owner = f"graph {graph.id}: an edge from {edge.source}"

@@ -1,4 +1,4 @@
-"""AMR in PENMAN notation, read as the MRP 2019 task represents it."""
+"""PENMAN notation: AMR as the MRP 2019 task represents it, and EDS as PyDelphin writes it."""
 
 import logging
 import re
@@ -6,13 +6,24 @@ import sys
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import penman
 from penman.tree import Node as Branching
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
+from hitachi_mrp.graphs.entries import (
+    BYTE_ORDER_MARK,
+    DEFAULTS,
+    MAX_NODES,
+    Entry,
+    NotationError,
+    Options,
+    check_size,
+    read_entry,
+)
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, normal_role
 
 MAX_INDENTED = 500  # nodes; indenting a chain takes the square of its length
@@ -20,24 +31,40 @@ STRING = r'"(?:[^"\\\n]|\\.)*+"'
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_TOKEN = re.compile(rf'{STRING}|(?P<comment>#.*)|(?P<open>\()|(?P<close>\))|[^\s"()]+|".*')
+WIKI_NOTE = "left out :wiki, as the task does"
+_CURLY_STRING = r'[“„”«][^“”»"\n]*[”“»"]|‘[^’\n]*’'  # as word processors write
+_TOKEN = re.compile(
+    rf"{STRING}|(?P<comment>#.*)|(?P<open>\()|(?P<close>\))|(?P<curly>{_CURLY_STRING})"
+    r'|[^\s"()\u200b\ufeff]+|".*'
+)
+_TOKEN_OR_ODD_SPACE = re.compile(rf"{_TOKEN.pattern}|(?P<space>[^ \t\n])")
 _FIELD = re.compile(r"(?<![^\s#])::(\S+)")
-_NOT_IN_A_SYMBOL = re.compile(r'[\s"()/:~]|^#|^$')
+_NOT_IN_A_SYMBOL = re.compile(r'[\s"()/:~\u200b\ufeff]|^[#“„”«‘]|^$')
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 _BARE_CONSTANT = re.compile(r"[-+]|-?[0-9]+(\.[0-9]+)?|imperative|expressive|interrogative")
+_VARIABLE = re.compile(r"[a-z]|ii|[a-z]{1,2}_?[0-9]+")
+_EDS_ROLE = re.compile(r".*[A-Z].*|(arg[0-9]?|bv|[lr]-.*)(-of)?")  # PyDelphin has properties in lower case
+_EDS_MARK = re.compile(
+    r':(?:lnk\s+"<|carg\s+"|BV\b)|/\s*(?:_\S+_[acnpquvx]|udef_q|proper_q|pronoun_q)(?![a-z])'
+)
+_AMR_MARK = re.compile(r":(?:ARG0|op1|name|polarity|mod)\b|/\s*[a-z-]+-[0-9]{2}\b")
 
 logging.getLogger("penman").setLevel(logging.ERROR)  # what it warns of is refused here
 
 
-def scan(text: str) -> Iterator[Entry]:
-    """The id and the text come from `::id` and `::snt`. A graph without an id gets its number in the file."""
-    for number, (line, block) in enumerate(_blocks(text), start=1):
-        yield read_entry(line, block, partial(_decode_block, str(number)))
+def scan(text: str, options: Options = DEFAULTS) -> Iterator[Entry]:
+    """The id and the text come from `::id` and `::snt`. A graph is AMR unless it looks like EDS."""
+    has_eds = bool(_EDS_MARK.search(text))
+    wants_eds = (options.framework or options.default_framework) == "eds"
+    usual = _framework(text, "eds" if wants_eds else "amr") if has_eds or wants_eds else "amr"
+    for number, (line, block, end) in enumerate(_blocks(text), start=1):
+        framework = _framework(block, usual) if has_eds else usual
+        yield read_entry(number, line, block, partial(_decode_block, framework, options.keep_wiki, end))
 
 
 def decode(text: str, id: str, sentence_text: str | None) -> Graph:
     """Variables become nodes and constants properties. Edges keep the direction they are written in."""
-    return _decode(text, Graph(id, "amr", sentence_text), [])
+    return _add_instances(Graph(id, "amr", sentence_text), _instances(id, text, []), Entry(1))
 
 
 def encode(graph: Graph) -> str:
@@ -46,55 +73,210 @@ def encode(graph: Graph) -> str:
     lines = [
         re.sub("[\r\n]", " ", f"# ::{key} {value}") for key, value in fields.items() if value is not None
     ]
+    graph = _eds_as_written(graph) if graph.framework == "eds" else graph
     tree = penman.Tree(_layout(graph) if graph.nodes else (None, []))
     with _room_to_nest(len(graph.nodes)):
         lines.append(penman.format(tree, indent=6 if len(graph.nodes) <= MAX_INDENTED else None))
     return "\n".join(lines) + "\n"
 
 
-def _decode_block(number: str, block: str, entry: Entry) -> Graph:
+def metadata(block: str) -> dict[str, str]:
+    """The `::key value` fields. A `::snt` that starts its line takes all of it, as a text can hold `::`."""
+    fields = {}
+    for line in block.split("\n"):
+        line = line.strip(f" \t{BYTE_ORDER_MARK}")
+        if sentence := re.fullmatch(r"#\s*::snt(?:[ \t\xa0][ \t]*(.*))?", line):
+            fields["snt"] = sentence[1] or ""
+        elif line.startswith("#"):
+            _, *parts = _FIELD.split(line)
+            fields |= {key: value.strip() for key, value in zip(parts[::2], parts[1::2], strict=True)}
+        elif line:
+            break
+    return fields
+
+
+def quote(text: str) -> str:
+    return f'"{text.translate(str.maketrans(_ESCAPES))}"'
+
+
+def unquote(text: str) -> str:
+    """The content of a string. Anything else is returned unchanged."""
+    if not text.startswith('"'):
+        return text
+    return re.sub(r"\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), text[1:-1])
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str, int]]:
+    """The first line of each graph, its text with the comments before it, and where in that text it closes.
+
+    What follows a graph in the same paragraph belongs to it, unless the file has no paragraphs.
+    """
+    pieces = list(_extents(text))
+    apart = [
+        text[start] == "#" or text.count("\n", end, start) > 1 for (_, end), (start, _) in pairwise(pieces)
+    ]
+    has_paragraphs = 4 * sum(apart) >= len(apart)
+    blocks = [[start, end, end] for start, end in pieces[:1]]
+    for (start, end), is_apart in zip(pieces[1:], apart, strict=True):
+        first, _, last = blocks[-1]
+        is_leftover = text[start] in ":)" or (text[start] != "(" and "\n" not in text[last:start])
+        if not is_apart and (is_leftover or text[first] == "#" or (text[first] == "(" and has_paragraphs)):
+            blocks[-1][2] = end
+        else:
+            blocks.append([start, end, end])
+    line, done = 1, 0
+    for start, close, end in blocks:
+        line, done = line + text.count("\n", done, start), start
+        yield line, text[start:end], close - start
+
+
+def _extents(text: str) -> Iterator[tuple[int, int]]:
+    """A graph ends at its closing parenthesis, and a broken one at the next metadata or the next root.
+
+    The penman package alone stops at the first mistake, at times silently.
+    """
+    start, end, depth, has_body, last = None, 0, 0, False, ""
+    seen: set[str] = set()
+    for token in _TOKEN.finditer(text):
+        kind, keys, is_next = token.lastgroup, [], False
+        if kind == "comment":
+            keys = _FIELD.findall(token[0])
+            keys = keys[:1] if keys[:1] == ["snt"] else keys
+            is_next = bool(keys) and (has_body or bool(seen & {"id", "snt"} & {*keys}))
+        elif kind == "open" and has_body and text[token.start() - 1] in f"\n{BYTE_ORDER_MARK}":
+            is_next = not last.startswith(":") or text.count("\n", end, token.start()) > 1
+        if start is not None and is_next:
+            yield start, end
+            start = None
+        if start is None:
+            if kind == "comment" and not keys:
+                continue
+            start, depth, has_body, seen = token.start(), 0, False, set()
+        end = token.end()
+        if kind == "comment":
+            seen.update(keys)
+            continue
+        has_body, last = True, token[0]
+        depth += (kind == "open") - (kind == "close")
+        if kind == "close" and depth <= 0:
+            yield start, end
+            start = None
+    if start is not None and (has_body or seen & {"id", "snt"}):
+        yield start, end
+
+
+def _framework(text: str, otherwise: str) -> str:
+    eds, amr = len(_EDS_MARK.findall(text)), len(_AMR_MARK.findall(text))
+    return "eds" if eds > amr else "amr" if amr else otherwise
+
+
+def _decode_block(framework: str, keep_wiki: bool, end: int, block: str, entry: Entry) -> Graph:
+    """The graph closes at `end`. Whatever the block has after that is a mistake."""
     fields = metadata(block)
-    if fields.keys() - {"id", "snt"}:
+    entry.is_joined = "snt" not in fields and "tok" in fields
+    graph = entry.start(fields.get("id") or None, framework, fields.get("snt", fields.get("tok")))
+    if fields.keys() - {"id", "tok" if entry.is_joined else "snt"}:
         entry.notes.append("left out metadata other than ::id and ::snt")
-    return _decode(block, Graph(fields.get("id") or number, "amr", fields.get("snt")), entry.notes)
+    instances = _instances(graph.id, block, entry.notes)
+    if extra := next((each for each in _TOKEN.finditer(block, end) if not each["comment"]), None):
+        cause = (
+            "a second root; a blank line goes between graphs" if extra["open"] else "more after its last `)`"
+        )
+        raise NotationError(f"graph {graph.id} has {cause}", block.count("\n", 0, extra.start()) + 1)
+    _add_instances(graph, instances, entry, keep_wiki)
+    return _eds_as_meant(graph, entry.notes) if framework == "eds" else graph
 
 
-def _decode(text: str, graph: Graph, notes: list[str]) -> Graph:
-    instances = _instances(graph.id, text)
+def _add_instances(graph: Graph, instances: list[Branching], entry: Entry, keep_wiki: bool = False) -> Graph:
     ids = {variable: index for index, (variable, _) in enumerate(instances)}
     if len(ids) < len(instances):
         raise UserError(f"graph {graph.id} gives one variable to two nodes")
     graph.tops = [0] if instances else []
+    notes, is_eds = entry.notes, graph.framework == "eds"
     for variable, branches in instances:
         node = Node(ids[variable])
         graph.nodes.append(node)
-        for written_role, target in branches:
-            written = target[0] if isinstance(target, tuple) else target
-            if written is None:
-                raise UserError(f"graph {graph.id} has nothing after {written_role}")
-            role = _ALIGNMENT.sub("", written_role)
-            value = _ALIGNMENT.sub("", written)
-            if (role, value) != (written_role, written):
+        for role, target in branches:
+            value = target[0] if isinstance(target, tuple) else target
+            if value is None:
+                raise UserError(f"graph {graph.id} has nothing after {role}")
+            if "~" in role or _ALIGNMENT.search(value):
+                role, value = _ALIGNMENT.sub("", role), _ALIGNMENT.sub("", value)
                 notes.append("left out alignments")
             if role == "/":
                 node.label = unquote(value)
+            elif is_eds and not isinstance(target, tuple) and not _EDS_ROLE.fullmatch(role[1:]):
+                node.properties.append((role[1:], unquote(value)))
             elif value in ids:
                 graph.edges.append(Edge(node.id, ids[value], role[1:], normal_role(role[1:])))
-            elif role == ":wiki":
-                notes.append("left out :wiki, as the task does")
+            elif role == ":wiki" and not keep_wiki:
+                notes.append(WIKI_NOTE)
             else:
+                if _is_meant_as_variable(node, role, value, is_eds):  # gold corpora have a few, so it is read
+                    entry.problems.append(f"`{value}` after {role} is no variable of the graph")
+                    notes.append("read an undefined variable as a constant")
                 node.properties.append((role[1:], unquote(value)))
         if node.label is None:
             raise UserError(f"graph {graph.id} has a node without a concept")
     return graph
 
 
-def _instances(graph_id: str, text: str) -> list[Branching]:
+def _is_meant_as_variable(node: Node, role: str, value: str, is_eds: bool) -> bool:
+    """Parsers leave the quotes off names and list markers, so those may look like variables."""
+    is_literal = node.label == "name" or role.lower() in (":wiki", ":value", ":li", ":carg")
+    return not is_literal and bool(_VARIABLE.fullmatch(value) or (is_eds and value.startswith("_")))
+
+
+def _eds_as_meant(graph: Graph, notes: list[str]) -> Graph:
+    """Turn inverted edges back, and `:lnk` into an anchor. Names get the case of the native notation."""
+    for node in graph.nodes:
+        written, node.properties = node.properties, []
+        for name, value in written:
+            if name == "type":
+                notes.append("left out the types of variables")
+            elif name != "lnk":
+                node.properties.append(("carg" if name.lower() == "carg" else name.upper(), value))
+            elif span := re.fullmatch(r"<([0-9]{1,9}):([0-9]{1,9})>", str(value)):
+                node.anchors.append((int(span[1]), int(span[2])))
+            else:
+                notes.append("left out links that are not character spans")
+    for edge in graph.edges:
+        role = edge.label or ""
+        if role.endswith("-of"):
+            edge.source, edge.target = edge.target, edge.source
+        edge.label, edge.normal = role.removesuffix("-of").upper(), None
+    return graph
+
+
+def _eds_as_written(graph: Graph) -> Graph:
+    nodes = []
+    for node in graph.nodes:
+        ends = [position for anchor in node.anchors for position in anchor]
+        link = [("lnk", f"<{min(ends)}:{max(ends)}>")] if ends else []
+        nodes.append(
+            replace(node, properties=[*link, *((name.lower(), each) for name, each in node.properties)])
+        )
+    edges = [Edge(edge.source, edge.target, (edge.label or "").upper()) for edge in graph.edges]
+    return replace(graph, nodes=nodes, edges=edges)
+
+
+def _instances(graph_id: str, text: str, notes: list[str]) -> list[Branching]:
     """The nodes in the order of writing."""
-    size = _count_nodes(text)
-    check_size(graph_id, size)
+
+    def tidied(token: re.Match[str]) -> str:
+        if token["curly"]:
+            notes.append("read curly quotes as straight ones")
+            return quote(token[0][1:-1])
+        return " " if token["comment"] or token["space"] else token[0]
+
     # Given one string, penman would also split it at U+2028, and would refuse a comment inside a graph.
     lines = ["" if line.lstrip().startswith("#") else line for line in text.split("\n")]
+    lines = [
+        line if line.isascii() and "#" not in line else _TOKEN_OR_ODD_SPACE.sub(tidied, line)
+        for line in lines
+    ]
+    if (size := text.count("(")) > MAX_NODES:
+        check_size(graph_id, size := sum(bool(token["open"]) for token in _TOKEN.finditer(text)))
     try:
         with _room_to_nest(size):
             tree = next(penman.iterparse(lines), None)
@@ -151,11 +333,15 @@ def _branchings(graph: Graph) -> dict[int, Branching]:
             raise UserError(f"node {node.id} has no concept")
         letter = node.label[0].lower() if re.match("[A-Za-z]", node.label) else "x"
         uses[letter] += 1
+        is_numbered = uses[letter] > 1 or graph.framework == "eds"  # which has values such as `:gend n`
         branches = [("/", quote(node.label) if _NOT_IN_A_SYMBOL.search(node.label) else node.label)]
         for name, value in node.properties:
-            is_bare = node.label != "name" and _BARE_CONSTANT.fullmatch(str(value))
+            if graph.framework == "eds":
+                is_bare = name not in ("lnk", "carg") and not _NOT_IN_A_SYMBOL.search(str(value))
+            else:
+                is_bare = node.label != "name" and bool(_BARE_CONSTANT.fullmatch(str(value)))
             branches.append((_role(name), str(value) if is_bare else quote(str(value))))
-        branchings[node.id] = (f"{letter}{uses[letter]}" if uses[letter] > 1 else letter, branches)
+        branchings[node.id] = (f"{letter}{uses[letter]}" if is_numbered else letter, branches)
     return branchings
 
 
@@ -177,72 +363,3 @@ def _room_to_nest(depth: int) -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
-
-
-def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Each graph with the comments before it, and its first line.
-
-    A graph ends at its closing parenthesis. A broken one ends at the next metadata, or at a parenthesis
-    after a blank line, so that it does not hide the graphs that follow.
-    """
-    line, done = 1, 0
-    for start, end in _extents(text):
-        line += text.count("\n", done, start)
-        done = start
-        yield line, text[start:end]
-
-
-def metadata(block: str) -> dict[str, str]:
-    """The `::key value` fields. A `::snt` that starts its line takes all of it, as a text can hold `::`."""
-    fields = {}
-    for line in block.split("\n"):
-        line = line.strip(" \t")
-        if sentence := re.fullmatch(r"#\s*::snt(?:[ \t]+(.*))?", line):
-            fields["snt"] = sentence[1] or ""
-        elif line.startswith("#"):
-            _, *parts = _FIELD.split(line)
-            fields |= {key: value.strip() for key, value in zip(parts[::2], parts[1::2], strict=True)}
-        elif line:
-            break
-    return fields
-
-
-def _count_nodes(block: str) -> int:
-    return sum(bool(token["open"]) for token in _TOKEN.finditer(block))
-
-
-def _extents(text: str) -> Iterator[tuple[int, int]]:
-    start, depth, has_body, has_id, end = None, 0, False, False, 0
-    for token in _TOKEN.finditer(text):
-        keys = _FIELD.findall(token["comment"] or "")
-        is_id = keys[:1] != ["snt"] and "id" in keys
-        after_blank = (
-            token["open"] and text.count("\n", end, token.start()) > 1 and text[token.start() - 1] == "\n"
-        )
-        if start is not None and ((has_body and (keys or after_blank)) or (has_id and is_id)):
-            yield start, end
-            start = None
-        if start is None:
-            if token["comment"] and not keys:
-                continue
-            start, depth, has_body, has_id = token.start(), 0, False, False
-        end = token.end()
-        has_id |= is_id
-        has_body |= not token["comment"]
-        depth += bool(token["open"]) - bool(token["close"])
-        if token["close"] and depth <= 0:
-            yield start, end
-            start = None
-    if start is not None and (has_body or has_id):
-        yield start, end
-
-
-def quote(text: str) -> str:
-    return f'"{text.translate(str.maketrans(_ESCAPES))}"'
-
-
-def unquote(text: str) -> str:
-    """The content of a string. Anything else is returned unchanged."""
-    if not text.startswith('"'):
-        return text
-    return re.sub(r"\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), text[1:-1])

@@ -14,7 +14,13 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import replacing, require_writable
 
 STANDARD_STREAM = Path("-")
-_GZIP_MAGIC = b"\x1f\x8b"
+_BINARY_FORMATS = {
+    b"\x1f\x8b": "gzipped. Unpack it, or end its name in .gz.",
+    b"PK\x03\x04": "a zip archive or an office document, and not text.",
+    b"BZh": "packed with bzip2. Unpack it first.",
+    b"\xfd7zXZ": "packed with xz. Unpack it first.",
+    b"%PDF": "a PDF document, and not text.",
+}
 _MOST_LINKS = 40  # as in Linux, so that a loop of links ends
 
 
@@ -38,8 +44,9 @@ def read_input(path: Path) -> str:
             content = gzip.decompress(content)
         return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
-        if error.object.startswith(_GZIP_MAGIC):
-            raise UserError(f"{input_name(path)} is gzipped. Unpack it, or end its name in .gz.") from None
+        for start, kind in _BINARY_FORMATS.items():
+            if error.object.startswith(start):
+                raise UserError(f"{input_name(path)} is {kind}") from None
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{input_name(path)}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

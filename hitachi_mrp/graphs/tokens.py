@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from unicodedata import normalize
@@ -12,6 +12,20 @@ from hitachi_mrp.graphs.graph import Graph, Span
 
 # Tokenisers respell these, so texts are compared in the typewriter spelling.
 _PLAIN = {"‘": "'", "’": "'", "`": "'", "“": "''", "”": "''", '"': "''", "–": "--", "—": "--", "…": "..."}
+_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "\\/": "/",
+    "\\*": "*",
+}
+# Where that is not enough, the Penn Treebank's escapes are undone, and all quotes and all dashes are alike.
+_LOOSE_PIECE = re.compile(
+    r"(?P<escape>(?i:-[LR][RSC]B-)|\\[/*])|(?P<quote>``|''|[`'\"‘’‚“”„«»])|(?P<dash>-{1,3}|[‐‑–—−])|[^\s\u200b\ufeff\xad]"
+)
 _WORD = re.compile(r"\S+")
 
 
@@ -52,26 +66,46 @@ def with_text(graph: Graph, text: str) -> Graph:
         raise UserError(f"an anchor ends at {max(ends)}, but the text has {len(text)} characters")
     if graph.text in (None, text) or not ends:
         return replace(graph, text=text)
-    old, old_places = _letters(graph.text or "")
-    new, new_places = _letters(text)
-    if old != new:
+    source = graph.text or ""
+    for spell in (_typewritten, _loose):
+        (old, old_spans), (new, new_spans) = _letters(spell(source)), _letters(spell(text))
+        if old == new:
+            break
+    else:
         same = next(place for place, pair in enumerate(zip_longest(old, new)) if pair[0] != pair[1])
-        ours = (graph.text or "")[old_places[same] :][:20] if same < len(old) else ""
-        theirs = text[new_places[same] :][:20] if same < len(new) else ""
+        ours = source[old_spans[same][0] :][:20] if same < len(old) else ""
+        theirs = text[new_spans[same][0] :][:20] if same < len(new) else ""
         raise UserError(f"its tokens have {ours!r} where the text has {theirs!r}")
+    starts = [start for start, _ in old_spans]
 
     def moved(start: int, end: int) -> Span:
-        first, last = bisect_left(old_places, start), bisect_right(old_places, end - 1) - 1
+        first, last = bisect_left(starts, start), bisect_right(starts, end - 1) - 1
         if first > last:
             raise UserError(f"the anchor {start}:{end} is not a word of its text")
-        return new_places[first], new_places[last] + 1
+        return new_spans[first][0], new_spans[last][1]
 
     nodes = [replace(node, anchors=[moved(*anchor) for anchor in node.anchors]) for node in graph.nodes]
     return replace(graph, text=text, nodes=nodes)
 
 
-def _letters(text: str) -> tuple[str, list[int]]:
-    """The text in plain spelling without white space, and the position that each character came from."""
-    letters = ((each, place) for place, each in enumerate(text) if not each.isspace())
-    pieces = [(_PLAIN.get(each) or normalize("NFD", each), place) for each, place in letters]
-    return "".join(piece for piece, _ in pieces), [place for piece, place in pieces for _ in piece]
+def plain_letters(text: str) -> str:
+    """A key that is equal for two texts that differ only in spacing, quotes, dashes and escapes."""
+    return re.sub(r"(['-])\1+", r"\1", "".join(piece for piece, _ in _loose(text)))
+
+
+def _typewritten(text: str) -> Iterator[tuple[str, Span]]:
+    for place, each in enumerate(text):
+        if not each.isspace():
+            yield _PLAIN.get(each) or normalize("NFD", each), (place, place + 1)
+
+
+def _loose(text: str) -> Iterator[tuple[str, Span]]:
+    for piece in _LOOSE_PIECE.finditer(text):
+        plain = "'" if piece["quote"] else "-" if piece["dash"] else _ESCAPES.get(piece[0].upper())
+        yield plain or normalize("NFKD", piece[0]), piece.span()
+
+
+def _letters(pieces: Iterable[tuple[str, Span]]) -> tuple[str, list[Span]]:
+    """The pieces joined, and for each character the part of the text that it came from."""
+    pieces = list(pieces)
+    return "".join(piece for piece, _ in pieces), [span for piece, span in pieces for _ in piece]

@@ -14,7 +14,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.entries import Entry, NotationError, check_size, read_entry
+from hitachi_mrp.graphs.entries import DEFAULTS, Entry, NotationError, Options, check_size, read_entry
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Span, Value
 from hitachi_mrp.graphs.tokens import anchored_tokens, joined_spans
 
@@ -22,8 +22,8 @@ ROOT = "1.1"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def scan(text: str) -> Iterator[Entry]:
-    yield read_entry(1, text, _decode)
+def scan(text: str, options: Options = DEFAULTS) -> Iterator[Entry]:
+    yield read_entry(1, 1, text, _decode)
 
 
 def encode(graph: Graph) -> str:
@@ -81,10 +81,12 @@ def _add(parent: Element | None, tag: str, attributes: dict[str, str], **identit
 
 
 def _decode(text: str, entry: Entry) -> Graph:
+    entry.framework, entry.is_joined = "ucca", True
     passage = _parse(text)
-    graph = Graph(passage.attrib["passageID"], "ucca")
+    graph = entry.start(passage.attrib["passageID"], "ucca")
     terminals, written = (_layer(graph.id, passage, number) for number in "01")
     graph.text, spans = _text(graph.id, terminals)
+    entry.text = graph.text
     units = {name: unit for name, unit in written.items() if _is_kept(unit, entry)}
     if written and ROOT not in units:
         raise UserError(f"graph {graph.id} lacks the root unit, {ROOT}")

@@ -41,19 +41,26 @@ def file_problems(entries: Iterable[Entry]) -> Iterator[list[str]]:
         found = entry.problems
         if graph := entry.graph:
             found = [*found, *problems(graph)]
-            if earlier := first_places.get((graph.framework, graph.id)):
-                found.append(f"the same id as at {earlier}")
-            first_places.setdefault((graph.framework, graph.id), entry.place)
+            if entry.has_id:
+                if earlier := first_places.get((graph.framework, graph.id)):
+                    found.append(f"the same id as at {earlier}")
+                first_places.setdefault((graph.framework, graph.id), entry.place)
             found = [f"{graph.framework} graph {graph.id}: {problem}" for problem in found]
         yield [f"{entry.place}: {problem}" for problem in found]
 
 
-def usable_graph(entry: Entry) -> Graph:
-    """The entry's graph, which may be ill-formed but can be scored, drawn and converted."""
+def fault(entry: Entry) -> str | None:
+    """Why the entry's graph cannot be scored, drawn or converted. An ill-formed graph often can."""
     if entry.graph is None:
-        raise UserError(f"{entry.place}: {entry.problems[0]}")
-    for fault in broken_references(entry.graph):
-        raise UserError(one_line(f"{entry.place}: graph {entry.graph.id}: {fault}"))
+        return one_line(f"{entry.place}: {entry.problems[0]}")
+    cause = next(broken_references(entry.graph), None)
+    return cause and one_line(f"{entry.place}: graph {entry.graph.id}: {cause}")
+
+
+def usable_graph(entry: Entry) -> Graph:
+    """The entry's graph, or its fault as an error."""
+    if (message := fault(entry)) or entry.graph is None:
+        raise UserError(message)
     return entry.graph
 
 

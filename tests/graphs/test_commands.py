@@ -105,14 +105,10 @@ def test_what_is_left_out_or_supplied_is_reported(run):
 @pytest.mark.parametrize(
     ("options", "graphs", "message"),
     [
-        (
-            "--to penman",
-            [AMR, replace(AMR, id="a\nb", edges=[])],
-            r"in.mrp, line 2: amr graph a\\nb: node 0 is not",
-        ),
-        ("--to penman", [AMR, DM], "line 2: dm graph 1: .* only amr; choose with --framework"),
+        ("--to penman", [replace(AMR, id="a\nb", edges=[])], r"line 1: amr graph a\\nb: node 0 is not"),
+        ("--to penman", [AMR, DM], "line 2: dm graph 1: .* only amr or only eds; choose with --framework"),
         ("--to sdp", [DM, replace(DM, framework="psd")], "only dm or only psd"),
-        ("--to sdp", [replace(DM, id="SDP 2015")], "sdp cannot hold it"),
+        ("--to conllu", [replace(DM, edges=[Edge(1, 0, "a|b")])], "conllu cannot hold it"),
         ("--to sdp --framework psd", [DM], "in.mrp has no psd graphs"),
         ("--to ucca-xml", [UCCA, UCCA], "one graph a file, not 2"),
         ("--to ucca-xml", [replace(UCCA, tops=[])], "0 tops"),
@@ -134,9 +130,9 @@ def test_a_mistake_is_named_and_leaves_the_output_as_it_was(run, options, graphs
 def test_an_unclear_format_or_framework_is_asked_for(run):
     Path("graphs.txt").write_text("#1\n1\tHi\thi\tUH\t+\t-\t_\n")
     with pytest.raises(UserError, match="give --from"):
-        run("validate graphs.txt")
+        run("validate -", stdin="Hi there.")
     with pytest.raises(UserError, match="give --framework"):
-        run("validate graphs.txt --from sdp")
+        run("validate graphs.txt")
     assert decode(run("convert graphs.txt --from sdp --framework psd --to mrp").stdout).framework == "psd"
 
 
@@ -167,15 +163,20 @@ def test_validate_passes_graphs_without_text(run):
 
 
 def test_validate_names_every_problem(run):
-    odd = encode(replace(AMR, tops=[5])).replace('"nap"', '"nap", "anchors": []').replace('r": 2', 'r": 0')
+    odd = (
+        encode(replace(DM, id="2", tops=[5]))
+        .replace('[{"from": 2, "to": 6}]', "[]")
+        .replace('r": 0', 'r": 2')
+    )
     Path("in.mrp").write_bytes("\n".join([encode(DM), "", "[]", odd, encode(DM), encode(EDS)]).encode())
     result = run("validate in.mrp")
     assert result.exit_code == 1
     assert result.stdout.splitlines() == [
         "in.mrp, line 3: not an MRP graph (Input should be an object)",
-        "in.mrp, line 4: amr graph 1: node 1 has an empty list of anchors",
-        "in.mrp, line 4: amr graph 1: the flavor is 0, not 2",
-        "in.mrp, line 4: amr graph 1: a top is node 5, which does not exist",
+        "in.mrp, line 4: dm graph 2: node 1 has an empty list of anchors",
+        "in.mrp, line 4: dm graph 2: the flavor is 2, not 0",
+        "in.mrp, line 4: dm graph 2: a top is node 5, which does not exist",
+        "in.mrp, line 4: dm graph 2: node 1 has no anchors",
         "in.mrp, line 5: dm graph 1: the same id as at in.mrp, line 1",
         "in.mrp: 5 graphs, 3 ill-formed",
     ]

@@ -23,7 +23,7 @@ def notation(name):
     graph = Graph("é7", (format.frameworks or ["dm"])[0], "Zoë naps", [1], nodes, [Edge(1, 0, "ARG1")])
     if name == "conllu":  # its top is over the tokens
         graph.tops, graph.edges = [graph.add_node().id], [Edge(2, 0, "A"), Edge(2, 1, "P")]
-    return format.header + format.encode(graph) + format.gap
+    return format.dumps([format.encode(graph)])
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -65,7 +65,7 @@ def test_a_deep_graph_survives(framework):
         ("mrp", '{"id": "7", "framework": "dm", "nodes": [', '{"id": 0},', '{"id": 0}]}'),
         ("penman", "", "(a / b :c ", "(a"),
         ("eds", "{", " x:y[]", " x:y[]}"),
-        ("sdp", "#7\n", "1\n", "1"),
+        ("sdp", "#7\n", "2\n", "2"),
         ("conllu", "# sent_id = 7\n", "2\n", "2"),
         ("ucca-xml", '<root passageID="7"><layer layerID="0">', "<node/>", "<node/></layer></root>"),
     ],

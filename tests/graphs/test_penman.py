@@ -68,9 +68,9 @@ def flat(graph):
     [
         "# A release (1 of 2)\n\n# ::id a ::date today\n# ::snt Cats :) nap\n(c / cat)\n\n(d / dog)\n# end\n",
         "# ::id a\n\n# ::snt Cats :) nap\n\n(c /\n\n  # (a remark\n  cat)\n\n\n(d / dog)",
-        "  #::snt Cats :) nap\n  # ::id a \n(c / cat) (d / dog)",
+        "  #::snt Cats :) nap\n  # ::id a \n(c / cat) # a remark\n\n(d / dog)",
     ],
-    ids=["header", "blank lines", "one line"],
+    ids=["header", "blank lines", "indented"],
 )
 def test_metadata_gives_the_id_and_the_text(text):
     read = [(each.graph.id, each.graph.text, each.graph.nodes[0].label) for each in penman.scan(text)]

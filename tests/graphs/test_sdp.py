@@ -37,7 +37,6 @@ def test_the_labels_show_the_framework(label, framework):
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("#7\n", "", 1, "starts with a line `#ID`"),
         ("\tARG1", "", 2, "7 tab-separated columns, not 8"),
         ("2\tdo", "5\tdo", 3, "token 2 has the ID `5`"),
         ("VB\t+", "VB\tyes", 4, "must be + or -"),
