@@ -1,35 +1,43 @@
-"""What a user's file asks to have parsed: its sentences, tokenised, one at a time."""
+"""What a user's file asks to have parsed: its sentences, tokenised, one at a time.
 
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import closing, nullcontext
-from dataclasses import dataclass
+The file has a sentence a line, running text, CoNLL-U, the task's input, or graphs in any format. A file of
+graphs is read whole, so that each of its sentences comes once. The others are read in bounded memory.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from hitachi_mrp.errors import UserError, first_problem
-from hitachi_mrp.graphs.entries import one_line
-from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs import formats
+from hitachi_mrp.graphs.entries import Entry, one_line
 from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
 from hitachi_mrp.text.companion import Analysis, CompanionFile, conllu_id, read_conllu, read_udpipe
 from hitachi_mrp.text.lines import Line, LineError, blocks, check_lines, read_lines
-from hitachi_mrp.text.sentence import MAX_CHARACTERS, MAX_UNBROKEN, check_text, check_tokens
-from hitachi_mrp.text.tagger import Tokenised, sentence_spans, tokenise
+from hitachi_mrp.text.running_text import (
+    Passage,
+    continues,
+    has_several_sentences,
+    looks_wrapped,
+    split_sentences,
+)
+from hitachi_mrp.text.sentence import check_text, check_tokens
+from hitachi_mrp.text.tagger import Tokenised, tokenise
 
-FORMATS = ("lines", "text", "conllu", "mrp")
-_SUFFIXES = {".conllu": "conllu", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp"}
-_MOST_COMMENTS = 100  # before the line that shows a file's format
-
-
-WINDOW = 4000  # characters
+FORMATS = ("lines", "text", *formats.FORMATS)
+_HEAD_LINES, _HEAD_CHARACTERS = 200, 20_000  # at most this much is read to tell a file's format
+_RUNNING_TEXT = "a line seems not to be exactly one sentence; for running text, give --from text"
 
 
 @dataclass(frozen=True)
 class Request:
+    """One sentence to parse, or the reason why a part of the input gives none."""
+
     line: int
     sentence: Tokenised | None = None
     problem: str | None = None  # why there is no sentence
@@ -50,6 +58,8 @@ class Request:
 
 
 class Input(BaseModel):
+    """A sentence as the task's `input.mrp` has it, or as a gold graph does."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str
@@ -57,19 +67,18 @@ class Input(BaseModel):
     targets: tuple[str, ...] | None = None
     framework: str | None = None
 
+    @property
+    def is_gold(self) -> bool:
+        return self.targets is None and self.framework not in (None, "conllu")
 
-class Passage(NamedTuple):
-    """A stretch of the text, exactly as it is written. Lines and columns count from 1."""
+    @property
+    def asked(self) -> tuple[str, ...] | None:
+        """The frameworks that it asks for. A gold graph asks for its like."""
+        return (self.framework,) if self.framework and self.is_gold else self.targets
 
-    line: int
-    column: int
-    text: str
-    problem: str | None = None
 
-    def part(self, start: int, end: int | None = None) -> "Passage":
-        before = self.text[:start]
-        column = start - before.rindex("\n") if "\n" in before else self.column + start
-        return Passage(self.line + before.count("\n"), column, self.text[start:end])
+_Record = tuple[int, Input | str]
+"""A line's number, with its sentence or with the reason why it has none."""
 
 
 def read_requests(
@@ -77,28 +86,37 @@ def read_requests(
 ) -> Iterator[Request]:
     """A sentence that cannot be read becomes a request with a problem, and reading goes on.
 
-    `language` is as for `token_spans`.
+    `kind` is one of `FORMATS`, and by default the file shows it. `language` is as for `token_spans`.
     """
     if kind not in (None, *FORMATS):
         raise UserError(f"the input format `{kind}` is none of {', '.join(FORMATS)}")
     if path == companion == STANDARD_STREAM:
         raise UserError("the input and the companion data cannot both come from standard input")
-    lines = read_lines(path)
-    if not (kind := kind or _SUFFIXES.get(path.suffix.lower())):
-        kind, lines = _recognised(lines)
-    if companion and kind != "mrp":
+    is_folder = path != STANDARD_STREAM and path.is_dir()
+    head, lines = _peek(iter(()) if is_folder else read_lines(path))
+    found = kind if is_folder else kind or _recognised(path, head)
+    if companion and found in ("lines", "text", "conllu"):
         raise UserError(f"companion data goes with the task's MRP input, which {input_name(path)} is not")
-    filled = (line for line in lines if not line.is_blank)
-    if kind == "lines":
-        yield from (line_request(line, language=language) for line in filled)
-    elif kind == "text":
+    if is_folder and found in ("lines", "text"):
+        raise UserError(f"{path} is a folder, and --from {found} reads one file")
+    if found == "lines":
+        yield from _from_lines(lines, language, is_guess=kind is None)
+    elif found == "text":
         passages = split_sentences(lines, language)
         yield from (_attempt(each.line, partial(_from_passage, each, language)) for each in passages)
-    elif kind == "conllu":
+    elif found == "conllu" and not is_folder:
         yield from (_attempt(block[0].number, partial(_from_conllu, block)) for block in blocks(lines))
     else:
         with closing(CompanionFile(companion)) if companion else nullcontext() as file:
-            yield from (_attempt(line.number, partial(_from_mrp, line, file, language)) for line in filled)
+            first = _first_input(head) if found == "mrp" else None
+            if first and not first.is_gold:
+                filled = (line for line in lines if not line.is_blank)
+                yield from (
+                    _attempt(each.number, partial(_from_mrp, each, file, language)) for each in filled
+                )
+            else:
+                records = _mrp_records(lines) if first else map(_graph_record, _entries(path, found, lines))
+                yield from _from_graphs(records, file, language)
 
 
 def line_request(line: Line, sentence_id: str | None = None, language: str | None = None) -> Request:
@@ -109,18 +127,58 @@ def line_request(line: Line, sentence_id: str | None = None, language: str | Non
     return _attempt(line.number, read)
 
 
-def _recognised(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:
-    """The format that the first lines show, so that piped MRP or CoNLL-U is not parsed as English."""
-    seen: list[Line] = []
+def read_input_line(line: Line) -> Input:
+    check_lines([line])
+    try:
+        return Input.model_validate_json(line.text)
+    except ValidationError as error:
+        cause = first_problem(error).replace("at line 1 column", "at column")
+        raise UserError(f"not the task's input ({cause})") from None
+
+
+def tokenised(sentence_id: str, text: str, language: str | None = None) -> Tokenised:
+    """The text with our own tokens, if it is within the limits."""
+    check_text(text)
+    sentence = tokenise(sentence_id, text, language)
+    check_tokens(len(sentence.words))
+    return sentence
+
+
+def analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
+    """The text with the tokens of its companion data, if it is within the limits."""
+    check_tokens(sum(len(surface.words) for surface in analysis.surfaces))
+    check_text(text)
+    check_text(" ".join(word.form for surface in analysis.surfaces for word in surface.words))
+    return Tokenised(sentence_id, text, analysis.words_in(text))
+
+
+def _peek(lines: Iterator[Line]) -> tuple[list[Line], Iterator[Line]]:
+    """The first lines, and all the lines. A pipe cannot be read twice."""
+    head, size = [], 0
     for line in lines:
-        seen += [] if line.is_blank else [line]
-        if not (line.is_blank or line.text.startswith("#")) or len(seen) > _MOST_COMMENTS:
+        head.append(line)
+        size += len(line.text)
+        if len(head) == _HEAD_LINES or size > _HEAD_CHARACTERS:
             break
-    first = seen[-1].text if seen else ""
-    kind = "mrp" if re.match(r'\s*\{\s*"\w+"\s*:', first) else "lines"
-    if re.match(r"[01][-.0-9]*(\t[^\t]*){9}", first):
-        kind = "conllu"
-    return kind, chain(seen, lines)
+    return head, chain(head, lines)
+
+
+def _recognised(path: Path, head: Sequence[Line]) -> str:
+    """The format that the suffix and the first lines show, so that no markup is parsed as English."""
+    texts = [line.text for line in head]
+    try:
+        if graph_format := formats.recognise(path, "\n".join(texts)):
+            return graph_format.name
+    except UserError as error:
+        raise UserError(
+            f"{str(error).rstrip('.')}. If it has a sentence a line, give --from lines."
+        ) from None
+    if looks_wrapped(texts):
+        raise UserError(
+            f"the sentences of {input_name(path)} seem to run across lines. "
+            "Give --from text to have them found, or --from lines if each line is one."
+        )
+    return "lines"
 
 
 def _attempt(line: int, read: Callable[[], Request]) -> Request:
@@ -128,6 +186,17 @@ def _attempt(line: int, read: Callable[[], Request]) -> Request:
         return read()
     except UserError as error:
         return Request(error.number if isinstance(error, LineError) else line, problem=one_line(str(error)))
+
+
+def _from_lines(lines: Iterable[Line], language: str | None, is_guess: bool) -> Iterator[Request]:
+    """Unless the user has named the format, a line that looks like running text gets a note."""
+    before = ""
+    for line in lines:
+        if not line.is_blank:
+            request = line_request(line, language=language)
+            is_odd = is_guess and (continues(before, line.text) or has_several_sentences(line.text))
+            yield replace(request, notes=(_RUNNING_TEXT,)) if is_odd else request
+        before = line.text
 
 
 def _from_passage(passage: Passage, language: str | None) -> Request:
@@ -146,45 +215,35 @@ def _from_conllu(block: list[Line]) -> Request:
     return Request(line, sentence, notes=_notes(analysis))
 
 
-def read_input_line(line: Line) -> Input:
-    check_lines([line])
-    try:
-        return Input.model_validate_json(line.text)
-    except ValidationError as error:
-        cause = first_problem(error).replace("at line 1 column", "at column")
-        raise UserError(f"not the task's input ({cause})") from None
+def _first_input(head: Sequence[Line]) -> Input | None:
+    """The first line that is a whole sentence of MRP. There is none in an array, or in indented JSON."""
+    for line in head:
+        if line.text.lstrip().startswith("["):
+            break
+        with suppress(UserError):
+            return read_input_line(line)
+    return None
 
 
 def _from_mrp(line: Line, companion: CompanionFile | None, language: str | None) -> Request:
     record = read_input_line(line)
-    targets = record.targets
-    if targets is None and record.framework in FRAMEWORKS:  # a gold graph asks for its like
-        targets = (record.framework,)
+    if record.framework == "conllu" and not companion:
+        return _with_tokens(line.number, record, read_udpipe(line), "this line")
+    return _from_input(line.number, record, companion, language)
+
+
+def _from_input(line: int, record: Input, companion: CompanionFile | None, language: str | None) -> Request:
     if companion:
-        analysis, place = companion.analysis(record.id)
-    elif record.framework == "conllu":
-        analysis, place = read_udpipe(line), "this line"
-    else:
-        return Request(line.number, tokenised(record.id, record.input, language), targets=targets)
+        return _with_tokens(line, record, *companion.analysis(record.id))
+    return Request(line, tokenised(record.id, record.input, language), targets=record.asked)
+
+
+def _with_tokens(line: int, record: Input, analysis: Analysis, place: str) -> Request:
     try:
         sentence = analysed(record.id, record.input, analysis)
     except UserError as error:
         raise UserError(f"{error} (tokens from {place})") from None
-    return Request(line.number, sentence, targets=targets, notes=_notes(analysis))
-
-
-def tokenised(sentence_id: str, text: str, language: str | None = None) -> Tokenised:
-    check_text(text)
-    sentence = tokenise(sentence_id, text, language)
-    check_tokens(len(sentence.words))
-    return sentence
-
-
-def analysed(sentence_id: str, text: str, analysis: Analysis) -> Tokenised:
-    check_tokens(sum(len(surface.words) for surface in analysis.surfaces))
-    check_text(text)
-    check_text(" ".join(word.form for surface in analysis.surfaces for word in surface.words))
-    return Tokenised(sentence_id, text, analysis.words_in(text))
+    return Request(line, sentence, targets=record.asked, notes=_notes(analysis))
 
 
 def _notes(analysis: Analysis) -> tuple[str, ...]:
@@ -194,50 +253,48 @@ def _notes(analysis: Analysis) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def split_sentences(lines: Iterable[Line], language: str | None = None) -> Iterator[Passage]:
-    waiting: Passage | None = None  # the last sentence so far, which the next window may continue
-    for window, is_last in _windows(lines):
-        if window.problem or len(window.text.split(maxsplit=1)[0]) > MAX_UNBROKEN:
-            yield window
-            continue
-        if waiting:
-            window = waiting._replace(text=waiting.text + window.text)
-        spans = sentence_spans(window.text, language)
-        goes_on = not is_last and len(window.text) - spans[-1][0] <= MAX_CHARACTERS
-        waiting = window.part(spans.pop()[0]) if goes_on else None
-        yield from (window.part(*span) for span in spans)
+def _mrp_records(lines: Iterable[Line]) -> Iterator[_Record]:
+    """Only a graph's id, text and framework are read, so a fault in its nodes costs no sentence."""
+    for line in (line for line in lines if not line.is_blank):
+        try:
+            yield line.number, read_input_line(line)
+        except UserError as error:
+            yield line.number, one_line(str(error))
 
 
-def _windows(lines: Iterable[Line]) -> Iterator[tuple[Passage, bool]]:
-    """Pieces that end between words, each with whether a sentence must end with it."""
-    window: Passage | None = None
-    for word in _words(lines):
-        stands_alone = not word.text or len(word.text.rstrip()) > MAX_UNBROKEN
-        if window and (stands_alone or len(window.text) > WINDOW):
-            yield window, stands_alone
-            window = None
-        if not stands_alone:
-            window = window._replace(text=window.text + word.text) if window else word
-        elif word.text or word.problem:
-            yield word, True
-    if window:
-        yield window, True
+def _entries(path: Path, kind: str | None, lines: Iterable[Line]) -> Iterator[Entry]:
+    """A table that shows neither DM nor PSD counts as DM, since its sentences are the same."""
+    if path != STANDARD_STREAM and (path.is_file() or path.is_dir()):
+        return formats.read_entries(path, kind, default_framework="dm")
+    piped = list(lines)
+    if bad := next((line for line in piped if line.problem), None):
+        raise UserError(f"{input_name(path)}, line {bad.number}: {bad.problem}")
+    text = "".join(f"{line.text}\n" for line in piped)
+    return formats.scan_entries(text, input_name(path), kind, default_framework="dm")
 
 
-def _words(lines: Iterable[Line]) -> Iterator[Passage]:
-    """Each with the space that follows it. A line without words gives one that is empty."""
-    held: Passage | None = None
-    for line in lines:
-        found = re.finditer(r"\S+\s*", line.text + "\n")
-        if held:
-            indent = line.text[: len(line.text) - len(line.text.lstrip())]
-            yield held._replace(text=held.text + indent)
-            held = None
-        for match in found:
-            if held:
-                yield held
-            held = Passage(line.number, match.start() + 1, match[0])
-        if not held:
-            yield Passage(line.number, 1, "", line.problem)
-    if held:
-        yield held
+def _graph_record(entry: Entry) -> _Record:
+    if entry.text is not None:
+        return entry.line, Input(id=entry.id, input=entry.text, framework=entry.framework or None)
+    return entry.line, one_line(f"graph {entry.id} has no text" if entry.graph else entry.problems[0])
+
+
+def _from_graphs(
+    records: Iterable[_Record], companion: CompanionFile | None, language: str | None
+) -> Iterator[Request]:
+    """Each sentence comes once, where its first graph stands, and asks for the frameworks of them all."""
+    firsts: list[_Record] = []
+    targets: dict[tuple[str, str], list[str]] = {}  # by id and text
+    for line, record in records:
+        if isinstance(record, str) or (record.id, record.input) not in targets:
+            firsts.append((line, record))
+        if isinstance(record, Input):
+            targets.setdefault((record.id, record.input), []).extend(record.asked or ())
+    frameworks = tuple(dict.fromkeys(chain.from_iterable(targets.values())))
+    for line, record in firsts:
+        if isinstance(record, str):
+            yield Request(line, problem=record)
+        else:
+            request = _attempt(line, partial(_from_input, line, record, companion, language))
+            asked = tuple(dict.fromkeys(targets[record.id, record.input]))
+            yield replace(request, targets=asked or None, gold_frameworks=frameworks if asked else ())

@@ -1,17 +1,20 @@
-"""Numbered lines of a file or standard input, read one at a time in bounded memory."""
+"""Numbered lines of a file, a gzipped file or standard input, read one at a time in bounded memory."""
 
+import gzip
 import re
 import sys
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
+from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name, is_gzipped
 
 MAX_LINE = 1_000_000  # characters; also in one sentence of CoNLL-U
 NOT_UTF8 = "not UTF-8 text. Save it as UTF-8."
 _NOT_TEXT = re.compile("[\ud800-\udfff]")  # bytes that are not UTF-8 are read as surrogates
+_GZIP_MAGIC = "\x1f\udc8b"
 
 
 class Line(NamedTuple):
@@ -33,11 +36,11 @@ class LineError(UserError):
 
 
 def read_lines(path: Path) -> Iterator[Line]:
-    piped = path == STANDARD_STREAM
     try:
-        source = sys.stdin.fileno() if piped else path
-        with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
+        with _opened(path) as file:
             for number, text in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), start=1):
+                if number == 1 and text.startswith(_GZIP_MAGIC):
+                    raise UserError(f"{input_name(path)} is gzipped. Unpack it, or end its name in .gz.")
                 if number == 1 and "\0" in text and _NOT_TEXT.search(text):  # binary, or UTF-16
                     raise UserError(f"{input_name(path)}: {NOT_UTF8}")
                 if len(text) > MAX_LINE and not text.endswith("\n"):
@@ -47,8 +50,18 @@ def read_lines(path: Path) -> Iterator[Line]:
                 else:
                     # Files that were joined with `cat` have a byte-order mark on a later line too.
                     yield line_of(number, text.removesuffix("\n").removeprefix("\ufeff"))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"cannot unpack {path}: {error}") from None
     except OSError as error:
         raise UserError(f"cannot read {input_name(path)}: {error.strerror}") from None
+
+
+def _opened(path: Path) -> TextIO:
+    if is_gzipped(path):
+        return gzip.open(path, "rt", encoding="utf-8-sig", errors="surrogateescape")
+    piped = path == STANDARD_STREAM
+    source = sys.stdin.fileno() if piped else path
+    return open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped)
 
 
 def line_of(number: int, text: str) -> Line:

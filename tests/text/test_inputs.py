@@ -1,11 +1,15 @@
-"""Plain text, CoNLL-U, the task's input and its companion data."""
+"""Plain text, CoNLL-U, files of graphs, and the task's input with its companion data."""
 
+import gzip
 import json
+from pathlib import Path
 
 import pytest
 
+from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.text import inputs
+from hitachi_mrp.graphs.formats import FORMATS
+from hitachi_mrp.text import running_text
 from hitachi_mrp.text.companion import sentences_for
 from hitachi_mrp.text.inputs import read_requests
 from tests.models import blank_tagger
@@ -83,7 +87,7 @@ def test_utf16_and_a_missing_file_are_named(write, tmp_path):
 
 @pytest.mark.parametrize("window", [1, 12, 4000])
 def test_running_text_keeps_its_spelling_and_says_where_a_sentence_starts(write, monkeypatch, window):
-    monkeypatch.setattr(inputs, "WINDOW", window)
+    monkeypatch.setattr(running_text, "WINDOW", window)
     requests = read_requests(write("A title\n\n Owls  hunt. They fly\n  at night! Mice\nhide."), "text")
     assert [(each.sentence.id, each.sentence.text) for each in requests] == [
         ("1:1", "A title"),
@@ -194,3 +198,101 @@ def test_bad_companion_data_costs_only_its_sentence(write, companion, problem):
 def test_companion_data_is_refused_for_input_without_ids(write):
     with pytest.raises(UserError, match="goes with the task's MRP input"):
         read(write("Go"), companion=write(udpipe("1", ["Go"]), "udpipe.mrp"))
+
+
+DEMO = demo_examples("train")[:3]
+
+
+def graph_file(format, *frameworks):
+    chosen = FORMATS[format]
+    return chosen.dumps([chosen.encode(each.graphs[name]) for name in frameworks for each in DEMO])
+
+
+def as_array(**options):
+    return json.dumps([json.loads(line) for line in graph_file("mrp", "dm", "amr").splitlines()], **options)
+
+
+def sentences(requests):
+    """Without their spaces, which a table of tokens does not keep."""
+    return [(each.sentence.id, each.sentence.text.replace(" ", "")) for each in requests]
+
+
+@pytest.mark.parametrize("way", ["graphs.txt", "graphs.txt.gz", "pipe"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        lambda: graph_file("mrp", "dm", "ucca", "amr"),
+        as_array,
+        lambda: as_array(indent=2),
+        lambda: graph_file("penman", "amr"),
+        lambda: graph_file("sdp", "psd"),
+        lambda: graph_file("conllu", "ucca"),
+    ],
+    ids=["mrp", "array", "indented", "penman", "sdp", "conllu"],
+)
+def test_any_graph_file_gives_its_sentences_under_their_ids_once_each(write, monkeypatch, content, way):
+    path = write(gzip.compress(content().encode()) if way.endswith(".gz") else content(), way)
+    with path.open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        assert sentences(read_requests(Path("-") if way == "pipe" else path)) == sentences(DEMO)
+
+
+def test_a_folder_of_ucca_files_gives_its_sentences(write, tmp_path):
+    for number, each in enumerate(DEMO):
+        write(FORMATS["ucca-xml"].encode(each.graphs["ucca"]), f"{number}.xml")
+    assert sentences(read_requests(tmp_path)) == sentences(DEMO)
+
+
+@pytest.mark.parametrize(
+    ("offered", "expected"),
+    [(["dm", "eds", "toy"], [("dm", "toy"), ("dm",), ()]), (["eds"], [None, None, None])],
+)
+def test_gold_graphs_ask_for_their_like_unless_the_parser_has_none_of_them(write, offered, expected):
+    graphs = [("a", "dm"), ("b", "dm"), ("a", "amr"), ("c", "amr"), ("a", "toy")]
+    path = write("\n".join(json.dumps({"id": i, "input": "Go", "framework": name}) for i, name in graphs))
+    assert [each.targets_for(offered) for each in read_requests(path)] == expected
+
+
+def test_a_graph_without_text_is_named_and_a_broken_one_still_gives_its_sentence(write):
+    path = write("# ::id a\n(o / owl)\n\n# ::id b\n# ::snt Wrens nest\n(n / nest-01 :ARG0\n")
+    assert read(path) == ["1: graph a has no text", ("b", "Wrens|nest")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The wrens nest in the\nhedge by the river.",
+        "Wrens nest. Larks sing over\nKent all day.",
+        "A title\n\nWhen the river rose last spring,\nAnn moved the boats up\nthe bank. She was\nright to.\n",
+    ],
+)
+def test_wrapped_paragraphs_are_refused_unless_the_format_is_given(write, text):
+    with pytest.raises(UserError, match="--from text"):
+        read(write(text))
+    assert not any(each.notes or each.problem for each in read_requests(write(text), "lines"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wrens nest in may .\nlarks sing at dawn\nbats fly .",
+        "Wrens nest in hedges\nLarks sing at dawn\niPhones ring.",
+        "(a) Mr. Wren met Acme Corp. Chairman Lark.\n<b>Bats</b> fly, e.g. Bob.\n{sic} he said.",
+    ],
+)
+def test_a_sentence_a_line_is_not_taken_for_anything_else(write, text):
+    requests = list(read_requests(write(text)))
+    assert [(each.sentence.text, each.notes) for each in requests] == [(t, ()) for t in text.split("\n")]
+
+
+def test_a_few_lines_of_running_text_get_a_note(write):
+    path = write("Bats fly.\n" * 4 + "The wrens nest in\nthe hedge.\nLarks sing. Voles dig.\n")
+    assert [each.line for each in read_requests(path) if "--from text" in "".join(each.notes)] == [6, 7]
+
+
+def test_gzip_is_read_by_its_suffix_and_named_without_it(write):
+    packed = gzip.compress(b"Owls hunt\n" * 50)
+    assert read(write(packed, "a.txt.gz"))[0] == ("1", "Owls|hunt")
+    for content, name, message in [(packed, "a.txt", "is gzipped"), (packed[:-9], "a.gz", "cannot unpack")]:
+        with pytest.raises(UserError, match=message):
+            read(write(content, name))
