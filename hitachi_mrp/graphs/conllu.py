@@ -194,7 +194,7 @@ class _Reader:
                     found.append((_head(row.head, len(words), row.line), row.deprel))
                 elif row.deprel not in _NO_EDGE and f"{row.head}:{row.deprel}" not in row.deps:
                     has_tree = True
-            edges.append([pair for pair in dict.fromkeys(found) if pair[1] not in _NO_EDGE])
+            edges.append([pair for pair in sorted(set(found)) if pair[1] not in _NO_EDGE])
         if has_tree:
             entry.notes.append("left out HEAD and DEPREL, as the graph is in DEPS")
         sources, result = {head for pairs in edges for head, _ in pairs}, []

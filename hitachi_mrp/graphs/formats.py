@@ -101,6 +101,7 @@ _LIKELY_STARTS = {
     r"1(?:\t[^\t\n]*){10}": "a CoNLL table with more than ten columns, such as CoNLL-2009",
     r"1(?: +\S+){4} +\S*[_=]\S* +(?:\d+|_)(?: +\S+){3} *$": "conllu",
     rf'{_ANY}^\{{.*"framework"\s*:': "mrp",
+    rf"{_ANY}^# ::(?:id|snt) ": "penman",
     _JSON: "JSON that has neither MRP nor EDS graphs",
     _XML: "XML other than that of UCCA",
 }

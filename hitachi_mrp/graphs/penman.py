@@ -120,7 +120,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str, int]]:
     for (start, end), is_apart in zip(pieces[1:], apart, strict=True):
         first, _, last = blocks[-1]
         is_leftover = text[start] in ":)" or (text[start] != "(" and "\n" not in text[last:start])
-        if not is_apart and (is_leftover or text[first] == "#" or (text[first] == "(" and has_paragraphs)):
+        is_second_root = text[start] == "(" and text[first] in ("#(" if has_paragraphs else "#")
+        if not is_apart and (is_leftover or is_second_root):
             blocks[-1][2] = end
         else:
             blocks.append([start, end, end])
@@ -145,6 +146,8 @@ def _extents(text: str) -> Iterator[tuple[int, int]]:
             is_next = bool(keys) and (has_body or bool(seen & {"id", "snt"} & {*keys}))
         elif kind == "open" and has_body and text[token.start() - 1] in f"\n{BYTE_ORDER_MARK}":
             is_next = not last.startswith(":") or text.count("\n", end, token.start()) > 1
+        elif start is not None and has_body and not depth:  # such as the `None` of a parser that failed
+            is_next = text.count("\n", end, token.start()) > (text[start] == "#")
         if start is not None and is_next:
             yield start, end
             start = None

@@ -93,6 +93,12 @@ def plain_letters(text: str) -> str:
     return re.sub(r"(['-])\1+", r"\1", "".join(piece for piece, _ in _loose(text)))
 
 
+def placed_letters(text: str) -> tuple[str, list[int]]:
+    """The text without spaces, with plain quotes, dashes and escapes, and where each letter starts."""
+    letters, spans = _letters(_loose(text))
+    return letters, [start for start, _ in spans]
+
+
 def _typewritten(text: str) -> Iterator[tuple[str, Span]]:
     for place, each in enumerate(text):
         if not each.isspace():

@@ -3,6 +3,7 @@
 import networkx as nx
 from hypothesis import strategies as st
 
+from hitachi_mrp.graphs.entries import DEFAULTS
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 
 AWKWARD = ["a b", 'say "hi"', "10:30", "and/or", "back\\slash", "(x)", "#1", "~e.1", "a::b", "<&>", "]]>"]
@@ -13,7 +14,7 @@ strings = words | st.text(max_size=5)
 
 
 def only_graph(module, text):
-    (entry,) = module.scan(text)
+    (entry,) = module.scan(text, DEFAULTS)
     assert entry.graph, entry.problems
     return entry.graph
 

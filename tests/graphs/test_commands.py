@@ -47,7 +47,18 @@ def test_the_options_offer_every_format():
     assert list(FileFormat) == list(FORMATS)
 
 
-@pytest.mark.parametrize(("graph", "name"), [(DM, "sdp"), (EDS, "eds"), (UCCA, "ucca-xml"), (AMR, "penman")])
+@pytest.mark.parametrize(
+    ("graph", "name"),
+    [
+        (DM, "sdp"),
+        (EDS, "eds"),
+        (UCCA, "ucca-xml"),
+        (AMR, "penman"),
+        (DM, "conllu"),
+        (EDS, "penman"),
+        (EDS, "eds-json"),
+    ],
+)
 @pytest.mark.parametrize("texts", ["in.mrp", "texts.txt"])
 def test_there_and_back_through_a_pipe(run, graph, name, texts):
     Path("texts.txt").write_bytes("1\t猫 naps. \r\n\r\n".encode("utf-8-sig"))
@@ -216,3 +227,32 @@ def test_a_text_file_without_ids_is_named(run):
     Path("plain.txt").write_text("no id here")
     with pytest.raises(UserError, match=r"plain\.txt, line 1: expected an id, a tab and the text"):
         run("convert in.mrp --to mrp --text plain.txt", DM)
+
+
+def test_convert_writes_what_it_can_and_names_the_rest(run, capsys):
+    Path("in.mrp").write_bytes(
+        "\n".join([encode(replace(AMR, tops=[])), encode(replace(AMR, id="2")), "{"]).encode()
+    )
+    with pytest.raises(UserError, match="line 3: not an MRP graph"):
+        convert(Path("in.mrp"), FileFormat.PENMAN, output=Path("out.amr"))
+    assert "error: in.mrp, line 1: amr graph 1: it has 0 tops" in capsys.readouterr().err
+    assert [graph.id for graph in read_graphs("out.amr")] == ["2"]
+
+
+def test_a_broken_graph_of_another_framework_does_not_count(run):
+    result = run("convert in.mrp --to sdp --framework dm", DM, replace(AMR, tops=[9]))
+    assert (result.exit_code, result.stdout.count("ARG1")) == (0, 1)
+
+
+def test_convert_keeps_wiki_when_asked(run):
+    assert (
+        ':wiki "Turku"' in run("convert - --to penman --keep-wiki", stdin='(c / city :wiki "Turku")').stdout
+    )
+
+
+def test_a_further_framework_is_checked_and_converted(run):
+    table = run(
+        "convert in.mrp --to sdp", replace(DM, framework="pas", edges=[Edge(1, 0, "verb_ARG1")])
+    ).stdout
+    assert run("validate in.mrp --framework pas").exit_code == 0
+    assert decode(run("convert - --to mrp --framework pas", stdin=table).stdout).framework == "pas"

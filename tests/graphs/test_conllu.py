@@ -1,3 +1,4 @@
+import conllu as library
 import pytest
 import typer
 from typer.testing import CliRunner
@@ -8,7 +9,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import conllu
 from hitachi_mrp.graphs.conversion import losses
 from hitachi_mrp.graphs.formats import read_graphs
-from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.graphs.graph import Edge, Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.graphs.validation import problems
 from tests.graphs.notations import AWKWARD, RESERVED, SCRIPTS, isomorphic, mistakes, only_graph
@@ -116,3 +117,67 @@ def test_convert_says_what_is_lost_and_a_folder_is_read_back(tmp_path):
 def test_the_makers_files_give_valid_graphs(shared):
     texts = fetch_members(source("ucca-english-20k-conllu")).values()
     assert [problems(only_graph(conllu, text)) for text in texts] == [[]] * 492
+
+
+def table(*endings):
+    """Rows for "Ann tries to nap", each with its HEAD, DEPREL and DEPS. A comma repeats the row."""
+    forms, rows = ["Ann", "tries", "to", "nap"], []
+    for place, ending in enumerate(endings, start=1):
+        rows += [f"{place} {forms[place - 1]} _ X _ _ {each} _" for each in ending.split(", ")]
+    return "\n".join(rows).replace(" ", "\t") + "\n"
+
+
+@pytest.mark.parametrize(
+    "endings",
+    [
+        ["_ _ 2:ARG1|4:ARG1", "_ _ 0:root", "_ _ _", "_ _ 2:ARG2"],
+        ["2 nsubj 2:ARG1|4:ARG1", "0 root 0:root", "4 mark _", "2 xcomp 2:ARG2"],
+        ["2 ARG1 2:ARG1|4:ARG1", "0 root 0:root", "4 ARG3 _", "2 ARG2 2:ARG2"],
+        ["2 ARG1 4:ARG1", "0 root _", "_ _ _", "2 ARG2 _"],
+        ["2 ARG1 _, 4 ARG1 _", "0 ROOT _", "2 orphan _", "2 ARG2 _"],
+    ],
+    ids=["DEPS alone", "beside a tree", "beside the input's heads", "further heads in DEPS", "repeated rows"],
+)
+def test_dm_is_read_as_parsers_write_it(endings):
+    one, other = (entry.graph for entry in conllu.scan(table(*endings) + "\n" + table(*endings)))
+    assert (one.framework, one.text, one.tops, other.edges) == ("dm", "Ann tries to nap", [1], one.edges)
+    assert one.edges == [Edge(1, 0, "ARG1"), Edge(3, 0, "ARG1"), Edge(1, 3, "ARG2")]
+    assert [(node.label, node.get("pos")) for node in one.nodes] == [
+        ("Ann", "X"),
+        ("tries", "X"),
+        ("nap", "X"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "framework"),
+    [
+        ("A", "ucca"),
+        ("ACT-arg", "psd"),
+        ("CONJ.member", "psd"),
+        ("_and_c", "dm"),
+        ("LOC", ""),
+        ("Agt", ""),
+        ("ARG0", ""),
+    ],
+)
+def test_only_clear_labels_show_the_framework(label, framework):
+    assert only_graph(conllu, table(f"2 {label} _", "0 root _")).framework == framework
+
+
+@pytest.mark.parametrize("framework", [None, "dm", "ucca"])
+def test_a_treebank_gets_one_message(tmp_path, framework):
+    (tmp_path / "ud.conllu").write_text(table("2 nsubj 2:nsubj", "0 root 0:root") * 3)
+    with pytest.raises(UserError, match=r"ud\.conllu: it holds syntactic trees"):
+        read_graphs(tmp_path / "ud.conllu", framework=framework)
+
+
+def test_dm_is_written_with_every_edge_in_deps():
+    graph = only_graph(conllu, table("_ _ 4:ARG1|2:ARG1", "_ _ 0:root", "_ _ _", "_ _ 2:ARG2"))
+    (sentence,) = library.parse(conllu.encode(graph))
+    assert [row["deps"] for row in sentence] == [
+        [("ARG1", 2), ("ARG1", 4)],
+        [("root", 0)],
+        None,
+        [("ARG2", 2)],
+    ]

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 from delphin.codecs import eds as library
+from delphin.codecs import edsjson, edspenman
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hitachi_mrp.graphs import eds
+from hitachi_mrp.graphs import eds, penman
 from hitachi_mrp.graphs.conversion import losses
+from hitachi_mrp.graphs.formats import FORMATS, read_graphs
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from tests.graphs.notations import isomorphic, mistakes, only_graph, strings
 
@@ -76,3 +80,56 @@ def test_a_label_that_is_no_predicate_changes_alone_and_is_reported(graph):
 def test_pydelphin_reads_the_output():
     (structure,) = library.loads(eds.encode(GRAPH))
     assert (structure.identifier, structure[structure.top].predicate) == ("7", "_nap_v_1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# My graphs {{draft}}\n\n{NOTATION}# the end\n",
+        NOTATION.replace("#7\n", "#7\n# Zoë naps.\n"),
+        NOTATION.replace("[]\n", "[] # a name\n  # a verb\n").replace("\n}", "\n} # done"),
+        f"#note\n\ufeff{NOTATION}",
+    ],
+)
+def test_comments_are_skipped(text):
+    assert only_graph(eds, text) == GRAPH
+
+
+@pytest.mark.parametrize(
+    "predicate", ["_9:15/cd_u_unknown", "_1,5/cd_u_unknown", "_[sic](a)/nn_u_unknown", "_a:b_n_1"]
+)
+def test_an_unknown_word_can_hold_the_marks_of_the_notation(predicate):
+    graph = only_graph(eds, NOTATION.replace("_nap_v_1", predicate))
+    assert (graph.nodes[1], graph.edges) == (Node(1, predicate, [], [(4, 9)]), GRAPH.edges)
+
+
+RICH = """{e2: _1:proper_q<0:3>[BV x]
+ x:named<0:3>("Zoë"){x PERS 3, NUM sg}[] e2:_nap_v_1<4:9>{e TENSE pres, PERF -}[ARG1 x] e3:neg[ARG1 e2]}"""
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(("name", "codec"), [("penman", edspenman), ("eds-json", edsjson)])
+def test_pydelphins_other_notations_are_read_and_written(tmp_path, name, codec, indent):
+    graph = only_graph(eds, RICH)
+    (tmp_path / "in.txt").write_text(codec.dumps(library.loads(RICH) * 2, indent=indent), encoding="utf-8")
+    copies = read_graphs(tmp_path / "in.txt")
+    assert [(copy.framework, isomorphic(copy, graph)) for copy in copies] == [("eds", True)] * 2
+    (structure,) = codec.loads(FORMATS[name].dumps([FORMATS[name].encode(graph)]))
+    for node in structure.nodes:
+        node.type = "u" if node.properties else None  # the native notation needs one
+    assert isomorphic(only_graph(eds, library.encode(structure)), graph)
+
+
+@given(graphs(strings))
+def test_any_graph_survives_json(graph):
+    assert only_graph(FORMATS["eds-json"], eds.encode_json(graph)) == replace(
+        graph, edges=sorted(graph.edges, key=lambda edge: edge.source)
+    )
+
+
+@given(graphs(strings))
+def test_any_connected_graph_survives_penman(graph):
+    top = graph.add_node("_and_c")
+    graph.tops = [top.id]
+    graph.edges += [Edge(node.id, top.id, "R-HNDL") for node in graph.nodes[:-1]]
+    assert isomorphic(only_graph(penman, penman.encode(graph)), graph)

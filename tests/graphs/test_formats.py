@@ -8,9 +8,10 @@ from hitachi_mrp.corpora.downloads import fetch, source
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import entries
 from hitachi_mrp.graphs.conversion import losses, read_texts
-from hitachi_mrp.graphs.formats import FORMATS, read_entries, read_graphs
+from hitachi_mrp.graphs.entries import DEFAULTS
+from hitachi_mrp.graphs.formats import FORMATS, read_entries, read_graphs, recognise
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.tokens import with_text
+from hitachi_mrp.graphs.tokens import joined_spans, plain_letters, with_text
 from hitachi_mrp.graphs.validation import file_problems
 from tests.graphs.notations import chain, only_graph
 
@@ -48,8 +49,8 @@ def test_a_file_cut_short_or_missing_a_character_gives_entries_and_no_crash(name
     text = notation(name)
     for at in range(len(FORMATS[name].header) + 1, len(text), 1 + len(text) // 300):
         for damaged in (text[:at], text[:at] + text[at + 1 :]):
-            found = list(FORMATS[name].scan(damaged))
-            assert found or all(line.startswith("#") for line in damaged.splitlines()), damaged
+            found = list(FORMATS[name].scan(damaged, DEFAULTS))
+            assert found or all(line.startswith(("#", "[")) for line in damaged.splitlines()), damaged
             assert all(entry.graph or entry.problems for entry in found), damaged
 
 
@@ -73,11 +74,11 @@ def test_a_deep_graph_survives(framework):
 def test_a_graph_past_the_limits_is_refused_at_its_line(name, before, part, after, monkeypatch):
     line = 1 if name == "ucca-xml" else 3
     text = "\n" * (line - 1) + before + part * entries.MAX_NODES + after
-    (entry,) = FORMATS[name].scan(text)
+    (entry,) = FORMATS[name].scan(text, DEFAULTS)
     assert entry.line == line
     assert entry.problems[0].endswith("has 10,001 nodes; the limit is 10,000")
     monkeypatch.setattr(entries, "MAX_CHARACTERS", 99)
-    assert next(FORMATS[name].scan(text)).problems[0].endswith("characters; the limit is 99")
+    assert next(FORMATS[name].scan(text, DEFAULTS)).problems[0].endswith("characters; the limit is 99")
 
 
 def test_anchors_follow_tokens_that_were_respelled():
@@ -136,3 +137,82 @@ def test_the_gold_graphs_are_well_formed(shared, name):
 
 def content(graph):
     return graph.id, graph.framework, graph.text, graph.tops, graph.nodes, Counter(map(repr, graph.edges))
+
+
+@pytest.mark.parametrize("file", ["graphs.txt", "graphs", "graphs.sdp", "graphs.json"])
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_content_shows_the_format(tmp_path, name, file):
+    (tmp_path / file).write_bytes(notation(name).encode())
+    (entry,) = read_entries(str(tmp_path / file))
+    assert (entry.format, entry.id, entry.has_id, entry.is_joined) == (
+        name,
+        "é7",
+        True,
+        FORMATS[name].has_tokens,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Cats nap.",
+        "(a) First",
+        "(he/she) naps",
+        "(and/or)",
+        "{sic} he said",
+        "<b>Hi</b>",
+        "# Title\nHi",
+        "1\tCats nap.",
+        "[1] A note",
+        "(See (A) above)",
+        '{"Hi," he said}',
+    ],
+)
+def test_prose_is_no_graph_file(text):
+    assert recognise("notes.txt", text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("( (S (NP (NNS Cats)) (VP (VBP nap))))", "bracketed syntax trees"),
+        ("(ROOT\n  (S (NP (NNS Cats))))", "bracketed syntax trees"),
+        ("[ TOP: h0 RELS: < [ _rain_v_1 LBL: h1 ARG0: e2 ] > ]", "SimpleMRS"),
+        ("dmrs {\n [top=1]\n 1 [_rain_v_1];\n}", "SimpleDMRS"),
+        ("(e1 / _nap_v_1 :ARG1-NEQ (x1 / _cat_n_1))", "DMRS in PENMAN"),
+        ('[{"top": 1, "nodes": [{"nodeid": 1}], "links": []}]', "DMRS in JSON"),
+        ('{"top": "h0", "relations": [], "constraints": []}', "MRS in JSON"),
+        ('<?xml version="1.0"?>\n<graphml>', "GraphML"),
+        ("digraph g {\n}", "DOT"),
+        ("%%% Cats nap\nb1 REF x1\n", "DRS"),
+        ("1\tCats" + "\t_" * 12, "CoNLL-2009"),
+        ('{"text": "Cats nap."}', "neither MRP nor EDS"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(tmp_path, text, name):
+    (tmp_path / "in.txt").write_text(text)
+    with pytest.raises(UserError, match=rf"in\.txt holds .*{name}"):
+        read_graphs(tmp_path / "in.txt")
+
+
+def test_a_folders_graphs_are_numbered_through_and_no_invented_id_is_a_repeat(tmp_path):
+    for name, text in {"README": "Hi", "a": "(a / ant)", "b": "(b / bee)\n\n# ::id 1\n(c / cat)"}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    assert [graph.id for graph in read_graphs(tmp_path)] == ["1", "2", "1"]
+    assert not any(file_problems(read_entries(tmp_path)))
+
+
+def test_anchors_follow_the_escapes_of_the_penn_treebank():
+    tokens, text = "-LRB- ` 1\\/2 ' -- so -RRB-", "(“1/2”-so)"
+    moved = with_text(Graph("7", "dm", tokens, nodes=[Node(0, anchors=joined_spans(tokens.split()))]), text)
+    assert [text[start:end] for start, end in moved.nodes[0].anchors] == [
+        "(",
+        "“",
+        "1/2",
+        "”",
+        "-",
+        "so",
+        ")",
+    ]
+    assert plain_letters(tokens) == plain_letters(text) != plain_letters("(“1/3”-so)")

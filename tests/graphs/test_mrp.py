@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.graphs.mrp import decode, encode, read_mrp, write_mrp
+from hitachi_mrp.graphs.mrp import decode, encode, read_mrp, scan, write_mrp
 
 RECORD = {
     "id": "7",
@@ -169,3 +169,40 @@ def graphs(draw):
 @given(graphs())
 def test_any_graph_survives_writing_and_reading(graph):
     assert repr(decode(encode(graph))) == repr(graph)  # == would take True for 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([RECORD] * 2),
+        json.dumps([RECORD] * 2, indent=2),
+        json.dumps([RECORD] * 2, indent=0),
+        f"[\n{line()},\n{line()}\n]",
+        json.dumps(RECORD, indent=4) + "\n" + json.dumps(RECORD, indent=0),
+        f"{line()}\n\ufeff{line()}",
+        f"{line()}\ufeff{line()}",
+        line() * 2,
+    ],
+    ids=range(8),
+)
+def test_any_layout_of_json_is_read(text):
+    assert [entry.graph for entry in scan(text)] == [GRAPH, GRAPH]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("end", ['"nodes": [', '"nodes": ', '"lab'])
+def test_a_graph_that_is_cut_short_keeps_its_heading_and_hides_no_other(indent, end):
+    whole = json.dumps(RECORD, indent=indent)
+    broken, good = scan(whole[: whole.index(end) + len(end)] + "\n" + whole)
+    assert (broken.graph, broken.id, broken.text, broken.framework, good.graph) == (
+        None,
+        "7",
+        "Zoë naps",
+        "ucca",
+        GRAPH,
+    )
+
+
+def test_a_graph_needs_no_id_and_amr_may_list_no_anchors():
+    (entry,) = scan('{"framework": "amr", "nodes": [{"id": 0, "anchors": []}]}')
+    assert (entry.graph.id, entry.has_id, entry.problems) == ("1", False, [])

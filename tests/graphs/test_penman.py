@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import penman
+from hitachi_mrp.graphs.entries import Options
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.penman import decode
 from tests.graphs.notations import isomorphic, mistakes, only_graph, strings, words
@@ -153,3 +154,80 @@ def test_any_connected_graph_survives_writing_and_reading(graph):
     assert isomorphic(copy, graph)
     (tree,) = library.iterparse(notation.split("\n"))
     assert len(tree.nodes()) == len(graph.nodes)
+
+
+def read(text, **options):
+    return list(penman.scan(text, Options(**options)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '(n / name # a remark (\n  :op1 "New # York" :mod n) # done',
+        '(n\xa0/\u3000name\u2003:op1 "New # York"\xa0:mod\u200b n\xa0)',
+        "(n / name :op1 “New # York” :mod n)",
+        "(n / name :op1 „New # York“ :mod n)",
+        '# title\n\ufeff(n / name\n:op1 "New # York"\n:mod n)',
+    ],
+    ids=["comments", "odd spaces", "curly quotes", "German quotes", "joined files"],
+)
+def test_what_editors_do_to_a_graph_changes_nothing(text):
+    assert only_graph(penman, text) == only_graph(penman, '(n / name :op1 "New # York" :mod n)')
+
+
+def test_a_string_keeps_its_odd_spaces_and_quotes():
+    assert only_graph(penman, '(n / name :op1 "“a\xa0b”")').nodes[0].get("op1") == "“a\xa0b”"
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("(a / ant)\n(b / bee)\n(c / cat) (d / dog)", [None] * 4),
+        ("(a / ant)\n(b / bee)\n\n(c / cat)", [2, None]),
+        ("# ::id 1\n(a / ant) (b / bee)", [2]),
+        ("(a / ant)\n  :mod (b / big))\n\n(c / cat)", [2, None]),
+        ("(a / ant))\n(b / bee\n(c / cat)", [1, 2, None]),
+        ("(a / ant)\n\nNone\n\nNone\n\n(c / cat)", [None, 3, 5, None]),
+        ("# ::snt A\n(a / ant)\nNone\n# ::snt C\n# ::snt D\n(d / dog)", [None, 3, 4, None]),
+    ],
+    ids=["a graph a line", "two roots", "one id", "closed early", "unbalanced", "failures", "no blank lines"],
+)
+def test_each_graph_is_one_entry_however_it_is_broken(text, lines):
+    assert [None if entry.graph else entry.line for entry in read(text)] == lines
+
+
+def test_a_broken_graph_keeps_its_id_and_text():
+    one, other = read("# ::id a\n# ::snt Ants.\n(a / ant\n\n# ::tok Bees .\n(b / bee")
+    assert (one.id, one.has_id, one.text, one.is_joined, one.framework) == ("a", True, "Ants.", False, "amr")
+    assert (other.id, other.has_id, other.text, other.is_joined) == ("2", False, "Bees .", True)
+
+
+@pytest.mark.parametrize(
+    ("branch", "is_fault"),
+    [
+        (":ARG0 c2", True),
+        (":ARG1-of x", True),
+        (":poss vv3", True),
+        (':ARG0 "c2"', False),
+        (":li a", False),
+        (":mode imperative", False),
+    ],
+)
+def test_an_undefined_variable_is_a_fault_of_a_graph_that_is_still_read(branch, is_fault):
+    (entry,) = read(f"(n / nap-01 {branch})")
+    assert (bool(entry.problems), bool(entry.notes), len(entry.graph.nodes[0].properties)) == (
+        is_fault,
+        is_fault,
+        1,
+    )
+
+
+def test_wiki_can_be_kept():
+    (entry,) = read('(c / city :wiki "Turku")', keep_wiki=True)
+    assert (entry.graph.nodes[0].properties, entry.notes) == ([("wiki", "Turku")], [])
+
+
+def test_amr_and_eds_are_told_apart_graph_by_graph():
+    text = "(e2 / _rain_v_1)\n\n(r / rain-01)\n\n(x / pron :BV-of (q / pronoun_q))"
+    assert [entry.framework for entry in read(text, framework="amr")] == ["eds", "amr", "eds"]
+    assert [read("(x / thing)", framework=name)[0].framework for name in ("", "eds")] == ["amr", "eds"]

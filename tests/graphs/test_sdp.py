@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs import sdp
+from hitachi_mrp.graphs import conllu, sdp
+from hitachi_mrp.graphs.entries import Options
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.tokens import with_text
 from tests.graphs.notations import isomorphic, mistakes, only_graph, sentences, words
@@ -86,4 +87,55 @@ def graphs(draw):
 def test_any_graph_over_tokens_survives_writing_and_reading(graph):
     copy = with_text(only_graph(sdp, sdp.encode(graph)), graph.text)
     assert copy.id == graph.id
+    assert isomorphic(copy, graph)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE.replace("#7\n", "#7\n# Cats do nap\n"),
+        f"# Run 2 of my parser\n#draft\n{TABLE}\n# the end\n",
+        TABLE.replace("2\tdo", "# an auxiliary\n2\tdo"),
+        TABLE.replace("#7", "# sent_id = 7"),
+        TABLE.replace("\t", "   "),
+        f"#SDP 2015\n\ufeff#SDP 2015\n{TABLE}",
+    ],
+)
+def test_comments_and_spaces_change_nothing(text):
+    assert only_graph(sdp, text) == GRAPH
+
+
+def test_a_graph_may_lack_its_id_or_its_rows():
+    rows = TABLE.removeprefix("#7\n")
+    entries = list(sdp.scan(f"{rows}\n{rows}#6\n\n{TABLE}"))
+    found = [(entry.id, entry.has_id, len(entry.graph.nodes)) for entry in entries]
+    assert found == [("1", False, 2), ("2", False, 2), ("6", True, 0), ("7", True, 2)]
+
+
+def test_the_format_of_2014_has_no_frames():
+    graph = only_graph(sdp, "#7\n1 Cats cat NNS - - ARG1\n2 nap nap VB + + _\n".replace(" ", "\t"))
+    assert ([node.properties for node in graph.nodes], graph.edges) == (
+        [[("pos", "NNS")], [("pos", "VB")]],
+        [Edge(1, 0, "ARG1")],
+    )
+
+
+def test_a_word_that_is_spelled_like_a_label_shows_no_framework():
+    assert only_graph(sdp, TABLE.replace("ARG1", "ACT-arg").replace("Cats", "BV")).framework == "psd"
+
+
+@pytest.mark.parametrize(
+    ("options", "framework", "notes"),
+    [(Options("psd"), "psd", 1), (Options(default_framework="psd"), "dm", 0)],
+)
+def test_only_a_named_framework_overrules_the_labels(options, framework, notes):
+    (entry,) = sdp.scan(TABLE, options)
+    assert (entry.graph.framework, len(entry.notes)) == (framework, notes)
+
+
+@given(graphs(), st.sampled_from(["dm", "psd", "pas"]))
+def test_any_graph_over_tokens_survives_conllu(graph, framework):
+    graph.framework = framework
+    copy = with_text(only_graph(conllu, conllu.encode(graph)), graph.text)
+    assert (copy.id, copy.framework) == (graph.id, framework)
     assert isomorphic(copy, graph)
