@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from hitachi_mrp.config.search import derive_seed
@@ -77,6 +78,18 @@ class Trainings(JobGraph):
         self.add(Job(training_job(step.name), step, needs, folders=[step.folder], cost=cost))
         return step.name
 
+    def limit_features_to(self, targets: Iterable[str]) -> None:
+        """Have each features job compute only the sentences that the targets' trainings read."""
+        wanted = [self.jobs[name] for name in self.needed_for(targets)]
+        for job in wanted:
+            if isinstance(job.step, ComputeFeatures) and job.step.is_contextual:
+                readers = (each.step for each in wanted if job.name in each.needs)
+                read = {name for step in readers for name in step.frameworks_run() or FRAMEWORKS}
+                if read != {*FRAMEWORKS}:
+                    self.jobs[job.name] = replace(
+                        job, step=job.step.model_copy(update={"frameworks": sorted(read)})
+                    )
+
     def _features(self, name: str, source: str) -> str:
         path = Path(source)
         files = [path, *sorted(path.glob("*"))] if path.is_absolute() else []
@@ -85,7 +98,7 @@ class Trainings(JobGraph):
         ]
         sources = FeatureSources(**{name: source}, precision=self.recipe.features.precision)
         step = ComputeFeatures(name=name, sources=sources, files=stamps)
-        cost = self.epochs * (3 if step.uses_gpu() else _BRIEF)
+        cost = self.epochs * (3 if step.is_contextual else _BRIEF)
         return self.add(Job(f"features.{name}", step, ["corpus"], [places.features(name)], cost=cost))
 
 

@@ -69,10 +69,12 @@ class TableReproduction(Reproduction[Results]):
         """`table` is a key of `TABLES`. Naming no variants, or no frameworks, means all that it has."""
         if IMPROVED in variants and IMPROVED not in experiment.variants:
             raise UserError(f"there is no {IMPROVED} row, as the settings have no `{IMPROVED}` section")
-        super().__init__(experiment, Plan(experiment), folder or experiment.default_folder, experiment.corpus)
+        plan = Plan(experiment)
+        super().__init__(experiment, plan, folder or experiment.default_folder, experiment.corpus)
         self.table, self.experiment = table, experiment
         self.variants = variants or (list(ROWS) if table == "table3" else [SUBMITTED])
         self.frameworks = frameworks or FRAMEWORKS
+        plan.limit_features_to(self.targets())
 
     def targets(self) -> list[str]:
         return ["references", *(cell_name(row, name) for row in self.variants for name in self.frameworks)]

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.converter import MAX_WORKERS
-from hitachi_mrp.corpora.store import CorpusStore
+from hitachi_mrp.corpora.store import EXTRA, CorpusStore
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json, write_json
 from hitachi_mrp.nn.device import select_device
@@ -47,14 +47,30 @@ class ComputeFeatures(Step):
     name: str
     sources: FeatureSources
     files: list[tuple[str, int, int]]  # the name, size and time of each local weight file
+    # It may skip the sentences of other frameworks, as a job computes what it finds missing. None means all.
+    frameworks: list[str] | None = Field(None, exclude=True)
     is_preparation: ClassVar = True
 
-    def uses_gpu(self) -> bool:
+    @property
+    def is_contextual(self) -> bool:
         return bool(self.sources.elmo or self.sources.bert)
+
+    def uses_gpu(self) -> bool:
+        return self.is_contextual
 
     def run(self, report: Report, given: Allocation) -> None:
         store, pretrained = CorpusStore(places.CORPUS), Pretrained(self.sources, select_device(given.gpu))
-        pretrained.cache(store.sentences(), store.digest)
+        if self.frameworks is not None and _can_be_partial(pretrained):
+            parts = (part for part in store.contents.sentences if part != EXTRA)
+            sentences = [
+                each.sentence
+                for part in parts
+                for name in self.frameworks
+                for each in store.examples(part, name)
+            ]
+        else:
+            sentences = store.sentences()
+        pretrained.cache(sentences, store.digest)
         write_json(places.features(self.name), pretrained.fingerprints)
 
     def provenance(self, folder: Path) -> dict[str, Any]:
@@ -87,7 +103,10 @@ class Train(TrainingStep):
             *frameworks, "amr", also=foundations_of(*frameworks), extra=self.settings.extra_data
         )
         pretrained = Pretrained(self.features, select_device(given.gpu))
-        pretrained.cache([example.sentence for example in corpus.train + corpus.stopping], store.digest)
+        examples = corpus.train + corpus.stopping
+        if _can_be_partial(pretrained):
+            examples = [example for example in examples if not example.graphs.keys().isdisjoint(frameworks)]
+        pretrained.cache([example.sentence for example in examples], store.digest)
         state = layout.training_state(self.name)
         Training(self.settings, self.seed, self.start_from, self.frameworks).run(
             corpus, pretrained, self.folder, report, gpu=given.gpu, state=state
@@ -128,3 +147,8 @@ class Train(TrainingStep):
             },
             {"the method": method, "the derived seed": record.get("seed"), **theirs, **settings},
         )
+
+
+def _can_be_partial(pretrained: Pretrained) -> bool:
+    """Whether leaving sentences out of the cache leaves the features of the others as they would be."""
+    return all(extractor.is_batch_invariant for extractor in pretrained.extractors.values())

@@ -33,7 +33,7 @@ class Step(Strict):
     """A kind of work, with its arguments.
 
     Its result depends on its fields, its code and the results that it reads, and on nothing else. A field
-    that only labels the step is declared with `Field(exclude=True)`, and does not count.
+    that cannot change the result is a label: it is declared with `Field(exclude=True)`, and does not count.
     """
 
     kind: str  # the key of its memory and time in `resources/demands.yaml`
@@ -72,6 +72,9 @@ class Step(Strict):
     def arguments(self) -> dict[str, Any]:
         """Its fields without their defaults, so that a later release's switch, while off, changes nothing."""
         return self.model_dump(mode="json", exclude_defaults=True) | {"kind": self.kind}
+
+    def labels(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name, each in type(self).model_fields.items() if each.exclude}
 
 
 class TrainingStep(Step):

@@ -76,7 +76,7 @@ def configuration(plan: JobGraph, names: Sequence[str], execution: Execution) ->
             **by_kind[job.step.kind],
             # The rest is for the worker.
             "class": f"{type(job.step).__module__}:{type(job.step).__qualname__}",
-            "step": json.dumps(job.step.arguments(), sort_keys=True),
+            "step": json.dumps(job.step.arguments() | job.step.labels(), sort_keys=True),
             "code": digest_of_code(job.step.code()),
             "needs": job.needs,
             "writes": list(map(str, job.outputs)),

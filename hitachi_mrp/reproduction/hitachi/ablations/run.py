@@ -43,6 +43,7 @@ class AblationReproduction(Reproduction[Ablations]):
     ) -> None:
         super().__init__(experiment, plan, folder or experiment.default_folder, experiment.corpus)
         self.experiment, self.chosen = experiment, chosen
+        plan.limit_features_to(self.targets())
 
     def targets(self) -> list[str]:
         return ["corpus", *(job for pair in self.chosen for job in pair.jobs)]

@@ -40,6 +40,12 @@ def test_the_baseline_reaches_both_arms(read):
     assert arms == (Arm(bert=True, settings={"epochs": 9}), Arm(bert=True, settings={"epochs": 3}))
 
 
+def test_an_arm_can_be_a_row_of_table_3(read):
+    mine = read("mine: {corpus: open, baseline: {variant: bert-sfl}, change: {variant: bert-mtl}}")["mine"]
+    assert ([arm.row for arm in mine.arms], mine.corpus) == (["bert-sfl", "bert-mtl"], "open")
+    assert (Arm().row, Arm(fine_tuning="table4").row) == (None, "bert-mtl-ft")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -58,6 +64,13 @@ def test_the_baseline_reaches_both_arms(read):
         ("mine: {baseline: {epochs: 3}, change: {epochs: 3}}", "only repeats `baseline`"),
         ("mine: {baseline: {fine_tuning: table5}, change: {encoder_size: 8}}", "takes `encoder_size` from"),
         ("mine: {baseline: {fine_tuning: table5}, change: {bert: false}}", "takes `bert` from"),
+        ("mine: {baseline: {variant: bert-mtl}, change: {encoder_size: 8}}", "takes `encoder_size` from"),
+        (
+            "mine: {baseline: {variant: bert-sfl}, change: {fine_tuning: table4}}",
+            "bert-sfl has no fine-tuning",
+        ),
+        ("mine: {change: {variant: sfl-ensemble}}", "variant: Input should be"),
+        ("mine: {corpus: wsj, change: {epochs: 3}}", "`wsj` is not one of the corpora"),
     ],
 )
 def test_a_mistake_is_named(read, text, message):

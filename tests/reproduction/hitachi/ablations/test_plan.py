@@ -13,9 +13,9 @@ from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.steps import Train
 
 
-def experiment(**changes):
+def experiment(corpus="demo", **changes):
     overlay = Overlay(**{"glove": "glove.txt", "elmo": "elmo"} | changes)
-    return Experiment("demo", "paper", Recipe.resolve([overlay]))
+    return Experiment(corpus, "paper", Recipe.resolve([overlay]))
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +41,9 @@ def reasons(plan):
     return {entry.name: entry.reason for entry in plan.impossible}
 
 
-def test_with_all_features_every_ablation_can_run(plan):
-    assert plan.impossible == []
-    assert {each.entry.name for each in plan.pairs} == set(plan.declared)
+def test_with_all_features_every_ablation_can_run_but_that_of_another_corpus(plan):
+    assert reasons(plan) == {"little-prince": "it is for the open-ablations corpus"}
+    assert {each.entry.name for each in plan.pairs} == set(plan.declared) - {"little-prince"}
     assert plan.needed_for(job for each in plan.pairs for job in each.jobs) == list(plan.jobs)
 
 
@@ -66,6 +66,7 @@ def test_an_ablated_run_is_its_trial_but_for_the_change(plan):
     assert [step.name for step in before] == ["sfl.ucca.1", "sfl.ucca.2", "sfl.ucca.3"]
     assert [step.seed for step in after] == [step.seed for step in before]
     assert list(map(differences, before, after)) == [{"ct_edges": False}] * 3
+    assert [(step.variant, step.trial) for step in after] == [(None, 1), (None, 2), (None, 3)]
 
 
 def test_one_joint_run_serves_dm_psd_and_the_dm_under_eds(plan):
@@ -116,6 +117,38 @@ def test_bert_is_added_to_the_baseline(plan):
         assert (with_it.settings, with_it.seed) == (without.settings, without.seed)
 
 
+def test_an_ablation_of_one_corpus_runs_on_that_corpus():
+    plan = AblationPlan(experiment("open-ablations"), 1)
+    book = pair(plan, "little-prince", "amr")
+    assert plan.impossible == []
+    assert differences(*trainings(plan, book.baseline), *trainings(plan, book.ablated)) == {
+        "extra_data": True
+    }
+
+
+def test_the_multi_task_run_is_repeated_for_each_seed_and_each_is_fine_tuned(plan):
+    runs = trainings(plan, pair(plan, "multi-task", "ucca").ablated)
+    assert [step.name for step in runs] == ["bert-mtl", "bert-mtl.2", "bert-mtl.3"]
+    assert len({step.seed for step in runs}) == 3
+    tuned = trainings(plan, pair(plan, "multi-task-fine-tuned", "ucca").ablated)
+    for trial, (start, step) in enumerate(zip(runs, tuned, strict=True), 1):
+        assert (step.variant, step.trial, step.start_from) == ("bert-mtl-ft", trial, start.folder / "ucca")
+        assert f"train.{start.name}" in plan.jobs[f"train.{step.name}"].needs
+
+
+def test_the_baseline_of_the_multi_task_rows_has_bert_and_table_4s_settings(plan):
+    baseline = pair(plan, "multi-task", "psd").baseline
+    assert baseline == pair(plan, "multi-task-fine-tuned", "psd").baseline
+    for step in trainings(plan, baseline):
+        assert step.features.bert and step.settings == plan.recipe.untuned("sdp", "psd")
+
+
+def test_eds_has_one_transfer_for_both_multi_task_rows_and_each_rows_dm(plan):
+    shared, tuned = (pair(plan, name, "eds").ablated for name in ("multi-task", "multi-task-fine-tuned"))
+    assert trainings(plan, shared) == trainings(plan, tuned)
+    assert [trainings(plan, arm, "dm")[0].name for arm in (shared, tuned)] == ["bert-mtl", "bert-mtl-ft.sdp"]
+
+
 def test_a_vote_has_three_members_even_with_one_seed():
     plan = AblationPlan(experiment(), 1)
     voting = pair(plan, "voting", "ucca")
@@ -155,6 +188,9 @@ def test_what_cannot_run_has_a_reason():
         "elmo": "ELMo is off",
         "bert": "there are no BERT weights (offline)",
         "fine-tuning-values": "there are no BERT weights (offline)",
+        "multi-task": "there are no BERT weights (offline)",
+        "multi-task-fine-tuned": "there are no BERT weights (offline)",
+        "little-prince": "it is for the open-ablations corpus",
         "beam-width": "it changes nothing under these settings",
     }
     assert not any("bert" in name for name in plan.jobs)
