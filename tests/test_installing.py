@@ -27,8 +27,14 @@ def test_help_imports_no_library_but_the_command_lines_own(command):
     assert "hitachi_mrp.cli.main" in modules
     slow = {"chainer", "filelock", "h5py", "matplotlib", "numpy", "pydantic", "ruamel", "snakemake", "spacy"}
     assert modules & slow <= ({"pydantic"} if command else set())  # Typer itself needs it for options
-    parts = {name.split(".")[1] for name in modules if name.startswith("hitachi_mrp.")}
-    assert parts <= {"cli", "errors", "memory", "supervisor"}
+    own = {name.removeprefix("hitachi_mrp.") for name in modules if name.startswith("hitachi_mrp.")}
+    choices = {
+        "corpora",
+        "reproduction",
+        "reproduction.hitachi",
+        "reproduction.hitachi.variants",
+    }  # names only
+    assert {name.split(".")[0] for name in own - choices} <= {"cli", "errors", "memory", "supervisor"}
 
 
 def test_setup_says_why_chainer_cannot_be_installed(monkeypatch):

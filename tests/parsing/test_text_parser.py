@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from itertools import islice, repeat
 
 import pytest
@@ -187,7 +188,9 @@ def test_parsing_imports_nothing_heavy_that_it_does_not_use(model):
     log = subprocess.run(command, input="Owls hunt.", capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     libraries = {"pytest", "gensim", "sklearn", "matplotlib", "snakemake", "scipy.optimize", "pygraphviz"}
-    own = {f"hitachi_mrp.{name}" for name in ("gcn_sem.network", "training.loop", "reproduction")}
+    parts = "gcn_sem.network", "training.loop", "reproduction.workflow", "reproduction.report"
+    own = {f"hitachi_mrp.{name}" for name in parts}
+    assert all(map(find_spec, own))  # or a renamed module would pass unnoticed
     assert "chainer" in imported and imported & (libraries | own) == set()
 
 
