@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from xml.etree import ElementTree
 
 import pytest
 
@@ -19,20 +18,21 @@ from hitachi_mrp.scoring.semeval import score_semeval
 
 RESULTS = PACKAGE.parent / "results"
 TABLES = {
-    name: Table3.model_validate(read_json(RESULTS / name / "table3.json"))
-    for name in ("open-mini", "open", "open-evaluation")
+    path.parent.name: Table3.model_validate(read_json(path)) for path in sorted(RESULTS.glob("*/table3.json"))
 }
 
 
-def substance(path, text):
-    """Without what a library's version can change: a figure's geometry, and a float's last digits."""
-    if path.suffix == ".svg":
-        return ElementTree.fromstring(text).find("{*}desc").text
+def substance(path):
+    """A file's text, without a float's last digits, which a library's version can change."""
+    text = read_text(path)
     return json.loads(text, parse_float=lambda x: round(float(x), 9)) if path.suffix == ".json" else text
 
 
-def has_substance_of(path, text):
-    return substance(path, read_text(path)) == substance(path, text)
+def test_the_results_take_at_most_8_megabytes_and_their_predictions_are_compressed():
+    rebuilt = {".html", ".png"}  # .gitignore keeps these out
+    files = [path for path in RESULTS.rglob("*") if path.is_file() and path.suffix not in rebuilt]
+    assert sum(path.stat().st_size for path in files) <= 8_000_000
+    assert {path.suffix for path in files if path.parent.name == "predictions"} == {".gz"}
 
 
 @pytest.mark.slow
@@ -47,9 +47,9 @@ def test_every_document_is_derived_from_the_recorded_predictions(shared, tmp_pat
     assert {graph.text for variant in copy.variants for graph in copy.predictions(variant)} == {None}
     for name in (*DERIVED, "table3.json"):
         recorded, rebuilt = RESULTS / corpus / name, copy.folder / name
-        if name != "report.html":  # its pictures depend on the machine's fonts
+        if name != "report.html":  # which is not recorded
             assert recorded.exists() == rebuilt.exists(), name
-            assert not recorded.exists() or has_substance_of(recorded, read_text(rebuilt)), name
+            assert not recorded.exists() or substance(recorded) == substance(rebuilt), name
 
 
 @pytest.mark.parametrize("corpus", TABLES)
@@ -77,7 +77,7 @@ def test_gcn_sems_tables_are_those_of_its_scores():
 
 @pytest.mark.slow
 def test_gcn_sems_score_is_that_of_its_recorded_predictions(shared):
-    system = read_mrp(RESULTS / "gcn-sem" / "predictions" / "gcn-sem.english-20k.mrp")
+    system = read_mrp(RESULTS / "gcn-sem" / "predictions" / "gcn-sem.english-20k.mrp.gz")
     assert {graph.text for graph in system} == {None}
     row = read_json(RESULTS / "gcn-sem" / "table1.json")["rows"]["english-20k"]
     assert score_semeval(english_20k().parts[-1], system).total("labeled primary").f == row["labeled"]["f"]

@@ -13,6 +13,21 @@ function markCurrentSection() {
 addEventListener("scroll", markCurrentSection, { passive: true });
 markCurrentSection();
 
+// An address is "#anchor", and may go on with "?" and the state of the error browser.
+function address() {
+  const [anchor, ...rest] = location.hash.slice(1).split("?");
+  return { anchor, state: new URLSearchParams(rest.join("?")) };
+}
+
+function goToAnchor() {
+  const { anchor } = address();
+  const target = [...document.querySelectorAll("main [id]")].find(({ id }) => encodeURI(id) === anchor || id === anchor);
+  if (target?.matches("details")) target.open = true;
+  target?.scrollIntoView();
+}
+addEventListener("hashchange", goToAnchor);
+goToAnchor();
+
 // Paper has nothing to click on.
 addEventListener("beforeprint", () => {
   const shut = document.querySelectorAll("details:not([open])");

@@ -26,6 +26,7 @@ Point = tuple[float, float]
 INCH = 72
 ARROW = 7
 CORNER = 9
+WORD_SPACE = 7
 FONT = "DejaVu Sans,Verdana,sans-serif"  # alike in width, so an SVG made with one fits the other
 
 NODE = {"shape": "box", "style": "rounded,filled", "color": "#8da4c0", "fillcolor": "#f1f5fb"}
@@ -34,11 +35,7 @@ EDGE = {"color": "#56677d", "fontcolor": "#1f4e8c", "arrowsize": ARROW / 10}
 REMOTE = {"color": "#a8449a", "fontcolor": "#a8449a", "style": "dashed"}
 BARE = {"shape": "plain", "style": "solid"}
 
-
 STDERR = 2
-
-
-WORD_SPACE = 7
 
 
 class Canvas:

@@ -27,9 +27,10 @@ PNG_DPI = 144
 PNG_SIDE = 32_000  # Cairo's limit is 32,767 pixels
 PNG_PIXELS = 30_000_000
 
+LONGEST_STEM = 100
 
+# What `inline_svg` finds in Graphviz's SVG, to shorten it.
 _BOX_RADIUS = 6
-
 _UNSEEN = re.compile(r"<!--.*?-->|<title>.*?</title>|\n", re.DOTALL)
 _DEFAULTS = re.compile(rf' (font-family="{FONT}"|text-anchor="start"|xml:space="\w+"|xmlns:xlink="[^"]*")')
 _BOX = re.compile(r'(class="node[^"]*">)<path ([^>]*) d="([^"]*)"')
@@ -37,9 +38,6 @@ _BACKING = re.compile(r'<polygon (fill="white" stroke="none") points="([^"]*)"')
 _TAG = re.compile(r"<[^>]*>")
 _POSITIONS = re.compile(r' (d|points|x|y)="[^"]*')
 _NUMBER = re.compile(r"-?[\d.]+")
-
-
-LONGEST_STEM = 100
 
 
 def draw(graph: Graph, format: str = "svg") -> bytes:

@@ -24,12 +24,11 @@ from hitachi_mrp.graphs.graph import Graph
 
 LABEL_RISE = 22
 LABEL_GAP = 4
-
-
 STOREY = 50
 RADIUS = 4.5  # of a unit
 UNIT = {"shape": "circle", "style": "filled", "fixedsize": "true", "width": 2 * RADIUS / INCH}
 UNIT |= {"color": EDGE["color"], "fillcolor": EDGE["color"]}
+
 CLEARANCE = 17
 BEND_COST = 12  # of each step down the list of curves, against the squared lack of clearance
 OBSTACLES = 50  # only the nearest count, which bounds the time
@@ -89,7 +88,7 @@ def draw_tree(graph: Graph) -> Canvas:
 
 
 def _spanning_forest(graph: Graph) -> nx.DiGraph:
-    """The primary edges, less any that gives a node a second parent or closes a cycle."""
+    """The primary edges, without any that gives a node a second parent or closes a cycle."""
     forest = nx.DiGraph()
     forest.add_nodes_from([*graph.tops, *(node.id for node in graph.nodes)])
     trees = nx.utils.UnionFind()

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from hitachi_mrp.corpora.semeval import SPLIT_NOTES
 from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.gcn_sem import places
@@ -25,14 +26,35 @@ from hitachi_mrp.reproduction.gcn_sem.tables import (
     table2,
     title,
 )
+from hitachi_mrp.reproduction.report.comparison import Comparison, score_verdict
 from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
-from hitachi_mrp.reproduction.report.page import Section, absent, bullets, figures, page, paragraph, table
+from hitachi_mrp.reproduction.report.page import (
+    Section,
+    absent,
+    bullets,
+    cards,
+    figures,
+    page,
+    paragraph,
+    table,
+)
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
-from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, score_cards, written_deviations
+from hitachi_mrp.reproduction.report.sections import (
+    FILE,
+    PICTURES,
+    origin,
+    score_card,
+    subtitle,
+    written_deviations,
+)
 from hitachi_mrp.reproduction.report.table import Document
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import read_provenance
 
+_SCORE_RULE = (
+    "A score is reproduced if our 95% interval over the test sentences holds the published figure, and "
+    "otherwise it is above or below. It is not testable if the test set is certainly not the paper's."
+)
 _CURVES = {  # the systems that share a plot, and what their validation measures
     (ELMO,): ("ELMo", "development perplexity"),
     (GCN_SEM, NO_GCN): ("The tagger", "development tokens with head and label right"),
@@ -60,13 +82,9 @@ def _write_report(folder: Path, scores: Scores, documents: Sequence[Document]) -
         comparison_plot({"": each}, f"Table 2: {title(name)}")
         for name, each in category_comparisons(scores).items()
     ]
-    lead = paragraph("Labelled F1 of primary edges, by the scorer of SemEval-2019.")
     sections = [
-        Section(
-            "Summary",
-            [lead, score_cards(primary[KINDS["labeled"]]), bullets([*scores.caveats, *scores.notes])],
-        ),
-        Section("Published and reproduced", [figures(plots, "The tables' notes say how the splits differ.")]),
+        Section("Summary", _summary(scores, primary[KINDS["labeled"]])),
+        Section("Beside the paper", [figures(plots, "The tables' notes say how the splits differ.")]),
         Section("Tables", [table(each) for document in papers for each in document.tables]),
         Section("Comparisons", [_changes(scores), *map(table, ours.tables)]),
         Section("Learning curves", [_curves(read_json(folder / places.CURVES))]),
@@ -74,8 +92,23 @@ def _write_report(folder: Path, scores: Scores, documents: Sequence[Document]) -
         Section("Deviations", written_deviations(lambda heading: "GCN-Sem" in heading)),
         Section("Provenance", origin(read_provenance(folder))),
     ]
-    subtitle = f"The {scores.corpus} corpus, size {scores.size}"
-    write_text(folder / FILE, page("GCN-Sem at SemEval-2019, reproduced", subtitle, sections))
+    write_text(folder / FILE, page("GCN-Sem at SemEval-2019", subtitle(scores.corpus, scores.size), sections))
+
+
+def _summary(scores: Scores, comparisons: Sequence[Comparison]) -> list[Markup]:
+    items = []
+    for name, each in zip(scores.test_sets, comparisons, strict=True):
+        theirs = None if each.comparability.same_test_set is False else each.published
+        caveats = [SPLIT_NOTES[name], f"Beside the paper: {each.comparability.reason}."]
+        verdict = score_verdict(theirs, each.interval)
+        items.append(score_card(each.name, each.reproduced, each.interval, theirs, verdict, caveats))
+    return [
+        paragraph("These are the labelled F1 scores of primary edges, by the scorer of SemEval-2019."),
+        *map(absent, scores.caveats),
+        cards(items),
+        paragraph(_SCORE_RULE, "notes"),
+        bullets(scores.notes),
+    ]
 
 
 def _changes(scores: Scores) -> Markup:
@@ -107,7 +140,7 @@ def _curve(name: str, log: Mapping[str, Any]) -> Curve:
 
 
 def _errors(folder: Path, scores: Scores) -> Markup:
-    if not (folder / layout.WORK).is_dir():
+    if not layout.is_run_folder(folder):
         return absent(LEFT_OUT)
     sets = [
         GraphSet(

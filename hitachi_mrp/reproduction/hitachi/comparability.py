@@ -1,14 +1,16 @@
 """How far a run is the paper's experiment: in its data, in its features, and setting by setting."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import isclose
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.config.search import Range
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.store import Contents
 from hitachi_mrp.encoder.bert import Bert
@@ -16,9 +18,11 @@ from hitachi_mrp.encoder.elmo import Elmo
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import cell_name
 from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.report.comparison import Comparability
 from hitachi_mrp.reproduction.report.table import Table
+from hitachi_mrp.reproduction.workflow.provenance import Provenance
 from hitachi_mrp.settings import Strict
 
 # The task's release, as its organisers describe it.
@@ -31,6 +35,7 @@ _BERT_LARGE = (1024,)
 
 TASK_TITLES = {"sdp": "DM and PSD", "eds": "EDS", "ucca": "UCCA", "amr": "AMR", "multitask": "Multi-task"}
 MOST_VALUES = 3  # the trials of a longer search are given as a range
+_EVERYWHERE = "all"
 
 
 class RunComparability(Strict):
@@ -95,71 +100,161 @@ def _is_large(bert: str) -> bool:
     return bert == Recipe.resolve().features.bert
 
 
-class _Change(NamedTuple):
-    task: str
+class Training(NamedTuple):
+    """A training of one of Table 3's variants, as a provenance records it."""
+
+    name: str
     variant: str
-    key: str
-    in_paper: str
-    value: Any
+    trial: int | None  # its number in a search
+    frameworks: list[str]  # those whose cells it fills
+    record: Mapping[str, Any]
 
 
-def settings_tables(provenance: Mapping[str, Any]) -> list[Table]:
+def variant_and_trial(training: str) -> tuple[str, int | None]:
+    """Results of every release store a training under a name such as `sfl.ucca.2`, as in `curves/`."""
+    parts = training.split(".")
+    return parts[0], int(parts[-1]) if parts[-1].isdecimal() else None
+
+
+def recorded_trainings(provenance: Provenance) -> list[Training]:
+    """The trainings of the variants, without the ablated ones."""
+    jobs, trainings = provenance.get("jobs", {}), []
+    for job, record in jobs.items():
+        name = job.removeprefix("train.")
+        variant, trial = variant_and_trial(name)
+        if "start_from" in record and variant in ROWS:
+            cells = {each: jobs.get(cell_name(variant, each), {}) for each in FRAMEWORKS}
+            frameworks = [each for each, cell in cells.items() if name in cell.get("members", ())]
+            trainings.append(Training(name, variant, trial, frameworks, record))
+    return trainings
+
+
+def features_table(provenance: Provenance) -> Table | None:
+    """The pretrained features of the trainings, beside the paper's. None if the provenance lacks them."""
+    used = [each.record.get("features") for each in recorded_trainings(provenance)]
+    if not (used := [features for features in used if features]):
+        return None
+    rows = [
+        [
+            title,
+            in_paper,
+            ", ".join(dict.fromkeys(describe(each[key]) for each in used if each[key])) or "off",
+        ]
+        for key, title, in_paper, describe in (
+            ("glove", "Word vectors", "GloVe 840B", _describe_vectors),
+            ("elmo", "ELMo", "the original ELMo", lambda source: Path(source).name),
+            ("bert", "BERT, in the rows that have it", "all of bert-large-uncased", describe_bert),
+        )
+    ]
+    return Table("Pretrained features", ["Feature", "Paper", "This run"], [rows], [], text_columns=(0, 1, 2))
+
+
+def describe_bert(source: str) -> str:
+    """Only a name on the hub can be cut. A folder's path is absolute by now."""
+    name, _, layers = Path(source).name.partition(":")
+    if Path(source).is_absolute() or not layers.isdecimal():
+        return Path(source).name
+    return f"only the first {'layer' if int(layers) == 1 else f'{int(layers)} layers'} of {name}"
+
+
+def _describe_vectors(source: str) -> str:
+    return "spaCy's word vectors" if source == TAGGER_VECTORS else Path(source).name
+
+
+def settings_tables(provenance: Provenance) -> list[Table]:
     """The settings that differ from the paper's, in a table for each task that has any."""
-    changes = list(_changes(provenance))
     tables = []
-    for task, title in TASK_TITLES.items():
-        of_task = [change for change in changes if change.task == task]
-        if keys := sorted({change.key for change in of_task}):
-            variants = {change.variant for change in of_task}
-            sections = [_rows([each for each in of_task if each.key == key], variants) for key in keys]
-            header = ["Setting", "Paper", "This run", "Variants"]
-            tables.append(
-                Table(f"{title}: {len(keys)} changed", header, sections, [], text_columns=(0, 1, 2, 3))
-            )
+    for title, changes in _changes(provenance).items():
+        sections = [
+            [["" if at else key, *row[1:]] for at, row in enumerate(map(list, rows))]
+            for key, rows in groupby(changes, lambda change: change.key)
+        ]
+        header = ["Setting", "Paper", "This run", "Variants"]
+        tables.append(Table(f"{title}: {len(sections)} changed", header, sections, [], (0, 1, 2, 3)))
     return tables
 
 
-def _rows(changes: list[_Change], variants: set[str]) -> list[list[str]]:
-    """Of one setting. Variants that change it alike share a row."""
-    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for variant, title in ROWS.items():
-        if own := [change for change in changes if change.variant == variant]:
-            in_paper = ", ".join(dict.fromkeys(change.in_paper for change in own))
-            alike[in_paper, _summarised([change.value for change in own])].append(title)
-    return [
-        [
-            "" if at else changes[0].key,
-            *values,
-            "all" if len(titles) == len(variants) else ", ".join(titles),
-        ]
-        for at, (values, titles) in enumerate(alike.items())
-    ]
+def settings_note(provenance: Provenance) -> str | None:
+    """The same differences in one note, for a run that has few."""
+    values: dict[str, list[str]] = defaultdict(list)
+    for title, changes in _changes(provenance).items():
+        for key, in_paper, ours, where in changes:
+            values[title if where == _EVERYWHERE else f"{title}, in {where} only"].append(
+                f"{key} {ours} ({in_paper})"
+            )
+    listed = " ".join(f"{where}: {', '.join(each)}." for where, each in values.items())
+    return f"These settings, and no others, differ from the paper's in brackets. {listed}" if listed else None
 
 
-def _changes(provenance: Mapping[str, Any]) -> Iterator[_Change]:
+class _Change(NamedTuple):
+    key: str
+    in_paper: str
+    ours: str
+    where: str  # the variants
+
+
+_Place = tuple[str, str | None]  # a variant, and a framework if Table 4 chose its values apart
+_Values = dict[str, list[tuple[str, Any]]]  # by setting, the paper's value and ours in each training
+
+
+def _changes(provenance: Provenance) -> dict[str, list[_Change]]:
+    """The changes by the title of their task. Variants that change a setting alike share one."""
+    by_task: dict[str, list[Training]] = defaultdict(list)
+    for training in recorded_trainings(provenance):
+        by_task[training.record["settings"]["task"]].append(training)
+    changes = {}
+    for task in (task for task in TASK_TITLES if task in by_task):
+        values = _changed_values(task, by_task[task], replace(Recipe.resolve(), seed=provenance["seed"]))
+        alike: dict[tuple[str, str, str], list[_Place]] = defaultdict(list)
+        for key in sorted({key for each in values.values() for key in each}):
+            for place in (place for place in values if key in values[place]):
+                in_paper, ours = zip(*values[place][key], strict=True)
+                alike[key, ", ".join(dict.fromkeys(in_paper)), _summarised(ours)].append(place)
+        if alike:
+            changes[TASK_TITLES[task]] = [_Change(*row, _where(at, [*values])) for row, at in alike.items()]
+    return changes
+
+
+def _changed_values(task: str, trainings: Sequence[Training], paper: Recipe) -> dict[_Place, _Values]:
     """Each setting draws from its own random stream, so a trial differs only where its range does."""
-    paper = replace(Recipe.resolve(), seed=provenance["seed"])
-    trials: dict[str, int] = defaultdict(int)
-    for name, job in provenance["jobs"].items():
-        variant, _, rest = name.removeprefix("train.").partition(".")
-        if "settings" not in job or variant not in ROWS:
-            continue
-        task, last = job["settings"]["task"], rest.rpartition(".")[2]
-        if job["start_from"]:
-            expected = paper.fine_tuning(task)
-        elif last.isdigit():
-            expected = paper.trial(task, int(last))
-            trials[task] += 1
+    values: dict[_Place, _Values] = defaultdict(lambda: defaultdict(list))
+    for name, variant, trial, frameworks, record in sorted(
+        trainings, key=lambda each: [*ROWS].index(each.variant)
+    ):
+        space = paper.spaces[task] if trial and task in paper.trials else {}
+        expected: dict[str | None, Settings]
+        if record["start_from"]:
+            expected = {None: paper.fine_tuning(task)}
+        elif trial and space:
+            expected = {None: paper.trial(task, trial)}
+        elif task == "sdp":
+            expected = {
+                each: paper.untuned(task, each) for each in frameworks or ["psd" if "psd" in name else "dm"]
+            }
         else:
-            expected = paper.untuned(task, last if last in FRAMEWORKS else None)
-        for key, value in expected.model_dump(mode="json").items():
-            if job["settings"].get(key, value) != value:
-                searched = paper.spaces[task].get(key) if last.isdigit() else None
-                in_paper = _range(Range(**searched)) if isinstance(searched, dict) else _shown(value)
-                yield _Change(task, variant, key, in_paper, job["settings"][key])
-    for task, count in trials.items():
-        if count != paper.trials[task]:
-            yield _Change(task, "sfl", "trials", str(paper.trials[task]), count)
+            expected = {None: paper.untuned(task)}
+        # The size of a feature's MLP means nothing while the feature is off.
+        unused = {f"{key}_mlp" for key, source in record.get("features", {}).items() if not source}
+        for framework, settings in expected.items():
+            changed = values[variant, framework]
+            for key, value in settings.model_dump(mode="json", exclude=unused).items():
+                if (ours := record["settings"].get(key, value)) != value:
+                    is_searched = isinstance(space.get(key), dict)
+                    changed[key].append((_range(Range(**space[key])) if is_searched else _shown(value), ours))
+    trials = sum(each.variant == "sfl" for each in trainings)
+    if trials and trials != paper.trials.get(task, trials):
+        values["sfl", None]["trials"].append((str(paper.trials[task]), trials))
+    return values
+
+
+def _where(places: Sequence[_Place], every: Sequence[_Place]) -> str:
+    if len(places) == len(every):
+        return _EVERYWHERE
+    titles = []
+    for variant, framework in places:
+        is_whole = all(place in places for place in every if place[0] == variant)
+        titles.append(ROWS[variant] if is_whole else f"{ROWS[variant]} for {str(framework).upper()}")
+    return ", ".join(dict.fromkeys(titles))
 
 
 def _range(searched: Range) -> str:
@@ -169,7 +264,7 @@ def _range(searched: Range) -> str:
     return " to ".join(map(_shown, ends))
 
 
-def _summarised(values: list[Any]) -> str:
+def _summarised(values: Sequence[Any]) -> str:
     shown = list(dict.fromkeys(map(_shown, values)))
     if len(shown) > MOST_VALUES and all(isinstance(value, int | float) for value in values):
         return f"{_shown(min(values))} to {_shown(max(values))}"

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.settings import ImprovedSdpSettings
+from hitachi_mrp.reproduction.hitachi.comparability import describe_bert
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
 from hitachi_mrp.reproduction.hitachi.published import (
     CHARGED_FRAMES,
@@ -24,8 +25,12 @@ from hitachi_mrp.reproduction.hitachi.published import (
 )
 from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
 from hitachi_mrp.reproduction.hitachi.results import Table3
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score
+from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
+from hitachi_mrp.training.stopping import JOINT
 
 _TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
 
@@ -60,17 +65,17 @@ def _data(experiment: Experiment, contents: Contents) -> list[str]:
             scored if sizes["test"] else unscored,
             f"{data} Tokens, lemmas and tags are {source.companion_data}. Entities are from spaCy, not from "
             "the Illinois tagger.",
-            *release_notes(contents, experiment.supplied),
+            *_release_notes(contents, experiment.supplied),
         ]
     return [
         f"Our scores are on {test}.",
         f"{data} Tokens, lemmas, tags and entities are {source.companion_data}, not from UDPipe and the "
         "Illinois tagger.",
-        *corpus_notes(contents),
+        *_corpus_notes(contents),
     ]
 
 
-def corpus_notes(contents: Contents) -> list[str]:
+def _corpus_notes(contents: Contents) -> list[str]:
     sources = contents.report.get("sources", {})
     removed = "Removed, so that the test, validation and training data have no sentence in common"
     tallies = {removed: _tally(sources, "removed"), "Skipped as unusable": _tally(sources, "skipped")}
@@ -99,7 +104,7 @@ def _agreement(contents: Contents) -> list[str]:
     ]
 
 
-def release_notes(contents: Contents, supplied: Supplied) -> list[str]:
+def _release_notes(contents: Contents, supplied: Supplied) -> list[str]:
     parts = [contents.graphs[part] for part in ("train", "stopping", "tuning")]
     sizes = ", ".join(f"{sum(part[name] for part in parts):,} {name.upper()}" for name in FRAMEWORKS)
     notes = [
@@ -149,8 +154,9 @@ def _size(experiment: Experiment) -> str:
         schedule = dm.epochs, dm.batch_size, dm.learning_rate, dm.min_updates
         return tuple(map(str, (lstm, dm.biaffine_dropout, *schedule, dm.min_count, trials)))
 
-    if experiment.size == "paper" and not experiment.customised:
-        return "Size: the paper's, with the values of its Tables 4 and 5."
+    if experiment.size == "paper":
+        own = ", changed by a settings file" if experiment.customised else ""
+        return f"Size: the paper's, with the values of its Tables 4 and 5{own}."
     names = (
         "biLSTM",
         "biaffine dropout",
@@ -195,22 +201,16 @@ def _features(experiment: Experiment) -> str:
         if features.elmo
         else "ELMo is off (no weights were given)"
     )
-    bert = "BERT is off" if experiment.why_no_bert else f"the BERT rows use {_bert(features.bert or '')}"
+    bert = (
+        "BERT is off" if experiment.why_no_bert else f"the BERT rows use {describe_bert(features.bert or '')}"
+    )
     return f"Features: {glove}; {elmo}; {bert}. The paper used GloVe 840B, the original ELMo and BERT-large."
-
-
-def _bert(source: str) -> str:
-    """Only a name on the hub can be cut. A folder's path is absolute by now."""
-    name, _, layers = Path(source).name.partition(":")
-    if Path(source).is_absolute() or not layers.isdecimal():
-        return Path(source).name
-    return f"only the first {'layer' if int(layers) == 1 else f'{int(layers)} layers'} of {name}"
 
 
 def _ceiling(contents: Contents) -> str:
     if has_held_out_ceilings(contents):
         return (
-            "on validation set (ii), with lexicons and regressions fitted to the training sentences. It is "
+            "on the tuning set, with lexicons and regressions fitted to the training sentences. It is "
             "scored as validation is, so PSD's is not charged for frames, and is of any derived graphs too."
         )
     return (
@@ -219,8 +219,29 @@ def _ceiling(contents: Contents) -> str:
     )
 
 
+def convergence_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
+    """A note on how many trainings were still improving when they ended. All `jobs` have finished."""
+    logs = [
+        step.learning_curve(folder)
+        for step in (job.step for job in jobs)
+        # Annealing keeps the last epoch whatever validation says.
+        if isinstance(step, Train) and step.variant in VARIANTS and not step.settings.annealing
+    ]
+    if not logs:
+        return []
+    unfinished = sum(
+        any(best["epoch"] == log["curve"][-1]["epoch"] for name, best in log["best"].items() if name != JOINT)
+        for log in logs
+    )
+    meaning = ", so their validation was still improving when they ended" if unfinished else ""
+    return [
+        f"In {unfinished} of the {len(logs)} trainings of the paper's variants, the epoch kept for one or "
+        f"more frameworks was the last one{meaning}. curves/ has each learning curve."
+    ]
+
+
 def caveats(experiment: Experiment, contents: Contents) -> dict[str, str]:
-    """By framework, what must be said beside its column."""
+    """The caveat of each framework that needs one beside its column."""
     if not CORPORA[experiment.corpus].derives_psd:
         return {}
     sources = contents.report["sources"]
@@ -240,7 +261,7 @@ def caveats(experiment: Experiment, contents: Contents) -> dict[str, str]:
 
 
 def evaluation_notes(contents: Contents) -> list[str]:
-    """How the rebuilt evaluation set differs from the real one."""
+    """The notes on how the rebuilt evaluation set differs from the real one."""
     if not contents.evaluation_set:
         return []
     sizes = " and ".join(f"{contents.sentences[own_test(n)]:,} of {n}" for n in contents.evaluation_set)
@@ -255,7 +276,7 @@ def evaluation_notes(contents: Contents) -> list[str]:
 
 
 def ensemble_note(table: Table3) -> str:
-    """In short what the notes of Table 3 say at length."""
+    """Tables 1 and 2 say in one note what the notes of Table 3 say at length."""
     source = CORPORA[table.corpus]
     scored = f"scored on {source.test_data}" if table.rows else "not scored, as no gold graphs were found"
     return (
@@ -265,7 +286,7 @@ def ensemble_note(table: Table3) -> str:
 
 
 def lpps_caveats(table: Table3) -> list[str]:
-    """What a score on LPPS hides. The other frameworks' caveats are about their own test splits."""
+    """The caveats of scores on LPPS. Those of the other frameworks are about their own test splits."""
     of_data = [table.caveats[name] for name in ("psd", "amr") if name in table.caveats]
     return [CHARGED_FRAMES, *of_data] if table.published_on_lpps else []
 

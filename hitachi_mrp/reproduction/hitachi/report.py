@@ -1,13 +1,11 @@
 """The report of a Hitachi run, section by section."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from markupsafe import Markup
 
-from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.registry import REGISTRY
@@ -16,19 +14,24 @@ from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
-from hitachi_mrp.reproduction.hitachi.audit.findings import unfit_data
-from hitachi_mrp.reproduction.hitachi.comparability import TASK_TITLES, settings_tables
+from hitachi_mrp.reproduction.hitachi.comparability import (
+    TASK_TITLES,
+    features_table,
+    recorded_trainings,
+    settings_tables,
+    variant_and_trial,
+)
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title
+from hitachi_mrp.reproduction.hitachi.summary import claim_anchor, summary
 from hitachi_mrp.reproduction.hitachi.table1 import Table1
 from hitachi_mrp.reproduction.hitachi.table2 import Table2
-from hitachi_mrp.reproduction.hitachi.variants import ROWS, VARIANTS
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, uses_bert
 from hitachi_mrp.reproduction.report.comparison import Comparison
 from hitachi_mrp.reproduction.report.error_browser import LEFT_OUT, GraphSet, error_browser
 from hitachi_mrp.reproduction.report.page import (
     Section,
     absent,
-    bullets,
     figures,
     folded,
     folded_table,
@@ -38,9 +41,9 @@ from hitachi_mrp.reproduction.report.page import (
     table,
 )
 from hitachi_mrp.reproduction.report.plots import Change, Curve, comparison_plot, curve_plot, interval_plot
-from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, score_cards, written_deviations
+from hitachi_mrp.reproduction.report.sections import FILE, PICTURES, origin, subtitle, written_deviations
 from hitachi_mrp.reproduction.report.table import Document
-from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, training_methods
+from hitachi_mrp.reproduction.workflow.provenance import FIRST_METHOD, Provenance, training_methods
 from hitachi_mrp.training.curves import validation_measure
 from hitachi_mrp.training.stopping import JOINT
 
@@ -49,59 +52,37 @@ _FIRST_RELEASE = (
     "below; CHANGELOG.md has the differences."
 )
 
+_TEST_SETS = {"lpps": "LPPS", "evaluation": "the evaluation set"}
+_MOST_TRIALS = 6  # in a longer search, only the trials that were chosen have a look of their own
+
 _Data = TypeVar("_Data")
 
 
-_TEST_SETS = {"lpps": "LPPS", "evaluation": "the evaluation set"}
-
-
 def write_report(results: Results, documents: Sequence[Document], verdicts: Audit) -> None:
+    """A folder that has ablations alone gets no sections for the tables' results."""
     first, second, third = _data(documents, Table1), _data(documents, Table2), _data(documents, Table3)
     stray = [absent(reason)] if (reason := results.stray_ablations) else []
-    sections = [
-        Section("Summary", summary(first, third, verdicts, None if stray else results.ablations)),
-        Section("Published and reproduced", comparison_plots(first, second, third)),
-        Section("Tables", _tables(documents)),
-        Section("Audit", _audit(verdicts)),
-        Section("Ablations", [*stray, *_ablations(results.ablations)]),
-        Section("Learning curves", learning_curves(results.folder)),
-        Section("Error browser", [_errors(results)]),
-        Section("Deviations", _deviations(results)),
-        Section("Provenance", _provenance(results)),
-    ]
-    subtitle = f"The {results.corpus} corpus, size {results.size}"
-    write_text(results.folder / FILE, page("Hitachi at MRP 2019, reproduced", subtitle, sections))
+    blocks = {
+        "Summary": summary(results, third, verdicts),
+        "Beside the paper": third and _comparison_plots(first, second, third),
+        "Tables": third and _tables(documents),
+        "Audit": _audit(verdicts),
+        "Ablations": [*stray, *_ablations(results.ablations)],
+        "Learning curves": third and _learning_curves(results),
+        "Error browser": third and [_errors(results)],
+        "Deviations": _deviations(results),
+        "Provenance": _provenance(results),
+    }
+    sections = [Section(title, each) for title, each in blocks.items() if each]
+    html = page("Hitachi at MRP 2019", subtitle(results.corpus, results.size), sections)
+    write_text(results.folder / FILE, html)
 
 
 def _data(documents: Sequence[Document], kind: type[_Data]) -> _Data | None:
     return next((document.data for document in documents if isinstance(document.data, kind)), None)
 
 
-def summary(
-    first: Table1 | None, third: Table3 | None, audit: Audit, ablations: Ablations | None
-) -> list[Markup]:
-    verdicts = Counter(claim.verdict for claim in audit.claims)
-    lines = [f"The paper's claims: {', '.join(f'{count} {verdict}' for verdict, count in verdicts.items())}."]
-    warning = [absent(reason)] if (reason := unfit_data(audit.corpus, None)) else []
-    if ablations:
-        clear = sum(result.effects[ALL].excludes_zero for result in ablations.results)
-        lines.append(
-            f"Ablations: {len(ablations.results)} run and {len(ablations.not_run)} not run. "
-            f"The interval excludes zero for {clear}."
-        )
-    if not third or not third.comparisons:
-        return [*warning, absent("These results have no scores on a test set."), bullets(lines)]
-    first = first if first and first.reproduced else None
-    variant = SUBMITTED if first else next(iter(third.comparisons))
-    scores = list(map(_on_one_test_set, (first or third).comparisons[variant].values()))
-    source = CORPORA[third.corpus]
-    lead = f"MRP F1 of {ROWS[variant]}, trained on {third.training_data}, and scored on {source.test_data}."
-    if variant in VARIANTS:
-        lines.insert(0, _comparability(first.compared_on if first else "evaluation", scores))
-    return [*warning, paragraph(lead), score_cards(scores), bullets(lines)]
-
-
-def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 | None) -> list[Markup]:
+def _comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3) -> list[Markup]:
     blocks = []
     if first and second and second.comparisons:
         overall = list(first.comparisons[SUBMITTED].values())
@@ -111,7 +92,7 @@ def comparison_plots(first: Table1 | None, second: Table2 | None, third: Table3 
             if name in second.comparisons
         }
         blocks += [heading(f"{ROWS[SUBMITTED]}, in Tables 1 and 2"), _plots(plots, first.compared_on)]
-    if third and third.comparisons:
+    if third.comparisons:
         plots = {
             column_title(name, third): [
                 _on_one_test_set(row[name]).model_copy(update={"name": ROWS[variant]})
@@ -147,8 +128,6 @@ def _comparability(test_set: str, rows: Sequence[Comparison]) -> str:
 
 
 def _tables(documents: Sequence[Document]) -> list[Markup]:
-    if not documents:
-        return [absent("These results have no tables.")]
     blocks = (
         []
         if _data(documents, Table1)
@@ -160,8 +139,13 @@ def _tables(documents: Sequence[Document]) -> list[Markup]:
 
 
 def _audit(verdicts: Audit) -> list[Markup]:
+    """The table of a claim's evidence is titled by the claim, and the summary links to it."""
     overview, *details = verdicts.grids()
-    return [table(overview), *map(folded_table, details)]
+    anchors = {
+        f"{each.statement}: {each.verdict}": claim_anchor(each)
+        for each in verdicts.claims + verdicts.findings
+    }
+    return [table(overview), *(folded_table(each, anchors.get(each.title)) for each in details)]
 
 
 def _ablations(ablations: Ablations | None) -> list[Markup]:
@@ -185,24 +169,20 @@ def _change(result: Result) -> Change:
     return Change(result.title + where, 100 * effect.change, 100 * effect.low, 100 * effect.high)
 
 
-def learning_curves(folder: Path) -> list[Markup]:
+def _learning_curves(results: Results) -> list[Markup]:
     validation: dict[str, list[Curve]] = defaultdict(list)
     training: dict[str, list[Curve]] = defaultdict(list)
-    for variant, title in ROWS.items():
-        for path in sorted((folder / places.CURVES).glob(f"{variant}.*json")):
-            log = read_json(path)
-            criteria = [JOINT] if JOINT in log["best"] else list(log["best"])
-            task = "multitask" if JOINT in criteria else REGISTRY[criteria[0]].task
-            training[task].append(Curve(title, [(point["epoch"], point["loss"]) for point in log["curve"]]))
-            for name in criteria:
-                validated = [point for point in log["curve"] if point["validation"]]
-                points = [
-                    (at["epoch"], validation_measure(name, at["validation"][name])[1]) for at in validated
-                ]
-                validation[name].append(Curve(title, points, log["best"][name]["epoch"]))
+    for blank, log in _logs(results):
+        criteria = [JOINT] if JOINT in log["best"] else list(log["best"])
+        task = "multitask" if JOINT in criteria else REGISTRY[criteria[0]].task
+        training[task].append(blank._replace(points=[(at["epoch"], at["loss"]) for at in log["curve"]]))
+        for name in criteria:
+            validated = [at for at in log["curve"] if at["validation"]]
+            points = [(at["epoch"], validation_measure(name, at["validation"][name])[1]) for at in validated]
+            validation[name].append(blank._replace(points=points, kept=log["best"][name]["epoch"]))
     if not training:
         return [absent("These results have no learning curves.")]
-    names = list(ROWS.values())
+    names = [title for variant, title in ROWS.items() if uses_bert(variant)]  # alike in every plot
     above = [
         curve_plot(
             validation[name],
@@ -219,12 +199,28 @@ def learning_curves(folder: Path) -> list[Markup]:
         if task in training
     ]
     caption = (
-        "What early stopping watched on validation set (i). Each line is one training, so a search has "
+        "The measure that was watched on the early-stopping set. Each line is one training, so a search has "
         "several. A dot marks the epoch that was kept. Trainings weigh the parts of a loss differently, so "
         "compare the shapes of losses and not their heights."
     )
     losses = figures(below, "The mean over each epoch.")
     return [figures(above, caption), folded("Training loss", losses)]
+
+
+def _logs(results: Results) -> Iterator[tuple[Curve, Any]]:
+    """Each training's log, in the table's order, with a curve that has its name and no points yet."""
+    chosen = {each.name for each in recorded_trainings(results.provenance) if each.frameworks}
+    for variant, title in ROWS.items():
+        paths = sorted((results.folder / places.CURVES).glob(f"{variant}.*json"))
+        trials = {path: variant_and_trial(path.stem)[1] or 0 for path in paths}
+        for path in sorted(paths, key=trials.__getitem__):
+            if not trials[path]:
+                curve = Curve(title, [])
+            elif max(trials.values()) <= _MOST_TRIALS or path.stem in chosen:
+                curve = Curve(f"{title}, trial {trials[path]}", [])
+            else:
+                curve = Curve(f"{title}, other trials", [], is_faint=True)
+            yield curve, read_json(path)
 
 
 def _errors(results: Results) -> Markup:
@@ -244,18 +240,23 @@ def _errors(results: Results) -> Markup:
 
 
 def _deviations(results: Results) -> list[Markup]:
+    provenance = (
+        results.ablations.provenance if results.ablations and not results.table3 else results.provenance
+    )
+    features = features_table(provenance)
     return [
+        *([table(features)] if features else []),
         heading("This run's settings"),
-        *changed_settings(results.provenance),
+        *_changed_settings(provenance),
         heading("In every run"),
-        *([absent(_FIRST_RELEASE)] if FIRST_METHOD in training_methods(results.provenance) else []),
+        *([absent(_FIRST_RELEASE)] if FIRST_METHOD in training_methods(provenance) else []),
         paragraph("Where the code departs from the paper, or had to choose because the paper is silent."),
         *written_deviations(lambda title: "GCN-Sem" not in title),
     ]
 
 
-def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
-    if not any("settings" in job for job in provenance.get("jobs", {}).values()):
+def _changed_settings(provenance: Provenance) -> list[Markup]:
+    if not recorded_trainings(provenance):
         return [absent("These results do not record the settings of any training.")]
     if not (changed := settings_tables(provenance)):
         return [paragraph("Every training has the paper's settings.")]
@@ -265,6 +266,8 @@ def changed_settings(provenance: Mapping[str, Any]) -> list[Markup]:
 
 def _provenance(results: Results) -> list[Markup]:
     """Ablations have their own, as they may lie beside the tables of another run."""
+    if results.ablations and not results.table3:
+        return origin(results.ablations.provenance, ABLATIONS)
     blocks = origin(results.provenance)
     if results.ablations and results.ablations.provenance:
         blocks += [heading("Of the ablations"), *origin(results.ablations.provenance, ABLATIONS)]

@@ -87,10 +87,10 @@ class Table3(Strict):
     rows: dict[str, Scores]  # by variant, then framework
     averages: Scores  # of the variants that have all five
     not_run: dict[str, str]  # by variant, the reason
-    best: dict[str, str] = {}  # by framework, the variant with the highest F1 on validation set (ii)
+    best: dict[str, str] = {}  # by framework, the variant with the highest F1 on the tuning set
     edges: dict[str, Scores] = {}  # as `rows`
     by_type: dict[str, dict[str, Scores]] = {}  # by variant, framework and type of tuple
-    validation: dict[str, Scores] = {}  # as `rows`, on validation set (ii)
+    validation: dict[str, Scores] = {}  # as `rows`, on the tuning set
     validation_by_type: dict[str, dict[str, Scores]] = {}
     own_tests: dict[str, dict[str, Scores]] = {}  # by variant, test split and framework
     evaluation_set: dict[str, dict[str, Scores]] = {}  # by variant, framework and metric, on the rebuilt one
@@ -107,12 +107,13 @@ class Table3(Strict):
     comparability: RunComparability = Field(
         default=RunComparability(), validation_alias="likeness", serialization_alias="likeness"
     )
-    # These two are derived from the predictions and the rest.
+    # These are derived from the predictions, the provenance and the rest.
+    changed_settings: str | None = None  # a note, for a run that has the paper's size but not all its values
     comparisons: Comparisons = {}  # by variant, then framework or `average`
     ranks: dict[str, dict[str, int]] = {}  # likewise, where they mean something
 
     def rescored(self, scores: Mapping[str, Mapping[str, MrpScore]]) -> Self:
-        """With other test scores, which are as for `score`."""
+        """The table with other test scores, which are by variant and framework."""
         return self.model_copy(update=scores_on_test_set(scores))
 
     def published_beside(self, variant: str) -> Scores | None:
@@ -142,13 +143,13 @@ class Results:
         self._own_counts: dict[tuple[str, str], dict[str, Counts]] = {}
 
     def copied_to(self, folder: Path) -> "Results":
-        """Those of a folder that these predictions were copied to, which need no scoring again."""
+        """The results of a folder that these predictions were copied to. They need no scoring again."""
         copy = Results(folder)
         copy.gold, copy._scores, copy._own_counts = self.gold, self._scores, self._own_counts
         return copy
 
     def sentence_counts(self) -> dict[str, SentenceCounts]:
-        """By variant. Numbers take the place of the ids, in their order, since an id may quote its text."""
+        """Each variant's counts. Numbers take the place of the ids, since an id may quote its text."""
         counts = {}
         for variant in self.variants:
             counts[variant] = SentenceCounts(mrp={}, own={})
@@ -163,14 +164,14 @@ class Results:
 
     @cached_property
     def _saved_counts(self) -> dict[str, SentenceCounts]:
-        """What the record of a licensed corpus has in place of predictions."""
+        """The record of a licensed corpus has these counts in place of predictions."""
         saved = self.read(COUNTS, SavedCounts) if self.is_recorded else None
         return saved.root if saved else {}
 
     @property
     def is_recorded(self) -> bool:
         """Recorded results are for sharing, so nothing that is written there may hold a test sentence."""
-        return not (self.folder / layout.WORK).is_dir()
+        return not layout.is_run_folder(self.folder)
 
     @cached_property
     def table3(self) -> Table3 | None:
@@ -192,7 +193,7 @@ class Results:
 
     @property
     def stray_ablations(self) -> str | None:
-        """What to say of ablations that another run left beside the table."""
+        """A warning, if the ablations beside the table are of another run."""
         if (ours := self.ablations) is None or self.table3 is None:
             return None
         if (ours.corpus, ours.size) != (self.corpus, self.size):
@@ -215,18 +216,14 @@ class Results:
 
     @cached_property
     def sizes(self) -> dict[str, Any]:
-        """The corpus's, with the report of its build."""
+        """The sizes of the corpus, with the report of its build."""
         contents = self.read(SIZES, RootModel[dict[str, Any]])
         return contents.root if contents else {}
 
     @property
     def variants(self) -> list[str]:
-        """Those with predictions or their counts, in the table's order. The baseline has predictions too."""
-        return [
-            variant
-            for variant in ROWS
-            if variant in self._saved_counts or (self.folder / layout.predictions(variant)).exists()
-        ]
+        """The variants that have predictions or their counts, in the table's order."""
+        return [each for each in ROWS if each in self._saved_counts or self.predictions_file(each).exists()]
 
     @cached_property
     def gold(self) -> list[Graph]:
@@ -239,14 +236,20 @@ class Results:
             examples = demo_examples("test") if self.table3 and self.table3.corpus == "demo" else []
         return [graph for example in examples for graph in example.graphs.values()]
 
+    def predictions_file(self, variant: str) -> Path:
+        """A record's is compressed, unless release 0.1.0 wrote it. A run folder's is plain."""
+        plain = self.folder / layout.predictions(variant)
+        compressed = plain.with_name(f"{plain.name}.gz")
+        return compressed if compressed.exists() else plain
+
     def predictions(self, variant: str) -> list[Graph]:
         if variant not in self._predictions:
-            path = self.folder / layout.predictions(variant)
+            path = self.predictions_file(variant)
             self._predictions[variant] = read_mrp(path) if path.exists() else []
         return self._predictions[variant]
 
     def scores(self, variant: str) -> dict[str, MrpScore]:
-        """By framework, for those that the variant has. `MrpScore.graphs` has each sentence's."""
+        """The variant's score in each of its frameworks. `MrpScore.graphs` has each sentence's."""
         if variant in self._saved_counts:
             return self._saved_counts[variant].mrp
         if variant not in self._scores:
@@ -263,7 +266,7 @@ class Results:
         return {name: scores[name] for name in FRAMEWORKS if name in scores}
 
     def counts(self, variant: str, framework: str, kind: str = ALL) -> tuple[Counts, ...]:
-        """Each sentence's, in the order of the ids, so that a resample is the same in every framework."""
+        """Each sentence's counts, in the order of the ids, so that all frameworks share a resample."""
         graphs = self.scores(variant)[framework].graphs
         if kind != SPECIFIC:
             return tuple(each.all if kind == ALL else each.counts[kind] for _, each in sorted(graphs.items()))
@@ -287,10 +290,11 @@ class Results:
             if scores.keys() != stated.keys() or not all(
                 isclose(scores[n].all.f, stated[n], abs_tol=slack.get(n, 0)) for n in stated
             ):
-                source = COUNTS if variant in self._saved_counts else layout.predictions(variant)
+                path = (
+                    self.folder / COUNTS if variant in self._saved_counts else self.predictions_file(variant)
+                )
                 raise UserError(
-                    f"{self.folder / source} does not have the scores in {TABLE3}. "
-                    "Give the command that made them again."
+                    f"{path} does not have the scores in {TABLE3}. Give the command that made them again."
                 )
 
     def rescore_as_published(self) -> None:
@@ -372,7 +376,7 @@ def _resampled(counts: tuple[Counts, ...]) -> np.ndarray:
 
 
 def column_title(column: str, table: Table3 | None = None) -> str:
-    """Given the `table`, it is a title for our own scores."""
+    """The heading of a column. Given the `table`, it is for our own scores, and says if PSD is derived."""
     if column == "psd" and table and table.derived_psd:
         return "PSD (derived)"
     return "Average" if column == AVERAGE else column.upper()
@@ -395,6 +399,7 @@ def ranks_of(table: Table3, scores: Mapping[str, float]) -> dict[str, int]:
 
 
 def scores_on_test_set(scores: Mapping[str, Mapping[str, MrpScore]]) -> dict[str, Any]:
+    """The fields of `Table3` that follow from the test scores, which are by variant and framework."""
     test = {variant: {name: row[name].as_json() for name in row} for variant, row in scores.items() if row}
     baseline = f1_scores(test.pop(places.BASELINE_ROW, {}))
     rows = {variant: f1_scores(row) for variant, row in test.items()}
@@ -413,7 +418,7 @@ def f1_scores(row: Mapping[str, _Counts], kind: str = "all") -> Scores:
 
 
 def f1_by_type(row: Mapping[str, _Counts]) -> dict[str, Scores]:
-    """Without the types that a framework does not have."""
+    """F1 by framework and type of tuple, without the types that a framework does not have."""
     return {
         name: {kind: counts[kind]["f"] for kind in KINDS if counts[kind]["g"] or counts[kind]["s"]}
         for name, counts in row.items()
@@ -421,12 +426,12 @@ def f1_by_type(row: Mapping[str, _Counts]) -> dict[str, Scores]:
 
 
 def _training_data_of(corpus: str) -> str:
-    """For a table that does not state its own."""
+    """The training data of a table that does not state its own."""
     return _EARLIER_OPEN if corpus == "open" else CORPORA[corpus].training_data
 
 
 def _renewed_notes(notes: list[str], training_data: str) -> list[str]:
-    """Those of a table whose predictions have been scored again, as the published systems were."""
+    """The notes of a table whose predictions have been scored again, as the published systems were."""
     renewed = [
         f"Release 0.1.0 trained these networks, on {training_data}. They have been scored again since."
     ]

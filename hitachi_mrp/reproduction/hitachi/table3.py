@@ -14,12 +14,18 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.hitachi import places, published
-from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
+from hitachi_mrp.reproduction.hitachi.comparability import RunComparability, settings_note
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.hitachi.notes import caveats, evaluation_notes, notes, rank_note, ucca_note
+from hitachi_mrp.reproduction.hitachi.notes import (
+    caveats,
+    convergence_notes,
+    evaluation_notes,
+    notes,
+    rank_note,
+    ucca_note,
+)
 from hitachi_mrp.reproduction.hitachi.plan import cells_among
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import (
@@ -41,11 +47,16 @@ from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, VARIANTS, 
 from hitachi_mrp.reproduction.report.comparison import INTERVAL_METHOD, Comparisons, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
 from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.reproduction.workflow.provenance import cost_note
 from hitachi_mrp.scoring.mrp import MrpScore
 
 Rows = list[list[str]]
 
-_LEGEND = "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tuning. NT: one run, no search."
+_LEGEND = (
+    "SFL: single-framework learning. MTL: multi-task learning. FT: fine-tuning. NT: one run, no search. "
+    "A dash is a score that was not measured."
+)
+_SEARCH_FLATTERS = "A row with a search chose its trials on these sentences, which flatters it here."
 _PUBLISHED = "  published"
 
 
@@ -55,9 +66,9 @@ def score_table3(
     jobs: Sequence[Job],
     scores: Mapping[str, Mapping[str, MrpScore]],
 ) -> Table3:
-    """`jobs` are those that are up to date, and `scores` those of each file in `folder/predictions`."""
+    """Gather the scores of a run folder. `jobs` are up to date, and `scores` are those on the test set."""
     contents, source = CorpusStore(folder / places.CORPUS).contents, CORPORA[experiment.corpus]
-    remarks = notes(experiment, contents) + effort_notes(jobs, folder)
+    remarks = [*notes(experiment, contents), *convergence_notes(jobs, folder), cost_note(jobs, folder)]
     remarks += [
         f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
         for variant, row in scores.items()
@@ -105,7 +116,7 @@ def score_table3(
 
 
 def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
-    """By framework. Of equals, the earliest row."""
+    """The variant with the best score in each framework. The earliest row wins a tie."""
     best = {}
     for name in FRAMEWORKS:
         if scores := {variant: row[name] for variant, row in validation.items() if name in row}:
@@ -122,6 +133,7 @@ def _own_tests(cells: Mapping[str, Mapping[str, Any]]) -> dict[str, Scores]:
 
 
 def table3(results: Results) -> Document:
+    """The stored table, with each score's interval and its comparison with the published one."""
     run = results.require_table3()
     comparisons: Comparisons = {}
     ranks = {}
@@ -138,7 +150,8 @@ def table3(results: Results) -> Document:
         }
         if places := ranks_of(run, {name: score.value for name, score in ours.items()}):
             ranks[variant] = places
-    table = run.model_copy(update={"comparisons": comparisons, "ranks": ranks})
+    changed = settings_note(results.provenance) if run.size == "paper" else None
+    table = run.model_copy(update={"comparisons": comparisons, "ranks": ranks, "changed_settings": changed})
     return Document("table3", table3_tables(table), table)
 
 
@@ -174,17 +187,18 @@ def _main_table(table: Table3) -> Table:
     brief = brief_table(table)
     variants, references = brief.sections
     references.append(["Ceiling", *_cells(table.ceilings)])
-    best = [
-        ["Best on validation", *_cells(_averaged(_of_best(table, table.rows)))],
-        ["  edges only", *_cells(_averaged(_of_best(table, table.edges)))],
-    ]
+    has_choice = len(table.validation) > 1 or len(set(table.best.values())) > 1
+    best = [["Best on validation", *_cells(_averaged(_of_best(table, table.rows)))]] if has_choice else []
+    best.append(["  edges only" if best else "Edges only", *_cells(_averaged(_of_best(table, table.edges)))])
     if table.published_edges_on_lpps:
         best.append(["  published edges", *_cells(table.published_edges_on_lpps, "({})")])
     reasons = [
         f"{', '.join(ROWS[v] for v in table.not_run if table.not_run[v] == reason)}: not run: {reason}."
         for reason in dict.fromkeys(table.not_run.values())
     ]
-    marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
+    trained = {name for row in (table.validation | table.rows).values() for name in row}
+    has_caveat = [name for name in table.caveats if name in trained]
+    marks = {name: f"({letter})" for name, letter in zip(has_caveat, ascii_lowercase, strict=False)}
     choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
     headings = (f"{column_title(n, table)} {marks.get(n, '')}".strip() for n in COLUMNS)
     return Table(
@@ -193,9 +207,10 @@ def _main_table(table: Table3) -> Table:
         sections=[variants, *([best] if table.best else []), references],
         notes=[
             *reasons,
-            *(f"{marks[name]} {caveat}" for name, caveat in table.caveats.items()),
-            *([f"Best on validation takes {choice}. No test score enters the choice."] if choice else []),
+            *(f"{mark} {table.caveats[name]}" for name, mark in marks.items()),
+            *([f"Best on validation takes {choice}. No test score enters the choice."] if has_choice else []),
             *table.notes,
+            *filter(None, [table.changed_settings]),
             ucca_note(table),
             _LEGEND,
         ],
@@ -203,7 +218,7 @@ def _main_table(table: Table3) -> Table:
 
 
 def evaluation_table(table: Table3, brief: bool = False) -> Table:
-    """A `brief` one has the published row of the ensemble alone."""
+    """DM and EDS on the rebuilt evaluation set. A `brief` table has only the ensemble's published row."""
     rows = []
     for variant in (each for each in ROWS if each in table.evaluation_set or each == SUBMITTED):
         ours, theirs = table.evaluation_set.get(variant, {}), published_scores(variant)
@@ -263,11 +278,11 @@ def _own_test_table(table: Table3) -> Table:
 
 def _validation(table: Table3) -> Table:
     return Table(
-        title="Validation set (ii): MRP F1",
+        title="The tuning set, which is the paper's validation set (ii): MRP F1",
         header=_header(table),
         sections=[[[ROWS[variant], *_cells(_averaged(row))] for variant, row in table.validation.items()]],
         notes=[
-            "A row with a search chose its trials on these sentences, which flatters it here.",
+            *([] if all(map(uses_bert, table.validation)) else [_SEARCH_FLATTERS]),
             "These and the sources' own test splits are scored by the exact search.",
         ],
     )

@@ -1,11 +1,13 @@
 """A reproduced score beside a published one, and how far the two can be compared."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from typing import Literal, Self
 
 from hitachi_mrp.reproduction.report.table import Table, format_score, span
 from hitachi_mrp.scoring.significance import RESAMPLES, Interval
 from hitachi_mrp.settings import Strict
+
+ScoreVerdict = Literal["reproduced", "above", "below", "not testable"]
 
 INTERVAL_METHOD = (
     f"The interval is that of our score, over {RESAMPLES:,} resamples of the test sentences. It leaves out "
@@ -71,6 +73,15 @@ class Comparison(Strict):
 
 Comparisons = dict[str, dict[str, Comparison]]
 """By a table's row and column."""
+
+
+def score_verdict(published: float | None, ours: Interval | None) -> ScoreVerdict:
+    """A score is reproduced if our interval holds the published figure."""
+    if published is None or ours is None:
+        return "not testable"
+    if ours.low > published:
+        return "above"
+    return "below" if ours.high < published else "reproduced"
 
 
 def comparison_table(

@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -29,6 +29,16 @@ class Section:
         return re.sub(r"\W+", "-", self.title.lower())
 
 
+class Card(NamedTuple):
+    """A headline number, with its verdict and the caveats that affect it."""
+
+    name: str
+    value: str
+    verdict: str
+    details: Sequence[str]
+    caveats: Sequence[str]
+
+
 def page(title: str, subtitle: str, sections: Sequence[Section]) -> str:
     """The page may run its own script and no other, and can load nothing."""
     script = "".join(read_text(TEMPLATES / name) for name in ("page.js", "marks.js", "browser.js"))
@@ -46,8 +56,8 @@ def page(title: str, subtitle: str, sections: Sequence[Section]) -> str:
     )
 
 
-def paragraph(text: str) -> Markup:
-    return macros().paragraph(text)
+def paragraph(text: str, style: Literal["notes"] | None = None) -> Markup:
+    return macros().paragraph(text, style)
 
 
 def absent(text: str) -> Markup:
@@ -76,22 +86,26 @@ def figures(plots: Sequence[str], caption: str) -> Markup:
     return macros().figures([Markup(svg[svg.index("<svg") :]) for svg in plots], caption)
 
 
-def cards(items: Sequence[tuple[str, str, str]]) -> Markup:
-    """Headline figures: each a name, a value and a remark."""
+def cards(items: Sequence[Card]) -> Markup:
     return macros().cards(items)
+
+
+def verdict_links(items: Sequence[tuple[str, str, str]]) -> Markup:
+    """A list of statements, each with its verdict and the anchor of its evidence."""
+    return macros().verdict_links(items)
 
 
 def definitions(items: Mapping[str, str]) -> Markup:
     return macros().definitions(items)
 
 
-def folded(title: str, *blocks: Markup) -> Markup:
-    """Shut until it is opened or printed."""
-    return macros().folded(title, blocks)
+def folded(title: str, *blocks: Markup, anchor: str | None = None) -> Markup:
+    """The blocks are hidden until they are opened, printed or reached by a link to `anchor`."""
+    return macros().folded(title, blocks, anchor)
 
 
-def folded_table(content: Table) -> Markup:
-    return folded(content.title, table(content, titled=False))
+def folded_table(content: Table, anchor: str | None = None) -> Markup:
+    return folded(content.title, table(content, titled=False), anchor=anchor)
 
 
 def macros() -> Any:

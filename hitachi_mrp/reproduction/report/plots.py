@@ -1,10 +1,12 @@
 """Plots as SVG text. Each is narrow enough for a phone, reads without colour, and is the same every time."""
 
+import html
 import io
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import ceil
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -18,7 +20,18 @@ from hitachi_mrp.reproduction.report.comparison import Comparison
 WIDTH, ROW = 4.4, 0.25  # inches
 LABEL_WIDTH = 27  # characters
 OURS, PUBLISHED, FAINT = "#1f4e8c", "#a85f00", "#aab3bf"
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#1b2430", "#e69f00")
+COLOURS = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#1b2430",
+    "#e69f00",
+    "#56b4e9",
+    "#7b3294",
+    "#8c510a",
+    "#7f8f00",
+)
 DASHES = ("-", "--", "-.", ":", (0, (6, 1.5)), (0, (4, 1, 1, 1, 1, 1)))
 
 _STYLE = {
@@ -53,6 +66,7 @@ class Curve(NamedTuple):
     name: str  # curves of one name look alike
     points: Sequence[tuple[int, float]]  # by epoch
     kept: int | None = None  # the epoch
+    is_faint: bool = False  # for one of a crowd, which is drawn in grey behind the others
 
 
 def comparison_plot(groups: Mapping[str, Sequence[Comparison]], title: str = "", measure: str = "F1") -> str:
@@ -75,7 +89,7 @@ def comparison_plot(groups: Mapping[str, Sequence[Comparison]], title: str = "",
                     axes.plot(score, y, **look)
         keys = [Line2D([], [], **_PUBLISHED), Line2D([], [], **_OURS)]
         figure.legend(keys, ["published", "ours, with its 95% interval"], loc="outside lower right", ncols=2)
-        return _svg(figure)
+        return _svg(figure, title, f"published {measure} and ours, with its 95% interval")
 
 
 def interval_plot(changes: Sequence[Change], title: str, measure: str = "change in F1") -> str:
@@ -86,29 +100,31 @@ def interval_plot(changes: Sequence[Change], title: str, measure: str = "change 
         for y, (_, value, low, high) in enumerate(changes):
             axes.plot([low, high], [y, y], color=OURS)
             axes.plot(value, y, **_OURS, mfc="white" if low <= 0 <= high else OURS)
-        return _svg(figure)
+        return _svg(figure, title, f"{measure}, with 95% intervals")
 
 
 def curve_plot(curves: Sequence[Curve], title: str, measure: str, names: Sequence[str] = ()) -> str:
     """A dot marks the epoch that was kept. Plots that are given the same `names` give each the same look."""
-    names = list(dict.fromkeys([*names, *(curve.name for curve in curves)]))
+    names = list(dict.fromkeys([*names, *(curve.name for curve in curves if not curve.is_faint)]))
+    legend_rows = ceil(len({curve.name for curve in curves}) / 2)
     with _style():
-        figure, axes = _figure(3.1, title)
+        figure, axes = _figure(2.8 + 0.18 * legend_rows, title)
         keys = {}
-        for name, points, kept in curves:
-            look = names.index(name) % len(COLOURS)
+        for name, points, kept, is_faint in curves:
             epochs, values = [epoch for epoch, _ in points], [value for _, value in points]
+            if is_faint:
+                [keys[name]] = axes.plot(epochs, values, color=FAINT, lw=0.6, zorder=1)
+                continue
+            look = names.index(name)
+            colour, dashes = COLOURS[look % len(COLOURS)], DASHES[look % len(DASHES)]
             dots = [at for at, epoch in enumerate(epochs) if epoch == kept or len(epochs) == 1]
-            [line] = axes.plot(epochs, values, color=COLOURS[look], ls=DASHES[look], lw=1.3)
-            axes.plot(
-                [epochs[at] for at in dots], [values[at] for at in dots], "o", ms=4, color=COLOURS[look]
-            )
-            keys[name] = line
+            [keys[name]] = axes.plot(epochs, values, color=colour, ls=dashes, lw=1.3)
+            axes.plot([epochs[at] for at in dots], [values[at] for at in dots], "o", ms=4, color=colour)
         axes.set(xlabel="epoch", ylabel=measure)
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
         axes.grid(axis="y")
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=2 if len(keys) == 4 else 3)
-        return _svg(figure)
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=2)
+        return _svg(figure, title, f"{measure} by epoch")
 
 
 @contextmanager
@@ -136,9 +152,11 @@ def _rows(names: Sequence[str], title: str, measure: str, legend_height: float =
     return figure, axes
 
 
-def _svg(figure: Figure) -> str:
-    """Without the date, the groups' ids, which would repeat in a page, or digits that no one sees."""
+def _svg(figure: Figure, title: str, shows: str) -> str:
+    """The SVG has a name for screen readers. It has no date, repeatable ids or digits that no one sees."""
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     svg = re.sub(r'(?<=<g) id="[^"]*"|(?<=\n) +| +(?=\n)', "", text.getvalue())
-    return re.sub(r"<[^>]*>", lambda tag: re.sub(r"(\.\d\d)\d+", r"\1", tag.group()).replace("\n", " "), svg)
+    svg = re.sub(r"<[^>]*>", lambda tag: re.sub(r"(\.\d\d)\d+", r"\1", tag.group()).replace("\n", " "), svg)
+    name = html.escape(f"{title}: {shows}" if title else shows)
+    return svg.replace("<svg ", f'<svg role="img" aria-label="{name}" ', 1)

@@ -8,44 +8,51 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from hitachi_mrp.files import read_text
-from hitachi_mrp.reproduction.report.comparison import Comparison
 from hitachi_mrp.reproduction.report.page import (
     TEMPLATES,
+    Card,
     absent,
-    cards,
     definitions,
     folded,
     paragraph,
 )
-from hitachi_mrp.reproduction.report.table import format_score
+from hitachi_mrp.reproduction.report.table import format_score, span
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
-
-SECONDS_AN_HOUR = 3600
-
+from hitachi_mrp.scoring.significance import Interval
 
 FILE = "report.html"
-PICTURES = layout.WORK / "report"
-
+PICTURES = layout.WORK / "report"  # the error browser's cache
+SECONDS_AN_HOUR = 3600
 
 _LOCAL_LINK = re.compile(r"\[([^\]]*)\]\((?!\w+:)([^)#]*)[^)]*\)")
 
 
-def score_cards(scores: Sequence[Comparison]) -> Markup:
-    return cards(
-        [
-            (
-                each.name,
-                format_score(each.reproduced),
-                f"published {format_score(each.published)}" if each.published is not None else "",
-            )
-            for each in scores
-        ]
-    )
+def score_card(
+    name: str,
+    ours: float | None,
+    interval: Interval | None,
+    published: float | None,
+    verdict: str,
+    caveats: Sequence[str],
+) -> Card:
+    """`published` is None if the paper has no score on these sentences."""
+    details = [f"95% interval {span(interval)}"] if interval else []
+    if published is None or ours is None:
+        details.append("No published score is on this test set.")
+    else:
+        details.append(
+            f"published {format_score(published)}, difference {format_score(ours - published, '+')}"
+        )
+    return Card(name, format_score(ours), verdict, details, caveats)
+
+
+def subtitle(corpus: str, size: str) -> str:
+    return f"Our results beside the paper's, on the {corpus} corpus, size {size}"
 
 
 def written_deviations(keep: Callable[[str], bool] = lambda title: True) -> list[Markup]:
-    """Those parts of docs/deviations.md whose title is kept, each folded away."""
+    """The parts of docs/deviations.md whose titles `keep` accepts, each folded away."""
     text = _LOCAL_LINK.sub(_named_page, read_text(TEMPLATES / "deviations.md"))
     renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     _, *parts = re.split(r"^## +", text, flags=re.MULTILINE)
@@ -62,6 +69,7 @@ def _named_page(link: re.Match[str]) -> str:
 
 
 def origin(provenance: Mapping[str, Any], file: str = PROVENANCE) -> list[Markup]:
+    """A provenance in brief."""
     if not provenance:
         return [absent(f"These results have no {file}.")]
     jobs, hardware = provenance["jobs"].values(), provenance["hardware"]

@@ -51,7 +51,9 @@ def test_only_a_run_folder_has_the_error_browser_and_absent_inputs_are_named(dem
     page = report(demo_results)
     assert report(demo_results) == page
     assert section(page, "summary").startswith("The demo corpus is too small")
-    assert "DM 1.0000 No published score is on this test set" in section(page, "summary")
+    assert "DM 1.0000 not testable 95% interval [1.0000, 1.0000] No published score" in section(
+        page, "summary"
+    )
     assert section(page, "tables").startswith("Tables 1 and 2 need SFL (ensemble)")
     assert section(page, "ablations") == "These results have no ablations."
     assert section(page, "learning-curves") == "These results have no learning curves."
@@ -79,7 +81,13 @@ def test_ablations_alone_make_a_report(tmp_path):
     page = report(tmp_path)
     assert "1 run and 0 not run. The interval excludes zero for 1." in section(page, "summary")
     assert re.search("<text[^>]*>No &lt;b&gt;, on validation</text>", page)
-    assert section(page, "tables") == "These results have no tables."
+    assert re.findall('<section id="(.*)"', page) == [
+        "summary",
+        "audit",
+        "ablations",
+        "deviations",
+        "provenance",
+    ]
 
 
 def trainings(**changes):

@@ -12,16 +12,17 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.files import read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import read_mrp
-from hitachi_mrp.reproduction.effort import effort_notes
 from hitachi_mrp.reproduction.hitachi import places, references
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.notes import convergence_notes
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, score_table3, table3_tables
 from hitachi_mrp.reproduction.report import table as rendering
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Allocation
+from hitachi_mrp.reproduction.workflow.provenance import cost_note
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.text.sentence import Example
@@ -136,7 +137,7 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
         "Skipped as unusable: 3 from amr-silver.",
         "on the sample's 89 sentences: EDS EDM .2500, MRP .5000.",
         "sentences: 2 of news and 6 of brown. The real one has 1,410",
-        "on validation set (ii), with lexicons",
+        "on the tuning set, with lexicons",
     ],
 )
 def test_the_notes_say_what_the_open_data_is(run, words):
@@ -184,6 +185,6 @@ def test_the_notes_count_the_papers_trainings_that_kept_their_last_epoch(tmp_pat
         best = {criterion: {"epoch": epoch} for criterion, epoch in epochs.items()}
         write_json(tmp_path / layout.training(name) / LOG, {"best": best, "curve": [{"epoch": 7}]})
         write_json(tmp_path / layout.record(f"train.{name}"), {"cpu_seconds": 900})
-    convergence, cost = effort_notes(jobs, tmp_path)
+    [convergence], cost = convergence_notes(jobs, tmp_path), cost_note(jobs, tmp_path)
     assert convergence.startswith("In 1 of the 3 trainings")
     assert "1.00 CPU hours" in cost

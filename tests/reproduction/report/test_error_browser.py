@@ -71,7 +71,7 @@ def test_marks_agree_with_the_counts_on_recorded_predictions(shared):
     from hitachi_mrp.corpora.sample import lpps_examples
 
     gold = [graph for example in lpps_examples() for graph in example.graphs.values()]
-    for pair in pair_graphs(gold, read_mrp(PACKAGE.parent / "results/open/predictions/sfl.mrp")):
+    for pair in pair_graphs(gold, read_mrp(PACKAGE.parent / "results/open/predictions/sfl.mrp.gz")):
         assert_marks_agree_with_the_counts(*pair)
 
 
@@ -92,7 +92,7 @@ def test_a_large_set_is_thinned_evenly_and_the_page_says_so(monkeypatch):
     sentences, answers = unpacked(html)
     assert [sentence["id"] for sentence in sentences] == ["0", "3", "6"]
     assert [answer["counts"]["f"] for answer in answers] == [1, 1, 0]
-    assert "3 of 9 for AMR" in html
+    assert "3 of 9 for AMR (evenly spaced)" in html
 
 
 def test_only_changed_predictions_are_drawn_again(tmp_path, monkeypatch):
