@@ -11,19 +11,27 @@ from hitachi_mrp.frameworks.eds.model import EDS
 from hitachi_mrp.frameworks.head import Framework
 from hitachi_mrp.frameworks.sdp.model import DM, PSD
 from hitachi_mrp.frameworks.ucca.model import UCCA
+from hitachi_mrp.improved.amr import ImprovedAmrCodec
+from hitachi_mrp.improved.amr_model import amr_head
+from hitachi_mrp.improved.eds import ImprovedEdsCodec
+from hitachi_mrp.improved.sdp import ImprovedDmCodec, ImprovedPsdCodec
 from hitachi_mrp.improved.settings import (
     ImprovedAmrSettings,
     ImprovedEdsSettings,
     ImprovedSdpSettings,
     ImprovedUccaSettings,
 )
+from hitachi_mrp.improved.ucca import ImprovedUccaCodec
+from hitachi_mrp.improved.ucca_model import ucca_head
 
+# Each of the paper's five gets our switches. While they are off, its head is the paper's class, and its
+# codec does as the paper's does. The codec's class is fixed, since decoding switches can come later.
 _FRAMEWORKS = [
-    replace(DM, settings=ImprovedSdpSettings),
-    replace(PSD, settings=ImprovedSdpSettings),
-    replace(EDS, settings=ImprovedEdsSettings),
-    replace(UCCA, settings=ImprovedUccaSettings),
-    replace(AMR, settings=ImprovedAmrSettings),
+    replace(DM, settings=ImprovedSdpSettings, codec=ImprovedDmCodec),
+    replace(PSD, settings=ImprovedSdpSettings, codec=ImprovedPsdCodec),
+    replace(EDS, settings=ImprovedEdsSettings, codec=ImprovedEdsCodec),
+    replace(UCCA, settings=ImprovedUccaSettings, codec=ImprovedUccaCodec, head=ucca_head),
+    replace(AMR, settings=ImprovedAmrSettings, codec=ImprovedAmrCodec, head=amr_head),
 ]
 REGISTRY: dict[str, Framework] = {framework.name: framework for framework in _FRAMEWORKS}
 """A framework comes after the one that it builds on."""

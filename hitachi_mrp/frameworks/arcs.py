@@ -1,11 +1,11 @@
-"""What a biaffine classifier learns and predicts (section 4.1, equations 6 and 8), and its ensemble (A.3).
+"""Arcs, their scores (section 4.1, equations 6 and 8), and the decoding of scores by threshold or as a tree.
 
 Position 0 is <ROOT>, and a top j is the arc (0, j).
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -13,6 +13,9 @@ ROOT = 0
 IGNORED = -1
 """The class of a target that gives no loss."""
 THRESHOLD = 0.5
+
+ArcIndex = tuple[int | np.ndarray, int | np.ndarray]
+"""A source and a target, or an array of each."""
 
 
 @dataclass(frozen=True)
@@ -44,13 +47,12 @@ class Arcs:
 
 
 class LabelProbabilities(Protocol):
-    """Like an array (from, to, label). A network computes only the parts that decoding reads."""
+    """An array-like of shape (from, to, label). A network computes only the parts that decoding reads."""
 
     @property
     def shape(self) -> tuple[int, ...]: ...
 
-    def __getitem__(self, arcs: tuple[Any, Any], /) -> np.ndarray:
-        """For a source and a target, or for an array of each."""
+    def __getitem__(self, arcs: ArcIndex, /) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class _MeanLabels:
     def shape(self) -> tuple[int, ...]:
         return self.members[0].shape
 
-    def __getitem__(self, arcs: tuple[Any, Any], /) -> np.ndarray:
+    def __getitem__(self, arcs: ArcIndex, /) -> np.ndarray:
         return mean([member[arcs] for member in self.members])
 
 
@@ -72,7 +74,7 @@ class ArcScores:
 
     @classmethod
     def certain(cls, arcs: Arcs, label_count: int) -> Self:
-        """What a perfect network would give."""
+        """The scores of a perfect network."""
         edges = np.zeros((arcs.size, arcs.size), np.float32)
         labels = np.full(edges.shape, IGNORED)
         for pair, label in zip(arcs.pairs, arcs.labels, strict=True):
@@ -83,22 +85,6 @@ class ArcScores:
     def average(cls, members: Sequence[Self]) -> Self:
         """Appendix A.3: the mean of the members' edge probabilities, and of their label probabilities."""
         return cls(mean([member.edges for member in members]), _MeanLabels([each.labels for each in members]))
-
-    def with_likely_nodes(self) -> "ArcScores":
-        """The switch `likely_nodes`: the likeliest top is certain, as is the likeliest arc of a likely node.
-
-        A token whose parent is in doubt is otherwise lost, with all its tuples.
-        """
-        edges = self.edges.copy()
-        edges[:, ROOT] = 0
-        np.fill_diagonal(edges, 0)
-        touching = np.concatenate([edges, edges.T], axis=1)
-        for position in np.flatnonzero(touching.sum(axis=1) > THRESHOLD):
-            is_incoming, other = divmod(int(touching[position].argmax()), len(edges))
-            edges[(other, position) if is_incoming else (position, other)] = 1
-        if len(edges) > 1:
-            edges[ROOT, 1 + self.edges[ROOT, 1:].argmax()] = 1
-        return ArcScores(edges, self.labels)
 
     def threshold(self) -> Arcs:
         """The arcs whose probability exceeds 0.5, each with its likeliest label."""
@@ -121,3 +107,54 @@ def certain_classes(classes: np.ndarray, count: int) -> np.ndarray:
 
 def mean(arrays: Sequence[np.ndarray]) -> np.ndarray:
     return sum(arrays[1:], arrays[0]) / len(arrays)
+
+
+def maximum_spanning_tree(weights: np.ndarray) -> list[int]:
+    """Each node's parent in the heaviest tree rooted at node 0, whose own parent is -1.
+
+    `weights[parent, child]` is -inf for a forbidden edge. Those from the root must be finite.
+    This is the Chu-Liu-Edmonds algorithm. Networkx's would take longer than the network that it follows.
+    """
+    # Each cycle becomes one new node, after the others. There are fewer cycles than nodes.
+    size = len(weights)
+    table = np.full((2 * size, 2 * size), -np.inf)
+    table[:size, :size] = weights
+    np.fill_diagonal(table, -np.inf)
+    parents = np.full(len(table), -1)
+    parents[1:size] = table[:size, 1:size].argmax(axis=0)
+    settled, contractions = {0}, []  # a settled node is under the root, or within a contracted cycle
+    start, new = 1, size
+    while start < new:
+        if (cycle := _cycle_above(start, parents, settled)) is None:
+            start += 1
+            continue
+        # Entering the cycle at a node gives up that node's edge in the cycle.
+        entering = table[:new, cycle] - table[parents[cycle], cycle]
+        leaving = table[cycle, :new]
+        contractions.append((cycle[entering.argmax(axis=1)], cycle[leaving.argmax(axis=0)]))
+        table[:new, new], table[new, :new] = entering.max(axis=1), leaving.max(axis=0)
+        table[cycle] = -np.inf
+        members = set(cycle.tolist())
+        settled |= members
+        orphans = [n for n, parent in enumerate(parents.tolist()) if parent in members and n not in settled]
+        orphans.append(new)
+        new += 1
+        parents[orphans] = table[:new, orphans].argmax(axis=0)
+    for entries, exits in reversed(contractions):
+        new -= 1
+        children = np.flatnonzero(parents[:new] == new)
+        parents[children] = exits[children]
+        parents[entries[parents[new]]] = parents[new]
+    return parents[:size].tolist()
+
+
+def _cycle_above(node: int, parents: np.ndarray, settled: set[int]) -> np.ndarray | None:
+    """The cycle that the node's ancestors run into. If they reach the root instead, they are settled."""
+    path: dict[int, int] = {}
+    while node not in settled:
+        if node in path:
+            return np.array(list(path)[path[node] :])
+        path[node] = len(path)
+        node = int(parents[node])
+    settled.update(path)
+    return None

@@ -1,17 +1,15 @@
 """Section 4.1: edges and their labels (equations 6 and 8). UCCA and AMR predict theirs the same way."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
-from hitachi_mrp.frameworks.arcs import IGNORED, Arcs, LabelProbabilities
+from hitachi_mrp.frameworks.arcs import ArcIndex, Arcs, LabelProbabilities
 from hitachi_mrp.frameworks.head import cross_entropy, on_host
-from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import F, Variable, chainer
 from hitachi_mrp.nn.biaffine import EdgeBiaffine, LabelBiaffine
 from hitachi_mrp.nn.layers import Mlp, predicting
-from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
+from hitachi_mrp.nn.packing import Packing, take_rows
 from hitachi_mrp.nn.products import current_multiplier, using_multiplier
 from hitachi_mrp.settings import BiaffineSettings
 
@@ -20,7 +18,7 @@ _LIKELY, _LIKELY_ARCS_PER_NODE, _ARCS_AT_ONCE = 0.1, 4, 4096
 
 
 class EdgeClassifier(chainer.Chain):
-    """Equation 6."""
+    """Equation 6: the probability of an edge, for each ordered pair of positions."""
 
     def __init__(self, settings: BiaffineSettings, in_size: int) -> None:
         super().__init__()
@@ -39,45 +37,18 @@ class EdgeClassifier(chainer.Chain):
         return F.sum(F.sigmoid_cross_entropy(self(states, packing), self.xp.asarray(present), reduce="no"))
 
     def probabilities(self, states: Variable, packing: Packing) -> list[np.ndarray]:
-        """(n, n) for each sentence."""
+        """An array (from, to) for each sentence."""
         # Double precision keeps confident edges apart, which the spanning tree needs.
         flat = on_host(F.sigmoid(F.cast(self(states, packing), np.float64)))
         blocks = Packing(packing.lengths**2).slices
         return [flat[block].reshape(size, size) for block, size in zip(blocks, packing.lengths, strict=True)]
 
 
-class ParentClassifier(EdgeClassifier):
-    """The switch `softmax_parents`: in a tree a node has one parent, so its candidates compete."""
-
-    def __init__(self, settings: BiaffineSettings, in_size: int, parents_come_first: bool = False) -> None:
-        super().__init__(settings, in_size)
-        self.parents_come_first = parents_come_first
-
-    def loss(self, states: Variable, packing: Packing, gold: Sequence[Arcs]) -> Variable:
-        parents = np.full(packing.size, IGNORED)
-        for start, arcs in zip(packing.starts, gold, strict=True):
-            for parent, child in arcs.pairs:
-                parents[start + child] = parent
-        return cross_entropy(self._candidates(states, packing), parents)
-
-    def probabilities(self, states: Variable, packing: Packing) -> list[np.ndarray]:
-        by_child = on_host(F.softmax(F.cast(self._candidates(states, packing), np.float64)))
-        return [by_child[rows, : rows.stop - rows.start].T for rows in packing.slices]
-
-    def _candidates(self, states: Variable, packing: Packing) -> Variable:
-        """(N, L): for each node, the score of each place in its sequence as its parent."""
-        children, parents = packing.positions[:, None], np.arange(packing.longest)
-        lengths = packing.lengths[packing.owners, None]
-        allowed = (
-            parents < children if self.parents_come_first else (parents < lengths) & (parents != children)
-        )
-        pairs = Packing(packing.lengths**2).starts[packing.owners, None] + parents * lengths + children
-        scores = take_rows(F.expand_dims(self(states, packing), 1), np.where(allowed, pairs, NO_ROW))
-        return F.squeeze(scores, 2) + self.xp.asarray(~allowed * IMPOSSIBLE, states.dtype)
-
-
 class LabelClassifier(chainer.Chain):
-    """Equation 8. `few_targets` says that arcs share targets more than sources, which affects only speed."""
+    """Equation 8: the label of an edge.
+
+    `few_targets` says that arcs share targets more than sources, which affects only speed.
+    """
 
     def __init__(
         self, settings: BiaffineSettings, in_size: int, classes: int, few_targets: bool = False
@@ -90,7 +61,7 @@ class LabelClassifier(chainer.Chain):
             self.biaffine = LabelBiaffine(settings.label_mlp, max(classes, 1))
 
     def loss(self, states: Variable, packing: Packing, *layers: Sequence[Arcs]) -> Variable:
-        """Over the gold edges of one or more layers, each with the arcs of every sentence."""
+        """The loss over the gold edges of one or more layers, each with the arcs of every sentence."""
         edges = [
             (start + i, start + j, label)
             for gold in layers
@@ -111,7 +82,7 @@ class LabelClassifier(chainer.Chain):
     def probabilities(
         self, states: Variable, packing: Packing, edges: Sequence[np.ndarray], is_tree: bool = False
     ) -> list[LabelProbabilities]:
-        """For each sentence. The arcs that its `edges` make likely are scored now, in one batch.
+        """Each sentence's label probabilities. The arcs that `edges` make likely are scored now, at once.
 
         Decoding asks for few others: those that an ensemble adopts, or that complete a tree.
         """
@@ -139,9 +110,9 @@ class _ArcLabels:
     ) -> None:
         self._score, self._start = score, rows.start
         self.shape = rows.stop - rows.start, rows.stop - rows.start, classes
-        self.known: dict[tuple[int, ...], np.ndarray] = {}
+        self.known: dict[tuple[object, ...], np.ndarray] = {}
 
-    def __getitem__(self, arcs: tuple[Any, Any], /) -> np.ndarray:
+    def __getitem__(self, arcs: ArcIndex, /) -> np.ndarray:
         if np.isscalar(arcs[0]) and arcs in self.known:
             return self.known[arcs]
         wanted = list(zip(*(np.ravel(ends).tolist() for ends in arcs), strict=True))
@@ -153,7 +124,7 @@ class _ArcLabels:
 
 
 def _likely_arcs(edges: np.ndarray, is_tree: bool) -> np.ndarray:
-    """(E, 2) sources and targets. A network that is sure of nothing gets no more than a few a node."""
+    """The sources and targets, (E, 2). A network that is sure of nothing gets only a few for each node."""
     likely = edges > _LIKELY
     if likely.sum() > _LIKELY_ARCS_PER_NODE * len(edges):
         likely[:] = False

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
+from hitachi_mrp.frameworks.arcs import maximum_spanning_tree
 from hitachi_mrp.gcn_sem.model_folder import load_tagger
 from hitachi_mrp.gcn_sem.network import Tagger
 from hitachi_mrp.graphs.bilexical import Dependency, from_dependencies

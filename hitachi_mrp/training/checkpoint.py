@@ -13,7 +13,7 @@ from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.files import read_text, replacing_folder
-from hitachi_mrp.frameworks.amr.recogniser import Recogniser
+from hitachi_mrp.improved.phrases import PhraseRecogniser
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.nn.layers import without_random_weights
@@ -33,7 +33,7 @@ class Description(Strict):
     fingerprints: dict[str, str]  # of the pretrained weights that it was trained with
     trained_in: TrainingArithmetic = "float32"  # the large products'; `features.precision` only allows it
     vocabularies: Vocabularies
-    recogniser: Recogniser | None = None  # without one, the entity feature is the tagger's tag
+    recogniser: PhraseRecogniser | None = None  # without one, the entity feature is the tagger's tag
     codecs: dict[str, dict[str, Any]]
 
 

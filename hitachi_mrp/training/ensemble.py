@@ -14,7 +14,7 @@ Member = TypeVar("Member")
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Often of one network. The framework's codec says how predictions combine."""
+    """One or more networks for a framework. Its codec says how their predictions combine."""
 
     framework: str
     members: Sequence[Network]
@@ -24,14 +24,15 @@ class Ensemble:
     def parse(
         self, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]] | None = None
     ) -> list[Graph]:
-        """`parsed` has the sentences' graphs in the framework that this one builds on."""
-        graphs, head = [], self.members[0].heads[self.framework]
+        """Parse the sentences. `parsed` has their graphs in the framework that this one builds on."""
+        graphs, codec = [], self.members[0].heads[self.framework].codec
+        decode = codec.decode_well_formed if self.well_formed else codec.decode
         for indices in within_budget(range(len(sentences)), sentences.__getitem__):
             part = slice(indices[0], indices[-1] + 1)
             earlier = {name: known[part] for name, known in (parsed or {}).items()}
             scores = [member.predict(self.framework, sentences[part], earlier) for member in self.members]
             graphs += [
-                head.decode(sentence, each, self.well_formed)
+                decode(sentence, each[0] if len(each) == 1 else codec.combine(each))
                 for sentence, *each in zip(sentences[part], *scores, strict=True)
             ]
         return graphs

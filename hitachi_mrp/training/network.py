@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -12,12 +12,11 @@ from hitachi_mrp.encoder.model import Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.frameworks.amr.entity_feature import aligned_labels, fit_recogniser, predicted_labels
-from hitachi_mrp.frameworks.amr.recogniser import Recogniser
-from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings
+from hitachi_mrp.frameworks.amr.recogniser import aligned_labels, predicted_labels
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.improved.phrases import PhraseRecogniser, fit_recogniser
 from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.layers import predicting
@@ -42,7 +41,7 @@ class Instance:
 
     sentence: Sentence
     entities: Sequence[str]
-    targets: dict[str, Any]
+    targets: dict[str, object]
 
 
 class Network(chainer.Chain):
@@ -52,7 +51,7 @@ class Network(chainer.Chain):
         vocabularies: Vocabularies,
         codecs: Mapping[str, Codec],
         pretrained: Pretrained,
-        recogniser: Recogniser | None = None,
+        recogniser: PhraseRecogniser | None = None,
     ) -> None:
         """`recogniser` maps the tagger's entities to the labels that the encoder reads."""
         super().__init__()
@@ -74,17 +73,15 @@ class Network(chainer.Chain):
         lexicons: Lexicons,
         pretrained: Pretrained,
     ) -> Self:
-        """Random weights, with the vocabularies and codecs that the training examples give.
+        """A network with random weights, and the vocabularies and codecs that the training examples give.
 
         Their AMR graphs give the entity labels, whichever frameworks it is for.
         """
         codecs = {name: fit_codec(name, examples, lexicons, settings) for name in frameworks}
         labels: Counter[str] = Counter()
-        for name, codec in codecs.items():
-            labels.update(REGISTRY[name].head.embedded_labels(codec))
-        recogniser = fit_recogniser(
-            examples, isinstance(settings, AmrHeadSettings) and settings.known_phrases
-        )
+        for codec in codecs.values():
+            labels.update(codec.embedded_labels())
+        recogniser = fit_recogniser(examples, settings)
         used = [example for example in examples if example.graphs.keys() & codecs.keys()]
         vocabularies = Vocabularies.fit(
             [example.sentence for example in used],
@@ -96,12 +93,12 @@ class Network(chainer.Chain):
         return cls(settings, vocabularies, codecs, pretrained, recogniser)
 
     def add_head(self, name: str, codec: Codec) -> None:
-        self.heads[name] = REGISTRY[name].head(self.settings, codec, self.encoder)
+        self.heads[name] = REGISTRY[name].head(self.settings, codec.decoding_as(self.settings), self.encoder)
         self.add_link(name, self.heads[name])
 
     @property
     def training_arithmetic(self) -> TrainingArithmetic:
-        """That of the large products, on this processor and device."""
+        """The arithmetic of the large products, on this processor and device."""
         is_mixed = self.pretrained.sources.precision == "mixed"
         return "bfloat16" if is_mixed and any(suits_bfloat16(p.array) for p in self.params()) else "float32"
 
@@ -123,7 +120,7 @@ class Network(chainer.Chain):
                         targets[name] = head.codec.encode(example)
                     except UnusableGraphError as reason:
                         discarded[f"{name}: {reason}"] += 1
-            if any(self.heads[name].learns_from(each) for name, each in targets.items()):
+            if any(self.heads[name].codec.learns_from(each) for name, each in targets.items()):
                 entities = _entity_labels(self.recogniser, example, self.heads)
                 instances.append(Instance(example.sentence, entities, targets))
         return instances, discarded
@@ -140,7 +137,7 @@ class Network(chainer.Chain):
 
     def predict(
         self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
-    ) -> list[Any]:
+    ) -> list[object]:
         entities = [predicted_labels(self.recogniser, sentence) for sentence in sentences]
         head = self.heads[name]
         with predicting(), using_multiplier(self._int8 or Multiplier):
@@ -149,7 +146,9 @@ class Network(chainer.Chain):
                 return head.predict(encoded, parsed)
 
 
-def _entity_labels(recogniser: Recogniser | None, example: Example, trained: Collection[str]) -> list[str]:
+def _entity_labels(
+    recogniser: PhraseRecogniser | None, example: Example, trained: Collection[str]
+) -> list[str]:
     if recogniser and "amr" in trained and "amr" in example.graphs:
         return aligned_labels(example)
     return predicted_labels(recogniser, example.sentence)
@@ -158,9 +157,8 @@ def _entity_labels(recogniser: Recogniser | None, example: Example, trained: Col
 def fit_codec(
     name: str, examples: Sequence[Example], lexicons: Lexicons, settings: Settings | None = None
 ) -> Codec:
-    """Without settings, it is the paper's."""
+    """Fit a framework's codec to the examples that have its graphs. Without settings, it is the paper's."""
     relevant = [example for example in examples if name in example.graphs]
     if not relevant:
         raise UserError(f"the training data has no {name} graph")
-    kind = REGISTRY[name].codec
-    return kind.fit_for(settings, relevant, lexicons) if settings else kind.fit(relevant, lexicons)
+    return REGISTRY[name].codec.fit(relevant, lexicons, settings)

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 from hitachi_mrp.frameworks.amr.codec import AmrScores
 from hitachi_mrp.frameworks.arcs import Arcs, ArcScores
+from hitachi_mrp.frameworks.eds.codec import EdsScores
 from hitachi_mrp.frameworks.sdp.codec import SdpScores
-from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores
-from hitachi_mrp.frameworks.ucca.tree import decode_tree
-from hitachi_mrp.frameworks.well_formed import decode_eds, decode_sdp
 from hitachi_mrp.graphs import mrp, penman
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.validation import problems
@@ -80,7 +79,7 @@ def sdp_graph(framework, one, draw):
     if framework == "dm":
         scores.frame_types = draw(size, len(codec.frame_types))
         scores.frame_arguments = draw(size, ARGUMENT_SLOTS, len(codec.frame_arguments))
-    return decode_sdp(codec, one, scores)
+    return codec.decode_well_formed(one, scores)
 
 
 def assert_valid(graph, one):
@@ -100,7 +99,7 @@ def test_eds(one, draw, data):
     codec, index = demo_codec("eds"), st.integers(0, max(len(one.tokens) - 1, 0))
     draft = codec.draft(one, sdp_graph("dm", one, draw))
     spans = [data.draw(st.tuples(index, index)) for _ in draft.queries]
-    assert_valid(decode_eds(codec, one, (draft, spans)), one)
+    assert_valid(codec.decode_well_formed(one, EdsScores(draft, spans)), one)
 
 
 @given(sentences(), probabilities(), st.data())
@@ -109,7 +108,7 @@ def test_ucca(one, draw, data):
     pointers = sorted(data.draw(st.lists(st.integers(1, len(one.tokens)), max_size=12))) if one.tokens else []
     size = 1 + len(one.tokens) + len(pointers)
     scores = UccaScores(tuple(pointers), arc_scores(draw, size, codec), arc_scores(draw, size, codec))
-    graph = decode_tree(codec, one, scores)
+    graph = codec.decode_well_formed(one, scores)
     assert_valid(graph, one)
     assert sorted(span for node in graph.nodes for span in node.anchors) == [t.span for t in one.tokens]
     assert "CT" not in {edge.label for edge in graph.edges}
@@ -137,7 +136,7 @@ def test_where_the_paper_gives_a_valid_ucca_graph_the_tree_is_that_graph():
     codec = demo_codec("ucca")
     for example in demo_corpus().train:
         scores = codec.certain(codec.encode(example))
-        assert decode_tree(codec, example.sentence, scores) == codec.decode(example.sentence, scores)
+        assert codec.decode_well_formed(example.sentence, scores) == codec.decode(example.sentence, scores)
 
 
 def ucca_scores(size, pointers, primary, remote=()):
@@ -163,7 +162,7 @@ def test_a_weaker_top_a_second_parent_and_a_childless_unit_give_way():
     tops = {(0, 1): (0.9, None), (0, 2): (0.8, None)}
     arcs = {(1, 2): (0.6, "A"), (1, 3): (0.7, "A"), (2, 3): (0.6, "P"), (1, 4): (0.3, "P")}
     scores = ucca_scores(5, (1, 1), tops | arcs)
-    graph = decode_tree(CODEC, sentence("Owls hunt"), scores)
+    graph = CODEC.decode_well_formed(sentence("Owls hunt"), scores)
     assert (graph.tops, edges(graph)) == ([0], [(0, "A", 1), (0, "P", 2)])
     assert len(CODEC.decode(sentence("Owls hunt"), scores).tops) == 2
 
@@ -172,7 +171,7 @@ def test_the_weaker_remote_edge_of_a_cycle_through_a_compound_is_dropped():
     # <ROOT> • Barn owls hunt
     primary = {(0, 1): (1, None), (1, 2): (1, "A"), (2, 3): (1, "CT"), (1, 4): (1, "P")}
     scores = ucca_scores(5, (1,), primary, {(2, 4): (0.6, "A"), (4, 3): (0.8, "A"), (4, 1): (0.9, "A")})
-    graph = decode_tree(CODEC, sentence("Barn owls hunt"), scores)
+    graph = CODEC.decode_well_formed(sentence("Barn owls hunt"), scores)
     assert edges(graph) == [(0, "A", 1), (0, "P", 2), (2, "A*", 1)]
 
 
@@ -180,14 +179,14 @@ def test_without_any_arc_the_likeliest_word_is_the_top():
     codec, one = demo_codec("psd"), sentence("Owls hunt !")
     scores = SdpScores(ArcScores(np.zeros((4, 4)), np.ones((4, 4, len(codec.edge_labels)))))
     scores.arcs.edges[0] = [0.4, 0.1, 0.2, 0.3]
-    graph = decode_sdp(codec, one, scores)
+    graph = codec.decode_well_formed(one, scores)
     assert (graph.tops, [node.label for node in graph.nodes]) == ([1], ["hunt"])
     assert codec.decode(one, scores).nodes == []
 
 
 def test_without_any_predicate_eds_has_one_node_over_the_text():
     codec, one = demo_codec("eds"), sentence("Owls hunt")
-    graph = decode_eds(codec, one, (codec.draft(one, Graph("s", "dm")), []))
+    graph = codec.decode_well_formed(one, EdsScores(codec.draft(one, Graph("s", "dm")), []))
     assert (graph.tops, [(node.label, node.anchors) for node in graph.nodes]) == (
         [0],
         [("unknown", [(0, 9)])],

@@ -20,8 +20,6 @@ from hitachi_mrp.nn.attention import softmax_in_place
 from hitachi_mrp.nn.backend import Array
 from hitachi_mrp.nn.decoder import BeamMemory, State, advance
 
-FREE_REPLICAS = 1  # beyond one for each token that offers the node
-
 
 @dataclass(frozen=True)
 class Hypothesis:
@@ -43,13 +41,8 @@ class Beam(NamedTuple):
 class Choices:
     """What can come next, as columns: the end, the vocabulary, the sentence's other labels, earlier nodes."""
 
-    def __init__(
-        self,
-        label_ids: dict[str, int],
-        copy_labels: Sequence[Sequence[str | None]],
-        repetition_penalty: float = 0,
-    ) -> None:
-        self.copy_labels, self.penalty = copy_labels, repetition_penalty
+    def __init__(self, label_ids: dict[str, int], copy_labels: Sequence[Sequence[str | None]]) -> None:
+        self.copy_labels = copy_labels
         self.vocabulary = ["", *label_ids]
         self.others: list[list[str]] = []
         lengths = np.array([len(labels) for labels in copy_labels])
@@ -81,25 +74,12 @@ class Choices:
         token_columns = self.token_columns[beam.sentences, : tokens.shape[1]]
         columns = np.hstack([token_columns, self.first_node + beam.origins])
         copied = np.hstack([tokens * (token_columns != END), earlier])
-        np.add.at(pooled.ravel(), _cells(pooled, columns).ravel(), copied.ravel())
-        if self.penalty:
-            self._discourage_repeats(beam, pooled)
+        np.add.at(pooled.ravel(), flat_indices(pooled, columns).ravel(), copied.ravel())
         is_full = length >= self.most_nodes[beam.sentences]
         pooled[is_full, END + 1 :] = 0
         if not length:
             pooled[~is_full, END] = 0  # a graph has a top
         return pooled
-
-    def _discourage_repeats(self, beam: Beam, pooled: np.ndarray) -> None:
-        """A decoder that was trained on little data falls into loops, in which each step is likely."""
-        offers = self.offers[beam.sentences[:, None], beam.labels]
-        is_first = beam.origins == np.arange(beam.origins.shape[1])
-        for cells, free in (
-            (_cells(pooled, beam.labels)[is_first], np.maximum(offers[is_first], 1) - 1),
-            (_cells(pooled, self.first_node + beam.origins).ravel(), offers.ravel() + FREE_REPLICAS),
-        ):
-            distinct, first, counts = np.unique(cells, return_index=True, return_counts=True)
-            pooled.ravel()[distinct] *= np.exp(-self.penalty * np.maximum(counts - free[first], 0))
 
     def extend(self, beam: Beam, rows: np.ndarray, columns: np.ndarray, totals: np.ndarray) -> Beam:
         """The hypotheses `rows`, each with the node of its column."""
@@ -117,7 +97,7 @@ class Choices:
         )
 
 
-def _cells(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def flat_indices(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The flat indices of some columns of each row."""
     return np.arange(0, matrix.size, matrix.shape[1])[:, None] + columns
 
@@ -176,20 +156,15 @@ class _Decoder:
 
 
 def beam_search(
-    generator: PointerGenerator,
-    encoded: Encoded,
-    copy_labels: Sequence[Sequence[str | None]],
-    width: int,
-    repetition_penalty: float = 0,
+    generator: PointerGenerator, encoded: Encoded, choices: Choices, width: int
 ) -> list[NodeSequence]:
     """For each sentence, the finished hypothesis with the best log-probability a step."""
-    choices = Choices(generator.label_ids, copy_labels, repetition_penalty)
     return [
         max(found, key=lambda h: h.log_probability / (len(h.nodes.labels) + 1)).nodes
         if found
         else NodeSequence(labels)
         for found, labels in zip(
-            finished_hypotheses(generator, encoded, choices, width), copy_labels, strict=True
+            finished_hypotheses(generator, encoded, choices, width), choices.copy_labels, strict=True
         )
     ]
 
@@ -197,7 +172,7 @@ def beam_search(
 def finished_hypotheses(
     generator: PointerGenerator, encoded: Encoded, choices: Choices, width: int
 ) -> list[list[Hypothesis]]:
-    """Up to `width` for each sentence, in the order in which they end."""
+    """Up to `width` hypotheses for each sentence, in the order in which they end."""
     count = len(encoded.sentences)
     decoder, no_nodes = _Decoder(generator, encoded, choices), np.zeros((count, 0), np.intp)
     beam = Beam(np.arange(count), no_nodes, no_nodes, np.zeros(count))

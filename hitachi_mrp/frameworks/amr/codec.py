@@ -1,24 +1,25 @@
 """AMR's preprocessing (section 7.1) and postprocessing (section 7.3), step by step."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from hitachi_mrp.frameworks.amr.concepts import ConceptLexicon, Pair
-from hitachi_mrp.frameworks.amr.copying import token_labels
-from hitachi_mrp.frameworks.amr.entities import Mention, anonymised_concept, restore_entities
-from hitachi_mrp.frameworks.amr.preprocess import Preprocessed, Preprocessing
+from hitachi_mrp.frameworks.amr.entities import Mention, restore_entities
+from hitachi_mrp.frameworks.amr.preprocess import (
+    Preprocessed,
+    Preprocessing,
+    restore_senses,
+    token_labels,
+    usual_senses,
+)
 from hitachi_mrp.frameworks.amr.recogniser import Recogniser
-from hitachi_mrp.frameworks.amr.senses import restore_senses, usual_senses
-from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings
 from hitachi_mrp.frameworks.amr.tree import TreeNode, from_tree, is_constant
-from hitachi_mrp.frameworks.arcs import LabelProbabilities
+from hitachi_mrp.frameworks.arcs import LabelProbabilities, maximum_spanning_tree
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
-from hitachi_mrp.frameworks.spanning_tree import maximum_spanning_tree
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example, Sentence
@@ -46,77 +47,65 @@ class AmrScores:
     edge_labels: LabelProbabilities  # [parent, child, label]
 
 
-class AmrCodec(Codec[AmrTargets]):
+class AmrCodec(Codec[AmrTargets, AmrScores]):
     edge_labels: list[str]
-    node_counts: dict[str, int]  # replicas aside
-    uncopyable_counts: dict[str, int]  # of those, the nodes that no token of their sentence offers
+    node_counts: dict[str, int] = {}  # replicas aside
+    uncopyable_counts: dict[str, int] = {}  # the nodes among them that no token of their sentence offers
     senses: dict[str, str]
     recogniser: Recogniser
-    concepts: ConceptLexicon | None = None
-    frame_senses: dict[str, str] | None = None  # for nodes with numbered arguments; `senses` has the others
     preprocessing: Preprocessing = Preprocessing()
 
     @classmethod
-    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
-        assert isinstance(settings, AmrHeadSettings)
-        preprocessing = Preprocessing(**settings.model_dump(include=set(Preprocessing.model_fields)))
-        return cls.fit(
-            examples,
-            lexicons,
-            settings.concept_lexicon,
-            settings.senses_by_arguments,
-            preprocessing,
-            settings.known_phrases,
-        )
-
-    @classmethod
     def fit(
-        cls,
-        examples: Sequence[Example],
-        lexicons: Lexicons,
-        concept_lexicon: bool = False,
-        senses_by_arguments: bool = False,
-        preprocessing: Preprocessing | None = None,
-        known_phrases: bool = False,
+        cls, examples: Sequence[Example], lexicons: Lexicons, settings: CommonSettings | None = None
     ) -> Self:
-        preprocessing = preprocessing or Preprocessing()
-        usable = []
+        switches = settings.model_dump(include=set(Preprocessing.model_fields)) if settings else {}
+        preprocessing, usable = Preprocessing(**switches), []
         for example in examples:
             with suppress(UnusableGraphError):  # `encode` reports it
                 usable.append(preprocessing.apply(example))
-        concepts = (
-            ConceptLexicon.fit(list(map(_words_and_concepts, usable)), lexicons.semi)
-            if concept_lexicon
-            else None
-        )
-        graphs = [item.anonymised for item in usable]
+        roles = sorted({node.role for item in usable for node in item.tree[1:]}) or [DEFAULT_ROLE]
+        tables = cls.word_tables(usable, lexicons, settings)
+        codec = cls.model_validate({"edge_labels": roles, "preprocessing": preprocessing, **tables})
         nodes: Counter[str] = Counter()
         uncopyable: Counter[str] = Counter()
         for item in usable:
-            offered = preprocessing.copy_labels(item.sentence, item.mentions, concepts)
+            offered = codec._offered(item.sentence, item.mentions)
             labels = [node.label for node in item.tree if node.antecedent is None]
             nodes.update(labels)
             uncopyable.update(label for label in labels if label not in offered)
-        return cls(
-            edge_labels=sorted({node.role for item in usable for node in item.tree[1:]}) or [DEFAULT_ROLE],
-            node_counts=dict(nodes),
-            uncopyable_counts=dict(uncopyable),
-            senses=usual_senses(graphs, with_arguments=False if senses_by_arguments else None),
-            frame_senses=usual_senses(graphs, with_arguments=True) if senses_by_arguments else None,
-            concepts=concepts,
-            recogniser=Recogniser.fit([(item.sentence, item.mentions) for item in usable], known_phrases),
-            preprocessing=preprocessing,
-        )
+        codec.node_counts, codec.uncopyable_counts = dict(nodes), dict(uncopyable)
+        return codec
+
+    @classmethod
+    def word_tables(
+        cls, usable: Sequence[Preprocessed], lexicons: Lexicons, settings: CommonSettings | None
+    ) -> dict[str, object]:
+        """The fields that say what words stand for, by name."""
+        return {
+            "senses": usual_senses(node for item in usable for node in item.anonymised.nodes),
+            "recogniser": Recogniser.fit([(item.sentence, item.mentions) for item in usable]),
+        }
+
+    def concept_of(self, lemma: str, tag: str) -> str:
+        """The label that a copy of a plain word yields."""
+        return lemma
+
+    def usual_sense(self, lemma: str, has_arguments: bool) -> str | None:
+        return self.senses.get(lemma)
+
+    def embedded_labels(self) -> Mapping[str, int]:
+        return self.node_counts
 
     def copy_labels(self, sentence: Sentence) -> tuple[str | None, ...]:
         """For each token, the label that a source-side copy of it yields at prediction, if any."""
-        return self.preprocessing.copy_labels(sentence, self.recogniser.mentions(sentence), self.concepts)
+        return self._offered(sentence, self.recogniser.mentions(sentence))
 
     def encode(self, example: Example) -> AmrTargets:
         sentence, mentions, _, tree = self.preprocessing.apply(example)
         indices = {role: index for index, role in enumerate(self.edge_labels)}
         return AmrTargets(
-            copy_labels=self.preprocessing.copy_labels(sentence, mentions, self.concepts),
+            copy_labels=self._offered(sentence, mentions),
             labels=tuple(node.label for node in tree),
             antecedents=tuple(node.antecedent for node in tree),
             parents=tuple(node.parent for node in tree),
@@ -127,11 +116,11 @@ class AmrCodec(Codec[AmrTargets]):
         return self._postprocess(sentence, scores, self.recogniser.mentions(sentence))
 
     def round_trip(self, example: Example) -> Graph:
-        scores = self.certain_scores(self.encode(example))
+        scores = self.certain(self.encode(example))
         return self._postprocess(example.sentence, scores, self.preprocessing.apply(example).mentions)
 
-    def certain_scores(self, targets: AmrTargets) -> AmrScores:
-        """The output of a network that is sure of `targets`."""
+    def certain(self, targets: AmrTargets) -> AmrScores:
+        """The scores of a perfect network."""
         size = len(targets.labels)
         edges = np.zeros((size, size), np.float32)
         edge_labels = np.zeros((size, size, len(self.edge_labels)), np.float32)
@@ -141,10 +130,15 @@ class AmrCodec(Codec[AmrTargets]):
                 edge_labels[targets.parents[child], child, targets.edge_labels[child]] = 1
         return AmrScores(targets.labels, targets.antecedents, edges, edge_labels)
 
+    def _offered(self, sentence: Sentence, mentions: Sequence[Mention]) -> tuple[str | None, ...]:
+        if not self.preprocessing.source_copy:
+            return (None,) * len(sentence.tokens)
+        return token_labels(sentence, mentions, self.concept_of)
+
     def _postprocess(self, sentence: Sentence, scores: AmrScores, mentions: Sequence[Mention]) -> Graph:
         graph = Graph(sentence.id, "amr", sentence.text)
         from_tree(self._best_tree(scores) if scores.labels else [TreeNode(EMPTY_CONCEPT)], graph)
-        restore_senses(graph, self.senses, self.frame_senses)
+        restore_senses(graph, self.usual_sense)
         restore_entities(graph, mentions, self.recogniser.names)
         return graph
 
@@ -167,12 +161,3 @@ class AmrCodec(Codec[AmrTargets]):
             antecedent = None if origins[child] == child else origins[child]
             tree.append(TreeNode(labels[child], parent, self.edge_labels[roles.argmax()], antecedent))
         return tree
-
-
-def _words_and_concepts(item: Preprocessed) -> Pair:
-    """Less the entities, whose tokens are known."""
-    labels = token_labels(item.sentence, item.mentions), [node.label for node in item.tree]
-    words, concepts = (
-        {label for label in each if label and not anonymised_concept(label)} for each in labels
-    )
-    return words, concepts

@@ -1,6 +1,7 @@
 """Entity anonymisation and its inverse (section 7.1).
 
 A node with a `name` subgraph, or an `*-entity` node, becomes one node such as PERSON.0 or DATE-ENTITY.0.
+Its tokens are found by longest common prefix.
 What the tokens do not spell could not be restored from them, so it stays in the graph as it is.
 """
 
@@ -8,13 +9,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
+from typing import NamedTuple
 
-from hitachi_mrp.frameworks.amr.alignment import Match, name_matches, value_matches
-from hitachi_mrp.frameworks.amr.attributes import has_value, read_name, read_value
+from hitachi_mrp.frameworks.amr.values import LONGEST_PHRASE, has_value, read_name, read_value
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
 
 # Every other label is in lower case or in quotes, so none can be mistaken for one of these.
 _ANONYMISED = re.compile(r"([A-Z][A-Z0-9-]*)\.[0-9]+")
+SHORTEST_PREFIX = 4  # letters that a word must share with a name that it does not spell in full
 
 
 @dataclass(frozen=True, order=True)
@@ -35,16 +38,28 @@ class Mention:
         return " ".join(self.words)
 
 
+class _Match(NamedTuple):
+    shared: int  # characters that the span has in common with the entity
+    excess: int  # characters of the span beyond those
+    start: int
+    end: int
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """The best match has the lowest rank."""
+        return -self.shared, self.excess, self.start
+
+
 @dataclass(frozen=True)
 class _Entity:
     concept: str
     name: tuple[str, ...] = ()
     properties: tuple[tuple[str, str], ...] = ()
 
-    def matches(self, words: Sequence[str]) -> Iterator[Match]:
+    def matches(self, words: Sequence[str]) -> Iterator[_Match]:
         if self.name:
-            return name_matches(self.name, words)
-        return value_matches(self.concept, dict(self.properties), words)
+            return _name_matches(self.name, words)
+        return _value_matches(self.concept, dict(self.properties), words)
 
 
 def anonymised_concept(label: str) -> str | None:
@@ -103,7 +118,7 @@ def restore_entities(graph: Graph, mentions: Iterable[Mention], names: Mapping[s
 
 
 def _take(spare: list[Mention], concept: str) -> Mention | None:
-    """For a label that no span has: an unused mention of its concept, or else any unused name."""
+    """Take an unused mention of the concept, or else any unused name, for a label that no span has."""
     fitting = [mention for mention in spare if mention.concept == concept]
     if not has_value(concept):
         fitting += [mention for mention in spare if not has_value(mention.concept)]
@@ -111,7 +126,7 @@ def _take(spare: list[Mention], concept: str) -> Mention | None:
 
 
 def _name_nodes(graph: Graph) -> dict[int, Node]:
-    """By owner, the `name` nodes that nothing else refers to, and that can therefore be removed."""
+    """The `name` nodes that nothing else refers to, and that can therefore be removed, by their owner."""
     degrees = Counter([*graph.tops, *(end for edge in graph.edges for end in (edge.source, edge.target))])
     leaves = {node.id: node for node in graph.nodes if node.label == "name" and degrees[node.id] == 1}
     return {e.source: leaves[e.target] for e in graph.edges if e.label == "name" and e.target in leaves}
@@ -154,3 +169,45 @@ def _with_repeats(mentions: Sequence[Mention], words: Sequence[str]) -> list[Men
                 found.append(repeat)
                 taken.update(repeat.tokens)
     return found
+
+
+def _name_matches(name: Sequence[str], words: Sequence[str]) -> Iterator[_Match]:
+    """Spans that begin as the name does. Only letters and digits count, as tokenisers differ."""
+    wanted = _letters("".join(name))
+    for start, word in enumerate(words):
+        if not _letters(word):
+            continue
+        for end in range(start + 1, min(start + len(name), len(words)) + 1):
+            if read_name(words[start:end]) == list(name):  # also an adjective, such as "French"
+                yield _Match(len(wanted), 0, start, end)
+        match = _common_prefix(wanted, words, start)
+        is_exact = match.shared == len(wanted) and not match.excess
+        if match.shared and (is_exact or (match.shared >= SHORTEST_PREFIX and word[0].isupper())):
+            yield match
+
+
+def _value_matches(concept: str, properties: Mapping[str, str], words: Sequence[str]) -> Iterator[_Match]:
+    """Spans that spell some of the properties of an `*-entity` node, and contradict none."""
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
+            found = read_value(concept, words[start:end])
+            if found and found.items() <= properties.items():
+                yield _Match(len(_letters("".join(words[start:end]))), 0, start, end)
+
+
+def _common_prefix(wanted: str, words: Sequence[str], start: int) -> _Match:
+    match = _Match(0, 0, start, start)
+    for index in range(start, len(words)):
+        letters, rest = _letters(words[index]), wanted[match.shared :]
+        shared = len(commonprefix([letters, rest]))  # noqa: RUF071 (characters are meant, not folders)
+        if shared < len(letters):
+            if rest and shared >= min(SHORTEST_PREFIX, len(rest)):
+                return _Match(match.shared + shared, len(letters) - shared, start, index + 1)
+            break
+        if letters:
+            match = _Match(match.shared + shared, 0, start, index + 1)
+    return match
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

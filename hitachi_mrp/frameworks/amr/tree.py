@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hitachi_mrp.frameworks.amr.roles import inverse_role, relation
 from hitachi_mrp.frameworks.codec import UnusableGraphError
 from hitachi_mrp.graphs.graph import Edge, Graph, Node, Value, normal_role
 
@@ -68,6 +67,22 @@ def from_tree(tree: Sequence[TreeNode], graph: Graph) -> None:
             edge = Edge(nodes[parent].id, nodes[index].id, role, normal_role(role))
             edges.setdefault(relation(edge), edge)
     graph.edges = list(edges.values())
+
+
+def inverse_role(role: str) -> str:
+    """The role that says the same from the other end."""
+    return normal_role(role) or ("mod" if role == "domain" else f"{role}-of")
+
+
+def relation(edge: Edge) -> tuple[int, str, int]:
+    """What an edge says, whichever way it is written."""
+    role = edge.label or ""
+    normal = normal_role(role)
+    return (edge.target, normal, edge.source) if normal else (edge.source, role, edge.target)
+
+
+def is_core(role: str) -> bool:
+    return re.fullmatch(r"ARG\d", role) is not None
 
 
 def _branches(graph: Graph) -> dict[int, list[_Branch]]:

@@ -6,22 +6,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
-from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
+from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError, word_indices
 from hitachi_mrp.frameworks.eds.abstract import Expansion
+from hitachi_mrp.frameworks.eds.classifier import AbstractNodeClassifier, Cases, Regression
 from hitachi_mrp.frameworks.eds.gold import Gold
-from hitachi_mrp.frameworks.eds.judge import AbstractNodeClassifier, Cases
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon, constant_key, context_key, corrections, label_key
-from hitachi_mrp.frameworks.eds.parts import Part
-from hitachi_mrp.frameworks.eds.regression import Regression
-from hitachi_mrp.frameworks.eds.repairs import repair
-from hitachi_mrp.frameworks.eds.surface import Reading, read_surface
-from hitachi_mrp.frameworks.eds.words import Word, read_words, token_runs
+from hitachi_mrp.frameworks.eds.surface import Part, Reading, read_surface
+from hitachi_mrp.frameworks.eds.words import Word, read_words
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example, Sentence
 
 FEWEST_CASES = 3  # of a word in one context, before that context can overrule its label
+FRAGMENT = "unknown"  # the ERG's predicate for an utterance that is no sentence
 
 TokenSpan = tuple[int, int]
 """The first token and the last."""
@@ -36,7 +35,7 @@ class AnchorQuery:
 
     @property
     def default_span(self) -> TokenSpan:
-        """For a node that nothing else anchors: all of T_i."""
+        """All of T_i, for a node that nothing else anchors."""
         return self.tokens[0], self.tokens[-1]
 
 
@@ -56,46 +55,46 @@ class Draft:
     queries: tuple[AnchorQuery, ...]  # one for each abstract node
 
 
-class EdsCodec(Codec[EdsTargets]):
+class EdsScores(NamedTuple):
+    draft: Draft
+    spans: Sequence[TokenSpan]  # one for each query
+
+
+class EdsCodec(Codec[EdsTargets, EdsScores]):
     lexicon: Lexicon
     regressions: dict[str, Regression]  # by question
     abstract_labels: list[str]  # those generated for the training graphs; rules can generate others
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit(
+        cls, examples: Sequence[Example], lexicons: Lexicons, settings: CommonSettings | None = None
+    ) -> Self:
         usable = [example for example in examples if "dm" in example.graphs]
-        parsed = [(example, read_words(example.sentence, example.graphs["dm"], {})) for example in usable]
+        parsed = [(example, read_words(example.sentence, example.graphs["dm"])) for example in usable]
         lexicon = _fit_lexicon(parsed, Lexicon.from_semi(lexicons.semi))
         cases: Cases = defaultdict(Counter)
         labels: set[str] = set()
         for example, words in parsed:
             readings = _readings(example.sentence, words, lexicon)
-            judge = AbstractNodeClassifier(
+            classifier = AbstractNodeClassifier(
                 gold=Gold(example.sentence, example.graphs["eds"], readings), cases=cases
             )
-            parts = Expansion(example.sentence, readings, judge).parts
+            parts = Expansion(example.sentence, readings, classifier).parts
             labels.update(part.label for part in parts if not part.anchor)
         regressions = {question: Regression.fit(cases[question]) for question in sorted(cases)}
         return cls(lexicon=lexicon, regressions=regressions, abstract_labels=sorted(labels))
 
-    def draft(
-        self, sentence: Sentence, dm: Graph, repaired_dm: bool = False, regressions: bool = True
-    ) -> Draft:
-        words = read_words(sentence, dm, self.lexicon.expressions if repaired_dm else {})
-        words = repair(sentence, words) if repaired_dm else words
+    def draft(self, sentence: Sentence, dm: Graph, regressions: bool = True) -> Draft:
+        """Steps (i) and (ii), from a predicted DM graph."""
+        words = self.predicted_words(sentence, dm)
         return self._expand(sentence, _readings(sentence, words, self.lexicon), regressions)
 
-    def _expand(self, sentence: Sentence, readings: Sequence[Reading], regressions: bool = True) -> Draft:
-        expansion = Expansion(
-            sentence, readings, AbstractNodeClassifier(self.regressions if regressions else {})
-        )
-        surface = tuple(part for part in expansion.parts if part.anchor)
-        abstract = tuple(part for part in expansion.parts if not part.anchor)
-        queries = tuple(AnchorQuery(part.label, part.tokens_below()) for part in abstract)
-        return Draft(surface, abstract, expansion.top, queries)
+    def predicted_words(self, sentence: Sentence, dm: Graph) -> list[Word]:
+        return read_words(sentence, dm)
 
-    def decode(self, sentence: Sentence, draft: Draft, spans: Sequence[TokenSpan]) -> Graph:
-        """The finished graph, given a span for each query. The ends of a span can come in either order."""
+    def decode(self, sentence: Sentence, scores: EdsScores) -> Graph:
+        """Anchor the draft's abstract nodes. The ends of a span can come in either order."""
+        draft, spans = scores
         anchors: dict[Part, Sequence[int]] = {part: part.anchor or () for part in draft.surface}
         last = len(sentence.tokens) - 1
         for part, span in zip(draft.abstract, spans, strict=True):
@@ -111,24 +110,45 @@ class EdsCodec(Codec[EdsTargets]):
             graph.edges.extend(Edge(number, ids[target], role) for role, target in part.arguments.items())
         return graph
 
+    def decode_well_formed(self, sentence: Sentence, scores: EdsScores) -> Graph:
+        """If DM's nodes give no predicate, one node stands for the whole text."""
+        graph = self.decode(sentence, scores)
+        if not graph.nodes and word_indices(sentence):
+            whole = sentence.tokens[0].start, sentence.tokens[-1].end
+            graph.tops = [graph.add_node(FRAGMENT, anchors=[whole]).id]
+        return graph
+
     def encode(self, example: Example) -> EdsTargets:
-        """The queries that the gold DM graph gives, less those with no gold node."""
+        """The queries that the gold DM graph gives, without those that have no gold node."""
         draft, spans = self._answered_draft(example)
         known = [(query, span) for query, span in zip(draft.queries, spans, strict=True) if span]
         return EdsTargets(tuple(query for query, _ in known), tuple(span for _, span in known))
+
+    def learns_from(self, targets: EdsTargets) -> bool:
+        return len(targets.spans) > 0
 
     def round_trip(self, example: Example) -> Graph:
         draft, spans = self._answered_draft(example)
         defaults = [query.default_span for query in draft.queries]
         return self.decode(
-            example.sentence, draft, [gold or own for gold, own in zip(spans, defaults, strict=True)]
+            example.sentence,
+            EdsScores(draft, [gold or own for gold, own in zip(spans, defaults, strict=True)]),
         )
+
+    def _expand(self, sentence: Sentence, readings: Sequence[Reading], regressions: bool = True) -> Draft:
+        expansion = Expansion(
+            sentence, readings, AbstractNodeClassifier(self.regressions if regressions else {})
+        )
+        surface = tuple(part for part in expansion.parts if part.anchor)
+        abstract = tuple(part for part in expansion.parts if not part.anchor)
+        queries = tuple(AnchorQuery(part.label, part.tokens_below()) for part in abstract)
+        return Draft(surface, abstract, expansion.top, queries)
 
     def _answered_draft(self, example: Example) -> tuple[Draft, list[TokenSpan | None]]:
         if "dm" not in example.graphs:
             raise UnusableGraphError("no DM graph to convert")
         sentence, dm = example.sentence, example.graphs["dm"]
-        readings = _readings(sentence, read_words(sentence, dm, {}), self.lexicon)
+        readings = _readings(sentence, read_words(sentence, dm), self.lexicon)
         gold = Gold(sentence, example.graphs["eds"], readings)  # first, as expansion relabels some nodes
         draft = self._expand(sentence, readings)
         return draft, [gold.span(part.site) for part in draft.abstract]
@@ -156,16 +176,4 @@ def _fit_lexicon(parsed: Sequence[tuple[Example, list[Word]]], by_rule: Lexicon)
         for context, (key, guess, answer) in zip(contexts, labels, strict=True)
         if seen[context] >= FEWEST_CASES
     )
-    learned = {"labels": general | specific, "constants": corrections(constants)}
-    return by_rule.model_copy(update={**learned, "expressions": _expressions(parsed)})
-
-
-def _expressions(parsed: Sequence[tuple[Example, list[Word]]]) -> dict[str, str]:
-    """The token runs that are one word at least four times in five, each with its commonest frame."""
-    multiword = [word for _, words in parsed for word in words if len(word.tokens) > 1]
-    frames = corrections((word.form, None, word.frame) for word in multiword)
-    joined = Counter(word.form for word in multiword)
-    runs = Counter(
-        form for example, _ in parsed for _, form in token_runs(example.sentence) if form in frames
-    )
-    return {form: frame for form, frame in frames.items() if 5 * joined[form] >= 4 * runs[form]}
+    return by_rule.model_copy(update={"labels": general | specific, "constants": corrections(constants)})

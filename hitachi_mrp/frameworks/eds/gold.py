@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from hitachi_mrp.frameworks.eds.lexicon import CONSTANTS
-from hitachi_mrp.frameworks.eds.parts import REVERSED, TOP, Part, Site, relation_site
 from hitachi_mrp.frameworks.eds.rules import rules
-from hitachi_mrp.frameworks.eds.surface import Reading, is_degree
+from hitachi_mrp.frameworks.eds.surface import REVERSED, TOP, Part, Reading, Site, is_degree, relation_site
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.text.sentence import Sentence
 

@@ -35,7 +35,6 @@ class Lexicon(BaseModel):
 
     senses: dict[str, dict[str, list[str]]] = {}  # "_join_v": {"_1": ["e-i-p"]}
     labels: dict[str, str] = {}  # by `label_key`, and by `context_key` where that overrules it
-    expressions: dict[str, str] = {}  # the frames of token runs that are mostly one word, such as "a+few"
     constants: dict[str, str] = {}  # by `constant_key`
 
     @classmethod

@@ -7,24 +7,22 @@ import numpy as np
 
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.eds.anchors import AnchorScores
-from hitachi_mrp.frameworks.eds.codec import AnchorQuery, Draft, EdsCodec, EdsTargets
+from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsCodec, EdsScores, EdsTargets
 from hitachi_mrp.frameworks.eds.settings import EdsSettings
 from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
-from hitachi_mrp.frameworks.well_formed import decode_eds
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import Packing, take_rows
-from hitachi_mrp.text.sentence import Sentence
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
 UNSEEN_LABEL = 1
 
-AnchoredDraft = tuple[Draft, list[tuple[int, int]]]
 
+class EdsHead(Head[EdsTargets, EdsScores]):
+    codec: EdsCodec
 
-class EdsHead(Head):
     def __init__(self, settings: EdsSettings, codec: EdsCodec, encoder: Encoder) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec
@@ -44,29 +42,16 @@ class EdsHead(Head):
         first, last = self._scores(encoded, [target.queries for target in targets])
         return {"anchor": cross_entropy(first, spans[:, 0]) + cross_entropy(last, spans[:, 1])}
 
-    def learns_from(self, targets: EdsTargets) -> bool:
-        return len(targets.spans) > 0
-
-    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[AnchoredDraft]:
+    def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[EdsScores]:
         pairs = zip(encoded.sentences, parsed["dm"], strict=True)
-        drafts = [
-            self.codec.draft(*pair, self.settings.repaired_dm, self.settings.regressions) for pair in pairs
-        ]
+        drafts = [self.codec.draft(*pair, self.settings.regressions) for pair in pairs]
         if not self.settings.anchor_network or not any(draft.queries for draft in drafts):
-            return [(draft, [query.default_span for query in draft.queries]) for draft in drafts]
+            return [EdsScores(draft, [query.default_span for query in draft.queries]) for draft in drafts]
         first, last = self._scores(encoded, [draft.queries for draft in drafts])
         spans = zip(
             on_host(first).argmax(axis=1).tolist(), on_host(last).argmax(axis=1).tolist(), strict=True
         )
-        return [(draft, list(islice(spans, len(draft.queries)))) for draft in drafts]
-
-    def decode(
-        self, sentence: Sentence, members: Sequence[AnchoredDraft], well_formed: bool = False
-    ) -> Graph:
-        [scores] = members
-        return (
-            decode_eds(self.codec, sentence, scores) if well_formed else self.codec.decode(sentence, *scores)
-        )
+        return [EdsScores(draft, list(islice(spans, len(draft.queries)))) for draft in drafts]
 
     def _scores(self, encoded: Encoded, queries: Sequence[Sequence[AnchorQuery]]) -> Sequence[Variable]:
         """Each abstract node's scores for its first and its last token, from a pass over its sentence."""

@@ -1,13 +1,51 @@
-"""Section 5, step (i): every DM node becomes its EDS surface nodes, by rule."""
+"""The nodes of an EDS graph under construction, and section 5's step (i): DM nodes become surface nodes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon
-from hitachi_mrp.frameworks.eds.parts import Part
-from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, rules
+from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, Relation, rules
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
 from hitachi_mrp.text.sentence import Sentence
+
+REVERSED = "<"  # before a role: the edge points at the generated node, not away from it
+
+Site = tuple[str | int, ...]
+"""Names a node by its place in the DM graph: its kind, then the positions of the words that it is on.
+
+Gold nodes get such names too, so a generated node corresponds to the gold node with the same site.
+"""
+
+TOP: Site = ("top",)
+
+
+@dataclass(eq=False)
+class Part:
+    """A node. A surface node has an anchor; an abstract one waits for the anchor network."""
+
+    site: Site
+    label: str
+    word: Word  # the word that gave rise to it
+    anchor: range | None = None  # tokens
+    constant: str | None = None
+    is_instance: bool = False  # whether it is a thing, and so needs a quantifier, rather than an event
+    arguments: dict[str, "Part"] = field(default_factory=dict, repr=False)
+
+    @property
+    def takes_dm_edges(self) -> bool:
+        """Whether this is the first node of its word, and so the counterpart of the DM node."""
+        return self.site == ("word", self.word.position, 0)
+
+    def tokens_below(self) -> tuple[int, ...]:
+        """The paper's T_i: the tokens of the surface nodes below this one, or else those of its word."""
+        below, waiting = {self}, [self]
+        while waiting:
+            for part in waiting.pop().arguments.values():
+                if part not in below:
+                    below.add(part)
+                    waiting.append(part)
+        tokens = {index for part in below if part.anchor for index in part.word.tokens}
+        return tuple(sorted(tokens or self.word.tokens))
 
 
 @dataclass
@@ -54,13 +92,21 @@ def read_surface(sentence: Sentence, word: Word, lexicon: Lexicon) -> Reading:
     return reading
 
 
+def relation_site(relation: Relation, source: int, target: int) -> Site:
+    return "coordination" if relation.coordinates else relation.predicate, source, target
+
+
+def is_degree(label: str) -> bool:
+    return label.partition("_")[0] in ("comp", "superl")
+
+
 def is_quantifier(part: Part) -> bool:
     return "q" in part.label.split("_")[-2:]
 
 
 @lru_cache(maxsize=2**16)
 def _entries(form: str, tag: str, frame: str) -> list[Entry]:
-    """Those whose conditions hold, edges aside."""
+    """The rules whose conditions on the word hold. The caller checks those on its edges."""
     return [
         entry
         for entry in rules().entries
@@ -71,7 +117,7 @@ def _entries(form: str, tag: str, frame: str) -> list[Entry]:
 
 
 def _plain_entry(word: Word) -> Entry:
-    """One node. An edge such as `comp_so` spells out the predicate of its source."""
+    """The rule for a word with one node. An edge such as `comp_so` spells out the predicate of its source."""
     degrees = (edge.label for edge in word.outgoing if is_degree(edge.label))
     return _one_node(next(degrees, OWN_PREDICATE))
 
@@ -79,10 +125,6 @@ def _plain_entry(word: Word) -> Entry:
 @lru_cache
 def _one_node(label: str) -> Entry:
     return Entry(nodes={label: {}})
-
-
-def is_degree(label: str) -> bool:
-    return label.partition("_")[0] in ("comp", "superl")
 
 
 def _split_at_hyphen(reading: Reading, lexicon: Lexicon) -> None:

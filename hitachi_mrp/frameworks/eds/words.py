@@ -1,6 +1,6 @@
 """The input of section 5: a DM graph, gold or predicted, read as words with dependencies."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -73,10 +73,12 @@ class Dependency:
         self.target.incoming.remove(self)
 
 
-def read_words(sentence: Sentence, dm: Graph, expressions: Mapping[str, str]) -> list[Word]:
+def read_words(
+    sentence: Sentence, dm: Graph, regroup: Callable[[Sentence, dict[int, Word]], None] | None = None
+) -> list[Word]:
     """The words in text order. A node on no token, or on the token of an earlier node, is left out.
 
-    The `expressions`, given with their frames, are single words even where DM lacks their `mwe` edges.
+    `regroup` may merge more of the words, which it gets by token, before they are linked.
     """
     at_token: dict[int, Word] = {}
     positions: dict[int, int] = {}
@@ -91,9 +93,9 @@ def read_words(sentence: Sentence, dm: Graph, expressions: Mapping[str, str]) ->
     )
     for source, target, label in edges:
         if label == "mwe":
-            _merge(sentence, at_token, at_token[source], at_token[target])
-    if expressions:
-        _merge_expressions(sentence, at_token, expressions)
+            merge_words(sentence, at_token, at_token[source], at_token[target])
+    if regroup:
+        regroup(sentence, at_token)
 
     # A pair of words has at most one edge, as in DM itself.
     pairs = {(at_token[source], at_token[target]): label for source, target, label in edges if label != "mwe"}
@@ -108,12 +110,14 @@ def read_words(sentence: Sentence, dm: Graph, expressions: Mapping[str, str]) ->
     return words
 
 
-def token_runs(sentence: Sentence) -> Iterator[tuple[range, str]]:
-    """Each run of tokens that is short enough to be a multiword expression, with its form."""
-    forms = [token.form.lower() for token in sentence.tokens]
-    for length in range(LONGEST_EXPRESSION, 1, -1):
-        for start in range(len(forms) - length + 1):
-            yield range(start, start + length), "+".join(forms[start : start + length])
+def merge_words(sentence: Sentence, at_token: dict[int, Word], head: Word, other: Word) -> None:
+    """Put one word in the place of both, and of any between them."""
+    tokens = range(min(head.tokens[0], other.tokens[0]), max(head.position, other.position) + 1)
+    if len(tokens) <= LONGEST_EXPRESSION:
+        form = _form(sentence, tokens)
+        label = head.label if "+" in head.label else form
+        merged = replace(head, tokens=tokens, form=form, lemma=form, label=label)
+        at_token.update({index: merged for index in tokens if index in at_token})
 
 
 @lru_cache
@@ -138,24 +142,6 @@ def _word(sentence: Sentence, node: Node, tokens: range) -> Word:
 
 def _form(sentence: Sentence, tokens: range) -> str:
     return "+".join(sentence.tokens[index].form.lower() for index in tokens)
-
-
-def _merge(sentence: Sentence, at_token: dict[int, Word], head: Word, other: Word) -> None:
-    """Put one word in the place of both, and of any between them."""
-    tokens = range(min(head.tokens[0], other.tokens[0]), max(head.position, other.position) + 1)
-    if len(tokens) <= LONGEST_EXPRESSION:
-        form = _form(sentence, tokens)
-        label = head.label if "+" in head.label else form
-        merged = replace(head, tokens=tokens, form=form, lemma=form, label=label)
-        at_token.update({index: merged for index in tokens if index in at_token})
-
-
-def _merge_expressions(sentence: Sentence, at_token: dict[int, Word], frames: Mapping[str, str]) -> None:
-    for tokens, form in token_runs(sentence):
-        inside = [at_token[index] for index in tokens if index in at_token] if form in frames else []
-        if inside and all(set(word.tokens) < set(tokens) for word in inside):
-            whole = replace(inside[-1], tokens=tokens, label=form, frame=frames[form])
-            _merge(sentence, at_token, whole, whole)
 
 
 def _find_contraction(sentence: Sentence, word: Word) -> None:

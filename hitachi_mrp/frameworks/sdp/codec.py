@@ -2,22 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
-from pydantic import Field
 
 from hitachi_mrp.corpora.sdp_nodes import dm_node, psd_node
-from hitachi_mrp.frameworks.arcs import IGNORED, Arcs, ArcScores, certain_classes, mean
-from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
-from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS, FrameLexicon
-from hitachi_mrp.frameworks.sdp.dm_labels import GrammarLabels
+from hitachi_mrp.frameworks.arcs import IGNORED, ROOT, Arcs, ArcScores, certain_classes, mean
+from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError, from_settings, word_indices
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, FrameLexicon, ValencyLexicon
 from hitachi_mrp.frameworks.sdp.preprocess import AlignedGraph, align, align_usable
-from hitachi_mrp.frameworks.sdp.psd_frames import ValencyLexicon
-from hitachi_mrp.frameworks.sdp.settings import SdpHeadSettings
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.settings import CommonSettings, Strict
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import Example, Sentence, Token
 
 
@@ -37,25 +33,11 @@ class SdpScores:
     frame_arguments: np.ndarray | None = None  # probabilities, (position, slot, argument)
 
 
-class Postprocessing(Strict):
-    """The steps of section 4.4, by the names of their switches."""
-
-    semi_filter: bool = True
-    frequency_scaling: bool = True
-    frame_lexicon: bool = True
-    special_labels: bool = True
-
-
-class SdpCodec(Codec[SdpTargets]):
+class SdpCodec(Codec[SdpTargets, SdpScores]):
     """What DM and PSD share: all but their nodes' labels and frames."""
 
     framework: ClassVar[str]
     edge_labels: list[str]
-    steps: Postprocessing = Field(default=Postprocessing(), exclude=True)  # saved among the settings
-
-    def decoding_as(self, settings: SdpHeadSettings) -> Self:
-        steps = Postprocessing(**settings.model_dump(include=set(Postprocessing.model_fields)))
-        return self.model_copy(update={"steps": steps})
 
     def encode(self, example: Example) -> SdpTargets:
         graph = align(example.sentence, example.graphs[self.framework])
@@ -73,6 +55,17 @@ class SdpCodec(Codec[SdpTargets]):
         nodes = [self._node(index, sentence.tokens[index], edges, scores) for index in kept]
         return Graph(sentence.id, self.framework, sentence.text, tops, nodes, edges)
 
+    def decode_well_formed(self, sentence: Sentence, scores: SdpScores) -> Graph:
+        """If no arc passes the threshold, the likeliest word becomes the top."""
+        graph = self.decode(sentence, scores)
+        if not graph.nodes and (words := word_indices(sentence)):
+            tops = np.nan_to_num(scores.arcs.edges[ROOT, 1:])
+            edges = np.zeros_like(scores.arcs.edges)
+            edges[ROOT, 1 + max(words, key=lambda index: tops[index])] = 1
+            graph = self.decode(sentence, replace(scores, arcs=ArcScores(edges, scores.arcs.labels)))
+        # A model that was trained on graphs without edges knows no label.
+        return replace(graph, edges=[edge for edge in graph.edges if edge.label])
+
     def combine(self, members: Sequence[SdpScores]) -> SdpScores:
         """Appendix A.3: the mean of each prediction. The paper names only arcs; frames go the same way."""
         types = [member.frame_types for member in members if member.frame_types is not None]
@@ -88,7 +81,7 @@ class SdpCodec(Codec[SdpTargets]):
         return self.decode(example.sentence, self.certain(targets))
 
     def certain(self, targets: SdpTargets) -> SdpScores:
-        """What a perfect network would give."""
+        """The scores of a perfect network."""
         return SdpScores(ArcScores.certain(targets.arcs, len(self.edge_labels)))
 
     def _targets(self, graph: AlignedGraph, arcs: Arcs) -> SdpTargets:
@@ -101,17 +94,13 @@ class SdpCodec(Codec[SdpTargets]):
 class DmCodec(SdpCodec):
     framework = "dm"
     lexicon: FrameLexicon
-    labels: GrammarLabels | None = None
+    semi_filter: bool = from_settings(True)
+    frequency_scaling: bool = from_settings(True)
 
     @classmethod
-    def fit_for(cls, settings: CommonSettings, examples: Sequence[Example], lexicons: Lexicons) -> Self:
-        codec = cls.fit(examples, lexicons)
-        if isinstance(settings, SdpHeadSettings) and settings.grammar_labels:
-            codec.labels = GrammarLabels.collect(align_usable(examples, cls.framework))
-        return codec
-
-    @classmethod
-    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit(
+        cls, examples: Sequence[Example], lexicons: Lexicons, settings: CommonSettings | None = None
+    ) -> Self:
         graphs = list(align_usable(examples, cls.framework))
         occurrences = [
             (graph.token(position).lemma, frame)
@@ -129,12 +118,6 @@ class DmCodec(SdpCodec):
     def frame_arguments(self) -> list[str]:
         """The classes of the second to fifth arguments, one of which means that there is none."""
         return self.lexicon.arguments
-
-    def decode(self, sentence: Sentence, scores: SdpScores) -> Graph:
-        graph = super().decode(sentence, scores)
-        if self.labels:
-            self.labels.relabel(sentence, graph)
-        return graph
 
     def certain(self, targets: SdpTargets) -> SdpScores:
         assert targets.frame_types is not None and targets.frame_arguments is not None
@@ -155,18 +138,20 @@ class DmCodec(SdpCodec):
     def _node(self, index: int, token: Token, edges: Sequence[Edge], scores: SdpScores) -> Node:
         assert scores.frame_types is not None and scores.frame_arguments is not None
         predicted = scores.frame_types[index + 1], scores.frame_arguments[index + 1]
-        frame = self.lexicon.choose(
-            token.lemma, *predicted, self.steps.semi_filter, self.steps.frequency_scaling
-        )
+        frame = self.lexicon.choose(token.lemma, *predicted, self.semi_filter, self.frequency_scaling)
         return dm_node(index, token, frame)
 
 
 class PsdCodec(SdpCodec):
     framework = "psd"
     lexicon: ValencyLexicon
+    frame_lexicon: bool = from_settings(True)
+    special_labels: bool = from_settings(True)
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], lexicons: Lexicons) -> Self:
+    def fit(
+        cls, examples: Sequence[Example], lexicons: Lexicons, settings: CommonSettings | None = None
+    ) -> Self:
         graphs = list(align_usable(examples, cls.framework))
         return cls(
             edge_labels=_edge_labels(graphs),
@@ -175,8 +160,8 @@ class PsdCodec(SdpCodec):
 
     def _node(self, index: int, token: Token, edges: Sequence[Edge], scores: SdpScores) -> Node:
         outgoing = (edge.label for edge in edges if edge.source == index and edge.label)
-        frame = self.lexicon.choose(token.lemma, token.xpos, outgoing) if self.steps.frame_lexicon else None
-        return psd_node(index, token, frame, self.steps.special_labels)
+        frame = self.lexicon.choose(token.lemma, token.xpos, outgoing) if self.frame_lexicon else None
+        return psd_node(index, token, frame, self.special_labels)
 
 
 def _edge_labels(graphs: Sequence[AlignedGraph]) -> list[str]:

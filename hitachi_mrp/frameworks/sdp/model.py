@@ -1,7 +1,6 @@
 """Sections 4.1 to 4.3: the biaffine classifier over tokens, and DM's frames (equations 6 to 13)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,25 +8,24 @@ from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.arcs import ArcScores
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
 from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
-from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores, SdpTargets
-from hitachi_mrp.frameworks.sdp.dm_frames import ARGUMENT_SLOTS
+from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpCodec, SdpScores, SdpTargets
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS
 from hitachi_mrp.frameworks.sdp.settings import SdpHeadSettings, SdpSettings
-from hitachi_mrp.frameworks.well_formed import decode_sdp
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Linear, Mlp, dropout
 from hitachi_mrp.scoring.framework_metrics import labeled_dependencies
-from hitachi_mrp.text.sentence import Sentence
 
 
-class SdpHead(Head):
-    """Edges, labels and tops: all that PSD needs."""
+class SdpHead(Head[SdpTargets, SdpScores]):
+    """Predicts edges, labels and tops, which is all that PSD needs."""
 
+    codec: SdpCodec
     few_targets = False
 
-    def __init__(self, settings: SdpHeadSettings, codec: DmCodec | PsdCodec, encoder: Encoder) -> None:
+    def __init__(self, settings: SdpHeadSettings, codec: SdpCodec, encoder: Encoder) -> None:
         super().__init__()
-        self.settings, self.codec = settings, codec.decoding_as(settings)
+        self.settings, self.codec = settings, codec
         with self.init_scope():
             self.edges = EdgeClassifier(settings, encoder.size)
             self.labels = LabelClassifier(settings, encoder.size, len(codec.edge_labels), self.few_targets)
@@ -44,16 +42,6 @@ class SdpHead(Head):
         edges = self.edges.probabilities(encoded.states, encoded.packing)
         labels = self.labels.probabilities(encoded.states, encoded.packing, edges)
         return [SdpScores(ArcScores(*arcs), None, None) for arcs in zip(edges, labels, strict=True)]
-
-    def decode(self, sentence: Sentence, members: Sequence[SdpScores], well_formed: bool = False) -> Graph:
-        scores = self.combined(members)
-        return (
-            decode_sdp(self.codec, sentence, scores) if well_formed else self.codec.decode(sentence, scores)
-        )
-
-    def combined(self, members: Sequence[SdpScores]) -> SdpScores:
-        scores: SdpScores = super().combined(members)
-        return replace(scores, arcs=scores.arcs.with_likely_nodes()) if self.settings.likely_nodes else scores
 
 
 class DmHead(SdpHead):

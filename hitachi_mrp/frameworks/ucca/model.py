@@ -1,46 +1,91 @@
-"""Sections 6.2 and 6.3: non-terminals inserted among the tokens (equation 21), and the edges between them."""
+"""UCCA's network: the pointer network (section 6.2, equations 16 to 20), the sequence with non-terminals
+inserted (equation 21), and its edges (section 6.3).
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, repeat
+from itertools import repeat
 
 import numpy as np
 
 from hitachi_mrp.encoder.model import Encoded, Encoder
-from hitachi_mrp.frameworks.arcs import ArcScores
-from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier, ParentClassifier
-from hitachi_mrp.frameworks.head import Framework, Head
+from hitachi_mrp.frameworks.arcs import ROOT, ArcScores
+from hitachi_mrp.frameworks.biaffine import EdgeClassifier, LabelClassifier
+from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec, UccaScores, UccaTargets
-from hitachi_mrp.frameworks.ucca.counter import NonTerminalCounter
-from hitachi_mrp.frameworks.ucca.pointer import PointerNetwork
 from hitachi_mrp.frameworks.ucca.preprocess import interleave
 from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings, UccaSettings
-from hitachi_mrp.frameworks.ucca.tree import decode_tree
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.nn.backend import F, Variable
+from hitachi_mrp.nn.attention import IMPOSSIBLE, AdditiveAttention
+from hitachi_mrp.nn.backend import F, Variable, chainer
 from hitachi_mrp.nn.layers import Mlp, dropout, positional_encoding
 from hitachi_mrp.nn.lstm import Lstm
-from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 from hitachi_mrp.scoring.framework_metrics import labeled_yields
-from hitachi_mrp.text.sentence import Sentence
+
+MOST_POINTERS_PER_TOKEN = 2  # ends a decoder that never points at <ROOT>
 
 
-class UccaHead(Head):
-    def __init__(self, settings: UccaHeadSettings, codec: UccaCodec, encoder: Encoder) -> None:
+class PointerNetwork(chainer.Chain):
+    """Equations 16 to 20: a decoder that points at the token before which each non-terminal goes."""
+
+    def __init__(self, settings: UccaHeadSettings, size: int) -> None:
+        super().__init__()
+        with self.init_scope():
+            # Equations 16 and 17 start it from the encoder's states, so it has the encoder's depth and width.
+            self.lstm = Lstm(settings.encoder_layers, size, size, settings.pointer_dropout)
+            self.attention = AdditiveAttention(size, size, settings.pointer_attention_size)
+
+    def forward(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> Variable:
+        """The scores at each step, when the decoder reads <ROOT> and then the given tokens."""
+        steps = Packing(len(sequence) + 1 for sequence in pointers)
+        inputs = take_rows(encoded.states, encoded.packing.rows([[ROOT, *sequence] for sequence in pointers]))
+        states, _ = self.lstm(inputs, steps, encoded.final)
+        return self.attention(states, steps, encoded.states, encoded.packing)
+
+    def loss(self, encoded: Encoded, gold: Sequence[Sequence[int]]) -> Variable:
+        return cross_entropy(self(encoded, gold), np.concatenate([[*sequence, ROOT] for sequence in gold]))
+
+    def generate(self, encoded: Encoded) -> list[list[int]]:
+        """Point greedily, in all sentences at once, until each has pointed at <ROOT>."""
+        packing = encoded.packing
+        keys = take_rows(self.attention.key(encoded.states), packing.padded).array
+        padding = (packing.padded == NO_ROW) * IMPOSSIBLE
+        limits = MOST_POINTERS_PER_TOKEN * (packing.lengths - 1)
+        pointers: list[list[int]] = [[] for _ in encoded.sentences]
+        running, pointed, state = np.arange(len(packing)), np.full(len(packing), ROOT), encoded.final
+        while len(running):
+            inputs = take_rows(encoded.states, packing.starts[running] + pointed)
+            outputs, state = self.lstm(inputs, Packing([1] * len(running)), state)
+            pointed = (on_host(self.attention.step(outputs.array, keys[running])) + padding[running]).argmax(
+                axis=1
+            )
+            going_on = np.flatnonzero((pointed != ROOT) & (len(pointers[running[0]]) < limits[running]))
+            running, pointed, state = running[going_on], pointed[going_on], state.select(going_on)
+            for sentence, position in zip(running, pointed.tolist(), strict=True):
+                pointers[sentence].append(position)
+        return pointers
+
+
+class UccaHead(Head[UccaTargets, UccaScores]):
+    """Inserts non-terminals among the tokens, and predicts the edges between them all (section 6.3)."""
+
+    codec: UccaCodec
+
+    def __init__(
+        self,
+        settings: UccaHeadSettings,
+        codec: UccaCodec,
+        encoder: Encoder,
+        primary: type[EdgeClassifier] = EdgeClassifier,
+    ) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec
         with self.init_scope():
-            self.pointer: PointerNetwork | NonTerminalCounter
-            if settings.counted_non_terminals:
-                self.pointer = NonTerminalCounter(settings, encoder.size)
-            else:
-                self.add_persistent("r", np.random.standard_normal((1, encoder.size)).astype(np.float32))
-                self.pointer = PointerNetwork(settings, encoder.size)
-                self.non_terminal = Mlp(encoder.size, encoder.size)
+            self.add_non_terminal_layers(encoder.size)
             size = encoder.size + (settings.position_size if settings.positional_encoding else 0)
             if settings.order_lstm:
                 self.order = Lstm(1, size, settings.order_lstm_size, dropout=0, directions=2)
                 size = self.order.out_size
-            primary = ParentClassifier if settings.softmax_parents else EdgeClassifier
             self.edges = primary(settings, size)
             self.remote_edges = EdgeClassifier(settings, size)
             self.labels = LabelClassifier(settings, size, len(codec.edge_labels))
@@ -48,7 +93,7 @@ class UccaHead(Head):
     def losses(self, encoded: Encoded, targets: Sequence[UccaTargets]) -> dict[str, Variable]:
         pointers = [target.pointers for target in targets]
         primary, remote = [target.primary for target in targets], [target.remote for target in targets]
-        states, packing = self._nodes(encoded, pointers)
+        states, packing = self.nodes(encoded, pointers)
         return {
             "edge": self.edges.loss(states, packing, primary),
             "label": self.labels.loss(states, packing, primary, remote),
@@ -59,7 +104,7 @@ class UccaHead(Head):
     def predict(self, encoded: Encoded, parsed: Mapping[str, Sequence[Graph]]) -> list[UccaScores]:
         # All non-terminals look alike, so only where they go matters, and not in which order.
         pointers = [tuple(sorted(sequence)) for sequence in self.pointer.generate(encoded)]
-        states, packing = self._nodes(encoded, pointers)
+        states, packing = self.nodes(encoded, pointers)
         primary, remote = (part.probabilities(states, packing) for part in (self.edges, self.remote_edges))
         labels = self.labels.probabilities(
             states, packing, list(map(np.maximum, primary, remote)), is_tree=True
@@ -69,22 +114,24 @@ class UccaHead(Head):
             for sequence, first, second, shared in zip(pointers, primary, remote, labels, strict=True)
         ]
 
-    def decode(self, sentence: Sentence, members: Sequence[UccaScores], well_formed: bool = False) -> Graph:
-        if not (well_formed or self.settings.tree_decoding):
-            return super().decode(sentence, members)
-        return decode_tree(self.codec, sentence, self.combined(members), self.settings.softmax_parents)
+    def add_non_terminal_layers(self, size: int) -> None:
+        self.add_persistent("r", np.random.standard_normal((1, size)).astype(np.float32))
+        self.pointer = PointerNetwork(self.settings, size)
+        self.non_terminal = Mlp(size, size)
 
-    def _nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
-        """h^ucca of <ROOT>, the tokens and the non-terminals."""
-        their_rows: Iterator[int]
-        if isinstance(self.pointer, NonTerminalCounter):
-            non_terminals, their_rows = self.pointer.embed(encoded, pointers), count(len(encoded.states))
-        else:
-            non_terminals, their_rows = self.non_terminal(self.r), repeat(len(encoded.states))
+    def non_terminals(
+        self, encoded: Encoded, pointers: Sequence[Sequence[int]]
+    ) -> tuple[Variable, Iterator[int]]:
+        """Vectors, and the row of each non-terminal of the batch in them. All share one, made from r."""
+        return self.non_terminal(self.r), repeat(0)
+
+    def nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
+        """Equation 21: h^ucca of <ROOT>, the tokens and the non-terminals."""
+        non_terminals, their_rows = self.non_terminals(encoded, pointers)
         candidates = F.concat([encoded.states, non_terminals], axis=0)
         rows = [
             [
-                next(their_rows) if place is None else start + place
+                len(encoded.states) + next(their_rows) if place is None else start + place
                 for place in interleave(len(s.tokens), sequence)
             ]
             for s, start, sequence in zip(encoded.sentences, encoded.packing.starts, pointers, strict=True)
