@@ -52,7 +52,7 @@ def continues(before: str, line: str) -> bool:
     words = before.split()
     if len(words) < _LEAST_WRAPPED_WORDS or not line.strip() or _FINAL_MARK.search(words[-1]):
         return False
-    is_cut_short = words[-1] in _LINKING_WORDS or words[-1].endswith(",") or has_several_sentences(before)
+    is_cut_short = words[-1] in _LINKING_WORDS or words[-1].endswith(",")
     return is_cut_short or (line.split()[0].islower() and not before.islower())
 
 

@@ -262,7 +262,7 @@ def test_a_graph_without_text_is_named_and_a_broken_one_still_gives_its_sentence
     "text",
     [
         "The wrens nest in the\nhedge by the river.",
-        "Wrens nest. Larks sing over\nKent all day.",
+        "Wrens nest. Larks sing in\nKent all day.",
         "A title\n\nWhen the river rose last spring,\nAnn moved the boats up\nthe bank. She was\nright to.\n",
     ],
 )
