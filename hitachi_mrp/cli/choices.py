@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Framework(StrEnum):
+    """The five of MRP 2019. `train` and `parse` take any name in the registry instead."""
+
     DM = "dm"
     PSD = "psd"
     EDS = "eds"

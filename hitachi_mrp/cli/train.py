@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from hitachi_mrp.cli.choices import Framework
-
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -26,11 +24,15 @@ _UNUSED = {
 
 def train(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Gold graphs with their text, in MRP.")
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="Gold graphs with their text, in a format that `convert` reads."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The new model folder.")],
     framework: Annotated[
-        list[Framework] | None, typer.Option(help="Repeat it for several. Default: all that the files have.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Such as dm or amr. Repeatable. Default: all that the files have."),
     ] = None,
     validation: Annotated[
         list[Path] | None,
@@ -64,8 +66,11 @@ def train(
     from hitachi_mrp.encoder.pretrained import Pretrained
     from hitachi_mrp.nn.device import select_device
     from hitachi_mrp.parsing.own_model import OwnModel, check_free
+    from hitachi_mrp.registry import REGISTRY
     from hitachi_mrp.training.ranks import current_ranks
 
+    if unknown := [name for name in framework or () if name not in REGISTRY]:
+        raise typer.BadParameter(f"{unknown[0]} is none of {', '.join(REGISTRY)}", param_hint="--framework")
     ranks = current_ranks()
     console = Console(
         stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True, quiet=not ranks.leads
@@ -119,11 +124,12 @@ def _corpus(
     from hitachi_mrp.corpora.splits import hold_out
     from hitachi_mrp.errors import UnavailableError, UserError
     from hitachi_mrp.parsing.parser import with_foundations
+    from hitachi_mrp.registry import REGISTRY
 
     wanted, discards = with_foundations(frameworks), Discards()
-    examples = own_examples(files, wanted, companion, discards)
+    examples = own_examples(files, wanted, companion, discards, REGISTRY)
     present = {name for example in examples for name in example.graphs}
-    held = own_examples(validation, present, companion, discards) if validation and present else []
+    held = own_examples(validation, present, companion, discards, REGISTRY) if validation and present else []
     for line in discards.lines():
         console.print(line)
     if absent := [name for name in wanted if name not in present]:
@@ -144,10 +150,14 @@ def _corpus(
 def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Console") -> dict[str, Any]:
     from rich.progress import Progress
 
+    from hitachi_mrp.registry import REGISTRY
+
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
 
         def reporter(run: str) -> Callable[[float], None]:
-            names = " and ".join(name.upper() for name, runs in model.candidates.items() if run in runs)
+            names = " and ".join(
+                REGISTRY[name].title for name, runs in model.candidates.items() if run in runs
+            )
             if trial := run.partition(".")[2]:
                 names += f", trial {trial}"
             epochs = model.runs[run].settings.epochs
@@ -168,6 +178,7 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
 
 
 def _summarise(logs: dict[str, Any], console: "Console") -> None:
+    from hitachi_mrp.registry import REGISTRY
     from hitachi_mrp.training.curves import validation_measure
 
     for run, log in logs.items():
@@ -177,4 +188,4 @@ def _summarise(logs: dict[str, Any], console: "Console") -> None:
         for name, best in log["best"].items():
             measure, value = validation_measure(name, best["value"])
             kept = f"epoch {best['epoch']}" + (f" of trial {trial}" if trial else "")
-            console.print(f"{name.upper()}: kept {kept}, with validation {measure} {value:.3f}")
+            console.print(f"{REGISTRY[name].title}: kept {kept}, with validation {measure} {value:.3f}")

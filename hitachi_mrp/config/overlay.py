@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, PositiveInt, ValidationError, field_validator, model_validator
+from pydantic import ConfigDict, Field, PositiveInt, ValidationError, field_validator, model_validator
 
 from hitachi_mrp.config import search
 from hitachi_mrp.config.tasks import fixes_a_shape, is_decoding, keys_of, only_for, task_settings
@@ -25,7 +25,7 @@ class Overlay(Strict):
     """
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, dict[str, Any]]
+    __pydantic_extra__: dict[str, dict[str, Any]] = Field(init=False)
 
     seed: int | None = None
     trials: dict[Literal["sdp", "ucca", "amr"], PositiveInt] = {}

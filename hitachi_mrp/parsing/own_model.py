@@ -63,7 +63,7 @@ class OwnModel:
 
     @cached_property
     def candidates(self) -> dict[str, dict[str, Training]]:
-        """By framework and name, the runs that its network is chosen from.
+        """The runs that each framework's network is chosen from, by their names.
 
         DM and PSD share theirs, unless `improved` has them trained differently.
         """
@@ -81,7 +81,7 @@ class OwnModel:
         return {run: training for each in self.candidates.values() for run, training in each.items()}
 
     def _trainings(self, framework: str) -> dict[str, Training]:
-        """By the suffix of the run's name."""
+        """The framework's runs, by the suffix of their names."""
         task, recipe = REGISTRY[framework].task, self.recipe.with_improvements(framework)
         together = tuple(self.tasks[task])
         if task not in self.trials:
@@ -118,7 +118,7 @@ class OwnModel:
             return ranks.broadcast(logs)
 
     def _kept_logs(self, work: Path, pretrained: Pretrained, device: Device) -> dict[str, Any]:
-        """In each, `best` has only the frameworks whose network comes from that run."""
+        """The logs of the kept runs. In each, `best` has only the frameworks that take its network."""
         logs: dict[str, Any] = {}
         for name, runs in self.candidates.items():
             compared = runs if len(runs) > 1 else ()
@@ -130,7 +130,7 @@ class OwnModel:
         return logs
 
     def _validation_f1(self, framework: str, run: Path, pretrained: Pretrained, device: Device) -> float:
-        """The validation losses would not do, as the trials weigh their terms differently."""
+        """The score that chooses among trials. Losses would not do, as the trials weigh them differently."""
         examples = [example for example in self.corpus.stopping if framework in example.graphs]
         parser = Ensemble(framework, [load_frozen(run / framework, pretrained, device)])
         graphs = parser.parse([example.sentence for example in examples])

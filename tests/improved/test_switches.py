@@ -10,8 +10,12 @@ from hitachi_mrp.config.recipe import Recipe, presets
 from hitachi_mrp.config.tasks import is_decoding
 from hitachi_mrp.files import read_json
 from hitachi_mrp.frameworks.amr.generator import NodeSequence
+from hitachi_mrp.frameworks.amr.model import AMR
 from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.eds.model import EDS
+from hitachi_mrp.frameworks.sdp.model import DM, PSD
 from hitachi_mrp.frameworks.ucca.codec import UccaCodec
+from hitachi_mrp.frameworks.ucca.model import UCCA
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.improved.amr_model import source_tokens
@@ -22,7 +26,7 @@ from hitachi_mrp.nn.packing import Packing
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.ensemble import Ensemble
-from hitachi_mrp.training.network import fit_codec
+from hitachi_mrp.training.network import Network, fit_codec
 from hitachi_mrp.training.stopping import Validation
 from hitachi_mrp.training.trainer import Training, Updater
 from tests.builders import sentence
@@ -32,6 +36,7 @@ from tests.networks import (
     loss_sums,
     network_for,
     only,
+    randomised,
     tiny_network,
     tiny_settings,
     zeroed,
@@ -56,6 +61,20 @@ def test_every_switch_is_off_in_the_papers_variants(size, corpus):
         if not field.is_required() and getattr(settings, key) != field.default
     }
     assert changed == set()
+
+
+@pytest.mark.parametrize("papers", [DM, PSD, EDS, UCCA, AMR], ids=lambda framework: framework.name)
+def test_with_the_switches_off_the_papers_classes_alone_do_the_same(papers, monkeypatch):
+    def outcome(settings):
+        np.random.seed(0)
+        network = randomised(Network.untrained(settings, [papers.name], EXAMPLES, Lexicons(), NO_FEATURES))
+        parsed = {"dm": [example.graphs["dm"] for example in EXAMPLES]}
+        return loss_sums(network, EXAMPLES), Ensemble(papers.name, [network]).parse(SENTENCES, parsed)
+
+    settings = tiny_settings(papers.task)
+    registered = outcome(settings)
+    monkeypatch.setitem(REGISTRY, papers.name, papers)
+    assert outcome(papers.settings(**settings.model_dump(exclude_defaults=True))) == registered
 
 
 @pytest.mark.parametrize("section", ["ucca", "multitask"])
