@@ -11,6 +11,7 @@ import typer
 import hitachi_mrp
 from hitachi_mrp.cli import reproduce
 from hitachi_mrp.cli.benchmark import benchmark, gpu_check
+from hitachi_mrp.cli.compare import compare
 from hitachi_mrp.cli.convert import convert
 from hitachi_mrp.cli.corpus import corpus
 from hitachi_mrp.cli.draw import draw
@@ -32,6 +33,7 @@ app.command()(parse)
 app.command()(train)
 app.command()(corpus)
 app.command()(score)
+app.command()(compare)
 app.command()(validate)
 app.command()(convert)
 app.command()(draw)
@@ -55,7 +57,7 @@ def _before_any_command(
 ) -> None:
     # Modules, models and graphs are millions of lasting objects, which the collector would keep searching.
     # Training keeps the default, so that no cycle holds a batch's arrays for long.
-    if context.invoked_subcommand in ("parse", "score", "validate", "convert", "draw"):
+    if context.invoked_subcommand in ("parse", "score", "compare", "validate", "convert", "draw"):
         context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
         gc.set_threshold(100_000)
 

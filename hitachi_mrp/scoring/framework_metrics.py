@@ -5,13 +5,16 @@
 - The MRP task's UCCA metric counts edges between yields. SemEval's is another metric, in `semeval`.
 """
 
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import compress
 from typing import Any
 
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.scoring.score import Counts, Rows, Score
 from hitachi_mrp.scoring.tuples import characters, dominance, normalise
+
+LabelCounts = dict[tuple[str, str], Counts]  # by `edges` or `nodes`, and label
 
 
 class SdpScore(Score):
@@ -59,13 +62,13 @@ def _edm_rows(gold: Graph, system: Graph) -> Rows:
     return rows | {"all": sum(rows.values(), Counts())}
 
 
-def _edm_tuples(graph: Graph) -> dict[str, set[Hashable]]:
+def _edm_tuples(graph: Graph) -> dict[str, set[tuple[Hashable, Hashable]]]:
     graph = normalise(graph)
     place = {node.id: characters(node.anchors, graph.text) for node in graph.nodes}
     return {
         "names": {(place[node.id], node.label) for node in graph.nodes if node.label is not None},
-        "arguments": {(place[edge.source], place[edge.target], edge.label) for edge in graph.edges},
-        "tops": {place[top] for top in graph.tops},
+        "arguments": {((place[edge.source], place[edge.target]), edge.label) for edge in graph.edges},
+        "tops": {(place[top], None) for top in graph.tops},
         "properties": {(place[node.id], pair) for node in graph.nodes for pair in node.properties},
     }
 
@@ -112,3 +115,26 @@ def _ucca_edges(graph: Graph) -> list[set[tuple[Hashable, str | None]]]:
     for edge in graph.edges:
         kinds[edge.is_remote].add(((yields[edge.source], yields[edge.target]), edge.label))
     return kinds
+
+
+def label_counts(metric: str, gold: Graph, system: Graph) -> LabelCounts:
+    """The counts of `sdp`, `edm` or `ucca` for each label. Only EDM sees the labels of nodes."""
+    wanted, offered = (set(_labeled_tuples(metric, graph)) for graph in (gold, system))
+    tallies = [
+        Counter((kind, str(label)) for kind, _, label in side if label is not None)
+        for side in (wanted, offered, wanted & offered)
+    ]
+    return {key: Counts(*(tally[key] for tally in tallies)) for key in tallies[0] | tallies[1]}
+
+
+def _labeled_tuples(metric: str, graph: Graph) -> Iterator[tuple[str, Hashable, Hashable]]:
+    """Each tuple's kind, place and label."""
+    if metric == "sdp":
+        yield from (("edges", *each) for each in _dependencies(graph))
+    elif metric == "ucca":
+        for is_remote, edges in enumerate(_ucca_edges(graph)):
+            yield from (("edges", (ends, is_remote), label) for ends, label in edges)
+    else:
+        tuples = _edm_tuples(graph)
+        yield from (("edges", *each) for each in tuples["arguments"])
+        yield from (("nodes", *each) for each in tuples["names"])

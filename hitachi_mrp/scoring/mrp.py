@@ -25,6 +25,10 @@ class Alignment(NamedTuple):
     mapping: dict[int, int]
     exact: bool
 
+    def score(self) -> "GraphScore":
+        counts = count_matches(self.gold_facts, self.system_facts, self.mapping)
+        return GraphScore(counts, self.exact, null=not self.system.nodes)
+
 
 @dataclass(frozen=True)
 class GraphScore:
@@ -44,6 +48,12 @@ class MrpScore:
     HEADLINE: ClassVar[str] = "all"
 
     graphs: dict[str, GraphScore] = field(default_factory=dict)  # by id, in the gold standard's order
+
+    def add(self, aligned: Alignment) -> None:
+        self.graphs[aligned.gold.id] = aligned.score()
+
+    def by_graph(self) -> dict[str, Counts]:
+        return {graph_id: graph.all for graph_id, graph in self.graphs.items()}
 
     @property
     def counts(self) -> dict[str, Counts]:
@@ -77,13 +87,12 @@ def score_mrp(
     """The score of each framework that `gold` has."""
     scores: dict[str, MrpScore] = {}
     for graph, answer in pair_graphs(gold, system):
-        scores.setdefault(graph.framework, MrpScore()).graphs[graph.id] = score_graph(graph, answer, search)
+        scores.setdefault(graph.framework, MrpScore()).add(align(graph, answer, search))
     return scores
 
 
 def score_graph(gold: Graph, system: Graph, search: Search = "exact") -> GraphScore:
-    _, system, gold_facts, system_facts, mapping, exact = align(gold, system, search)
-    return GraphScore(count_matches(gold_facts, system_facts, mapping), exact, null=not system.nodes)
+    return align(gold, system, search).score()
 
 
 def align(gold: Graph, system: Graph, search: Search = "exact") -> Alignment:

@@ -40,6 +40,11 @@ class Counts:
     def f(self) -> float:
         return 2 * self.correct / (self.gold + self.system) if self.correct else 0.0
 
+    @property
+    def errors(self) -> int:
+        """The tuples that are missing or spurious."""
+        return self.gold + self.system - 2 * self.correct
+
     def as_json(self) -> dict[str, float]:
         return {"g": self.gold, "s": self.system, "c": self.correct, "p": self.p, "r": self.r, "f": self.f}
 
@@ -82,14 +87,19 @@ class Score:
 
     def as_json(self) -> dict[str, Any]:
         """A row named by two words is nested under the first."""
-        result: dict[str, Any] = {"n": len(self.graphs)}
+        result: dict[str, Any] = {"n": len(self.graphs), **self._inexact_json()}
         for name, counts in self.rows.items():
             group, _, part = name.partition(" ")
             result.setdefault(group, {}).update({part: counts.as_json()} if part else counts.as_json())
         return result
 
+    def _inexact_json(self) -> dict[str, object]:
+        """The official scorer has no such keys, so they are there only if a search met its limit."""
+        exact = len(self.graphs) - len(self.inexact)
+        return {"exact": exact, "inexact": self.inexact} if self.inexact else {}
 
-def index_graphs(graphs: Iterable[Graph], side: str) -> dict[tuple[str, str], Graph]:
+
+def _index_graphs(graphs: Iterable[Graph], side: str) -> dict[tuple[str, str], Graph]:
     """The graphs by framework and id. `side` says in an error whose they are."""
     index = {}
     for graph in graphs:
@@ -109,9 +119,9 @@ def pair_graphs(gold: Iterable[Graph], system: Iterable[Graph]) -> list[tuple[Gr
 
     A graph without text takes the other's, so that their anchors are read alike.
     """
-    answers = index_graphs(system, "the system output")
+    answers = _index_graphs(system, "the system output")
     pairs = []
-    for key, graph in index_graphs(gold, "the gold standard").items():
+    for key, graph in _index_graphs(gold, "the gold standard").items():
         answer = answers.get(key, Graph(graph.id, graph.framework))
         pairs.append(
             (replace(graph, text=graph.text or answer.text), replace(answer, text=answer.text or graph.text))

@@ -1,4 +1,4 @@
-"""The bootstrap over test sentences (Efron and Tibshirani 1993), and intervals over seeds too."""
+"""Intervals by the bootstrap over sentences (Efron and Tibshirani 1993) and over seeds, and a paired test."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,6 +10,7 @@ import numpy as np
 from hitachi_mrp.scoring.score import Counts
 
 RESAMPLES = 2000
+SHUFFLES = 9999  # so the least p-value is 0.0001
 CONFIDENCE = 0.95
 FEWEST_SENTENCES = 100  # LPPS; the bootstrap of a handful of sentences gives intervals that are too narrow
 
@@ -27,9 +28,7 @@ class Interval(NamedTuple):
 
 def resampled_f1(sentences: Sequence[Counts]) -> np.ndarray:
     """F1 on each resample. Lists of one length get the same resamples, so two systems' values are paired."""
-    table = np.array([(each.gold + each.system, each.correct) for each in sentences]).reshape(-1, 2)
-    totals, correct = (_draws(len(table)) @ table).T
-    return 2 * correct / np.maximum(totals, 1)
+    return _f1(_draws(len(sentences)) @ _table(sentences))
 
 
 def resampled_change(before: Sequence[Counts], after: Sequence[Counts]) -> np.ndarray:
@@ -53,6 +52,32 @@ def interval_over_seeds(changes: Sequence[float], resampled: Sequence[np.ndarray
     total = of_seeds + over_sentences.var()
     margin = float(stdtrit((seeds - 1) * (total / of_seeds) ** 2, (1 + CONFIDENCE) / 2) * total**0.5)
     return Interval(fmean(changes) - margin, fmean(changes) + margin)
+
+
+def p_value(a: Sequence[Counts], b: Sequence[Counts]) -> float:
+    """The two-sided p-value of the difference in F1, by approximate randomisation (Noreen 1989; Yeh 2000).
+
+    Each shuffle swaps the two systems' counts on a random half of the sentences. The observed difference
+    counts as one more shuffle, so the value is never 0 (Phipson and Smyth 2010).
+    """
+    first, second = _table(a), _table(b)
+    swaps = (second - first)[(first != second).any(axis=1)].astype(float)
+    first, second = first.sum(axis=0), second.sum(axis=0)
+    draw = np.random.default_rng(len(swaps))
+    moved = np.array([draw.integers(2, size=len(swaps), dtype=bool) @ swaps for _ in range(SHUFFLES)])
+    shuffled, observed = _f1(second - moved) - _f1(first + moved), _f1(second) - _f1(first)
+    as_large = int(np.count_nonzero(abs(shuffled) >= abs(observed) - 1e-12))  # ties count, despite rounding
+    return (as_large + 1) / (SHUFFLES + 1)
+
+
+def _table(sentences: Sequence[Counts]) -> np.ndarray:
+    """A row for each sentence: its tuples on both sides together, and its matches."""
+    return np.array([(each.gold + each.system, each.correct) for each in sentences]).reshape(-1, 2)
+
+
+def _f1(sums: np.ndarray) -> np.ndarray:
+    totals, correct = sums.T
+    return 2 * correct / np.maximum(totals, 1)
 
 
 @lru_cache(maxsize=8)

@@ -1,3 +1,4 @@
+import csv
 import json
 from dataclasses import replace
 
@@ -5,7 +6,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from hitachi_mrp.cli.score import Metric, score
+from hitachi_mrp.cli.score import score
+from hitachi_mrp.cli.scored_files import Metric
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import ucca_xml
 from hitachi_mrp.graphs.graph import FRAMEWORKS
@@ -54,10 +56,16 @@ def test_unpaired_graphs_are_reported(run):
 
 
 @pytest.mark.parametrize("metric", ["mrp", "smatch"])
-def test_inexact_graphs_are_named(run, monkeypatch, metric):
+def test_an_inexact_score_is_marked_in_every_output(run, monkeypatch, metric):
     monkeypatch.setattr(exact_search, "MAX_CANDIDATES", 1)
-    graphs = [graph("amr", "aa", id="hard"), graph("amr", "a", id="easy")]
-    assert run(graphs, graphs, "--metric", metric).stderr.endswith("lower bound: 1 (amr hard)\n")
+    gold = [graph("amr", "aa", id="hard"), graph("amr", "a", id="easy")]
+    options = gold, [graph("amr", "aab", id="hard"), gold[1]], "--metric", metric
+    result = run(*options)
+    assert result.stderr.endswith("lower bound: 1 (amr hard)\n")
+    assert result.stdout.count("lower bound") == 2  # in the heading and beside the mean
+    assert json.loads(run(*options, "--json").stdout)["amr"]["exact"] == 1
+    rows = csv.DictReader(run(*options, "--per-graph").stdout.splitlines())
+    assert {row["id"]: row["exact"] for row in rows} == {"hard": "False", "easy": "True"}
 
 
 def test_the_official_search_says_how_many_graphs_it_cut_off(run, monkeypatch):
@@ -161,8 +169,9 @@ def test_the_suffix_shows_the_format_unless_it_is_given(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["amr"]["c"] == 1
 
 
-def test_anchors_in_another_text_are_reported(run):
-    assert "another text" in run([scene("P")], [replace(scene("P"), text="Owls  hoot")]).stderr
+def test_a_graph_of_another_text_is_not_scored(run):
+    with pytest.raises(UserError, match="no sentence in common"):
+        run([scene("P")], [replace(scene("P"), text="Mice hide")])
     assert not run([scene("P")], [replace(scene("P"), text="Owls\nhoot")]).stderr
 
 

@@ -5,7 +5,13 @@ import pytest
 from scipy import stats
 
 from hitachi_mrp.scoring.score import Counts
-from hitachi_mrp.scoring.significance import Interval, interval_over_seeds, resampled_change, resampled_f1
+from hitachi_mrp.scoring.significance import (
+    Interval,
+    interval_over_seeds,
+    p_value,
+    resampled_change,
+    resampled_f1,
+)
 
 _GENERATOR = np.random.default_rng(1)
 SENTENCES = [Counts(20, 18, int(correct)) for correct in _GENERATOR.integers(0, 17, size=100)]
@@ -63,3 +69,17 @@ def test_the_interval_over_three_seeds_covers_the_true_change_about_95_times_in_
 @pytest.mark.parametrize("sentences", [[], [Counts()]])
 def test_no_tuples_score_zero(sentences):
     assert Interval.of(resampled_f1(sentences)) == (0, 0)
+
+
+def test_the_p_value_is_that_of_scipys_exact_two_sided_test():
+    a, b = SENTENCES[:10], SENTENCES[10:20]
+    expected = stats.permutation_test(
+        [[each.correct for each in side] for side in (a, b)],
+        lambda one, other: np.mean(other) - np.mean(one),
+        permutation_type="samples",
+    )
+    assert p_value(a, b) == p_value(b, a) == pytest.approx(expected.pvalue, abs=0.015)
+
+
+def test_the_p_value_is_one_for_equal_systems_and_never_zero():
+    assert (p_value(SENTENCES, SENTENCES), p_value(SENTENCES, better(1))) == (1, 0.0001)
