@@ -30,7 +30,7 @@ NOT_COUNTED = (
     ),
 )
 # These import every framework, but a job runs the code of its own frameworks only.
-DISPATCHERS = ("registry.py", "frameworks/well_formed.py")
+DISPATCHERS = ("registry.py",)
 
 
 class _Source(NamedTuple):

@@ -3,7 +3,7 @@
 `graphs.graph.FRAMEWORKS` is another list: the five of MRP 2019, which are the columns of the paper's tables.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from hitachi_mrp.frameworks.amr.model import AMR
@@ -47,6 +47,12 @@ def frameworks_of(task: str) -> list[str]:
 def foundations_of(*frameworks: str) -> list[str]:
     """The frameworks whose graphs these start from."""
     return [base for name in frameworks if (base := REGISTRY[name].builds_on)]
+
+
+def with_foundations(frameworks: Collection[str]) -> list[str]:
+    """These frameworks and those that they build on, in the order in which they are parsed."""
+    needed = {*frameworks, *foundations_of(*frameworks)}
+    return [name for name in REGISTRY if name in needed]
 
 
 def folders_of(frameworks: Iterable[str]) -> set[str]:

@@ -64,7 +64,7 @@ def test_a_syntax_error_is_named(code):
 
 def test_a_job_has_the_code_of_its_own_frameworks():
     dm, eds = (code_of_class(Train, folders_of([name])) for name in ("dm", "eds"))
-    assert {"nn/layers.py", "frameworks/sdp/model.py", "frameworks/amr/entity_feature.py"} <= dm.keys()
+    assert {"nn/layers.py", "frameworks/sdp/model.py", "frameworks/amr/recogniser.py"} <= dm.keys()
     assert {"frameworks/amr/beam.py", "frameworks/eds/model.py", "resources/eds_rules.yaml"}.isdisjoint(dm)
     assert {"frameworks/sdp/model.py", "frameworks/eds/model.py", "resources/eds_rules.yaml"} <= eds.keys()
     corpus = code_of_class(BuildCorpus)

@@ -21,7 +21,7 @@ ORDER = [
 REPRODUCTION = ["__init__", "workflow", "report", "protocol", "hitachi", "gcn_sem", "driver"]
 # The modules of `frameworks` and `improved` that are, or that hold, networks. All others are pre- and post-processing.
 NETWORKS = {
-    *("head", "biaffine", "model", "pointer", "counter", "generator", "beam", "anchors"),
+    *("head", "biaffine", "model", "generator", "beam", "anchors"),
     *("parents", "ucca_model", "amr_model"),
 }
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from hitachi_mrp.encoder.pretrained import surfaces
 from hitachi_mrp.encoder.vocabulary import ROOT
+from hitachi_mrp.frameworks.sdp.codec import SdpTargets
 from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.nn.backend import F, L, Variable, chainer
 from hitachi_mrp.nn.packing import NO_ROW, Packing
@@ -46,7 +47,7 @@ class Padded:
             )
             return pad([[ROOT, *map(known.id, row)] for row in rows])
 
-        targets = [instance.targets["dm"] for instance in batch]
+        targets = [cast(SdpTargets, instance.targets["dm"]) for instance in batch]
         edges = (present[:, :, None] & present[:, None, :]).astype(np.int32) - 1
         labels = np.full_like(edges, -1)
         for index, target in enumerate(targets):

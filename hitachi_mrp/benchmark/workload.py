@@ -13,6 +13,7 @@ from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.parsing.own_model import OwnModel
 from hitachi_mrp.registry import REGISTRY
@@ -94,5 +95,6 @@ class Workload:
         if framework != "dm":
             return network
         codec = network.heads["dm"].codec
+        assert isinstance(codec, DmCodec)
         codec.edge_labels += [f"unused{n}" for n in range(len(codec.edge_labels), DM_LABELS)]
         return Network(settings, network.vocabularies, {"dm": codec}, pretrained, network.recogniser)

@@ -123,8 +123,7 @@ def _corpus(
     from hitachi_mrp.corpora.own import Discards, own_examples
     from hitachi_mrp.corpora.splits import hold_out
     from hitachi_mrp.errors import UnavailableError, UserError
-    from hitachi_mrp.parsing.parser import with_foundations
-    from hitachi_mrp.registry import REGISTRY
+    from hitachi_mrp.registry import REGISTRY, with_foundations
 
     wanted, discards = with_foundations(frameworks), Discards()
     examples = own_examples(files, wanted, companion, discards, REGISTRY)

@@ -84,7 +84,7 @@ class Overlay(Strict):
         return getattr(self, name, {})
 
     def located(self, folder: Path, must_exist: bool = True) -> Self:
-        """With its paths resolved from `folder`, since jobs run elsewhere."""
+        """A copy with its paths resolved from `folder`, since jobs run elsewhere."""
         paths: dict[str, Any] = {}
         for name in FILES:
             if (value := getattr(self, name)) and (name, value) != ("glove", TAGGER_VECTORS):

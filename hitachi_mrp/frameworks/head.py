@@ -33,7 +33,7 @@ class Head(chainer.Chain, ABC, Generic[Targets, Scores]):
 
 @dataclass(frozen=True)
 class Framework:
-    """All that training, ensembling and parsing know of a framework."""
+    """A registry entry, which is all that training, ensembling and parsing know of a framework."""
 
     name: str  # as in the `framework` field of its graphs
     title: str

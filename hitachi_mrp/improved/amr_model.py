@@ -21,7 +21,7 @@ FREE_REPLICAS = 1  # beyond one for each token that offers the node
 
 
 def amr_head(settings: AmrSwitches, codec: AmrCodec, encoder: Encoder) -> AmrHead:
-    """With the switches off, this is the paper's head."""
+    """Build the head that the switches ask for. While they are off, it is the paper's."""
     head = InformedAmrHead if settings.informed_edges else AmrHead
     parents = partial(ParentClassifier, parents_come_first=True)
     penalised = partial(PenalisedChoices, penalty=settings.repetition_penalty)

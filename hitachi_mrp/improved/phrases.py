@@ -79,7 +79,7 @@ def _count_phrases(
 
 
 def _beginnings(phrases: Iterable[str]) -> set[str]:
-    """Each phrase up to each of its spaces, and whole."""
+    """The phrases, and their prefixes of whole words."""
     return {phrase[:end] for phrase in phrases for end, letter in enumerate(f"{phrase} ") if letter == " "}
 
 

@@ -22,7 +22,7 @@ MOST_AT_A_TOKEN = 7
 
 
 def ucca_head(settings: UccaSwitches, codec: UccaCodec, encoder: Encoder) -> UccaHead:
-    """With the switches off, this is the paper's head."""
+    """Build the head that the switches ask for. While they are off, it is the paper's."""
     head = CountingUccaHead if settings.counted_non_terminals else UccaHead
     return head(settings, codec, encoder, ParentClassifier if settings.softmax_parents else EdgeClassifier)
 

@@ -11,7 +11,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.device import Device
 from hitachi_mrp.parsing.model_folder import bundled_features, check_model, members
-from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.registry import REGISTRY, with_foundations
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.training.batches import within_budget
@@ -79,8 +79,3 @@ class Parser:
                 for index, graph in zip(chosen, graphs, strict=True):
                     parsed[index][name] = graph
         return [{name: graphs[name] for name in names} for graphs, names in zip(parsed, wanted, strict=True)]
-
-
-def with_foundations(frameworks: Collection[str]) -> list[str]:
-    needed = {*frameworks, *(REGISTRY[name].builds_on for name in frameworks)}
-    return [name for name in REGISTRY if name in needed]

@@ -1,7 +1,7 @@
 """Mini-batches (Appendix A.1), and the parts of a batch that are small enough for memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -15,19 +15,23 @@ TOKEN_BUDGET = 2400
 POOL = 16  # batches whose items are sorted by length together
 
 
-class Epochs(chainer.dataset.Iterator):
+class Epochs(chainer.dataset.Iterator, Generic[Item]):
     """Batches that never straddle two epochs. All of an epoch's randomness follows from its number.
 
     Given `length`, a batch holds items of about one length, which an LSTM reads in fewer steps.
     """
 
     def __init__(
-        self, instances: Sequence[Any], batch_size: int, seed: int, length: Callable[[Any], int] | None = None
+        self,
+        instances: Sequence[Item],
+        batch_size: int,
+        seed: int,
+        length: Callable[[Item], int] | None = None,
     ) -> None:
         self.instances, self.batch_size, self.seed, self.length = instances, batch_size, seed, length
         self.epoch, self.position, self.is_new_epoch = 0, 0, False
 
-    def __next__(self) -> list[Any]:
+    def __next__(self) -> list[Item]:
         if self.position == 0:
             np.random.seed(derive_seed(self.seed, "epoch", self.epoch))
             self.order = np.random.permutation(len(self.instances))

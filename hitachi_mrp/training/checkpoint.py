@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Final, Literal
+from typing import Final, Literal
 
 import h5py
 from pydantic import ValidationError
@@ -25,6 +25,8 @@ NETWORK_FORMAT: Final = 3
 
 
 class Description(Strict):
+    """The contents of `network.json`."""
+
     format: Literal[1, 2, 3] = (
         NETWORK_FORMAT  # earlier formats lack only fields whose defaults do as they did
     )
@@ -34,7 +36,7 @@ class Description(Strict):
     trained_in: TrainingArithmetic = "float32"  # the large products'; `features.precision` only allows it
     vocabularies: Vocabularies
     recogniser: PhraseRecogniser | None = None  # without one, the entity feature is the tagger's tag
-    codecs: dict[str, dict[str, Any]]
+    codecs: dict[str, dict[str, object]]
 
 
 def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> None:

@@ -19,7 +19,7 @@ class Ensemble:
     framework: str
     members: Sequence[Network]
     well_formed: bool = False
-    """Off, it decodes as the paper does, for the tables and early stopping. On, every graph is valid."""
+    """Whether graphs are repaired to be valid. The tables and early stopping decode as the paper does."""
 
     def parse(
         self, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]] | None = None

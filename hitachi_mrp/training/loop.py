@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Protocol
+from typing import Generic, Protocol
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from hitachi_mrp.files import beside, discard_drafts, read_json, replacing_folde
 from hitachi_mrp.nn.adam import ClippedAdam
 from hitachi_mrp.nn.backend import Array, Variable, chainer
 from hitachi_mrp.nn.device import Device, keep_freed_memory, seed_generators, select_device
-from hitachi_mrp.training.batches import Epochs
+from hitachi_mrp.training.batches import Epochs, Item
 from hitachi_mrp.training.ranks import Ranks, current_ranks
 from hitachi_mrp.training.state import LOG, Progress, SavedState, check_replaceable, claimed
 from hitachi_mrp.training.stopping import EarlyStopping
@@ -43,17 +43,17 @@ class Schedule(Protocol):
     annealing: bool
 
 
-class BatchUpdater(chainer.training.StandardUpdater):
+class BatchUpdater(chainer.training.StandardUpdater, Generic[Item]):
     """Clipped Adam on any network. A subclass says what the loss of a batch is."""
 
-    def __init__(self, network: chainer.Link, schedule: Schedule, epochs: Epochs, ranks: Ranks) -> None:
+    def __init__(self, network: chainer.Link, schedule: Schedule, epochs: Epochs[Item], ranks: Ranks) -> None:
         self.adam = ClippedAdam(schedule.learning_rate, schedule.adam_betas, schedule.max_gradient_norm)
         super().__init__(epochs, self.adam.setup(network))
         self.network, self.schedule, self.epochs, self.ranks = network, schedule, epochs, ranks
         self.losses: list[float] = []
         keep_freed_memory()
 
-    def partial_losses(self, batch: Sequence[Any], share: Sequence[Any]) -> Iterator[Variable]:
+    def partial_losses(self, batch: Sequence[Item], share: Sequence[Item]) -> Iterator[Variable]:
         """What this rank's `share` adds to the batch's loss, in parts that are small enough for memory."""
         raise NotImplementedError
 
@@ -74,7 +74,7 @@ class BatchUpdater(chainer.training.StandardUpdater):
             self.adam.learning_rate = schedule.learning_rate * (1 - self.iteration / updates)
         self.losses.append(self.learn(batch))
 
-    def learn(self, batch: Sequence[Any]) -> float:
+    def learn(self, batch: Sequence[Item]) -> float:
         """One update. The batch is shared out over the ranks, and the gradients of all its parts add up."""
         self.network.cleargrads()
         total = 0.0
@@ -91,12 +91,12 @@ class BatchUpdater(chainer.training.StandardUpdater):
 
 @dataclass(frozen=True)
 class TrainingTask:
-    """What is particular to one kind of network."""
+    """What the loop needs to know of one kind of network."""
 
     updater: BatchUpdater
     validate: Callable[[], dict[str, float]]  # a value for each criterion; higher is better
     save: Callable[[str, Path], None]  # writes the network, which is at its best by a criterion, to a folder
-    facts: Mapping[str, Any]  # for the log
+    facts: Mapping[str, object]  # for the log
     min_updates: float  # before that many, only the last epoch can be kept
 
 
@@ -137,9 +137,9 @@ class Run:
     device: Device
 
     def train(self, inputs: Iterable[object], prepare: Callable[[], TrainingTask], report: Report) -> None:
-        """`inputs` is all that the result depends on: a finished run on the same is not made again.
+        """Train, unless a finished run had the same `inputs`, which are all that the result depends on.
 
-        `report` hears what share of the epochs is done.
+        `report` is called with the share of the epochs that is done.
         """
         ranks, digest = self.ranks, digest_of(inputs)
         if ranks.broadcast(digest) != digest:
@@ -200,11 +200,11 @@ class Run:
 
 
 def arrays_of(network: chainer.Link) -> dict[str, Array]:
-    """All that training changes, by name. They are the parameters' own arrays, not copies."""
+    """The parameters' own arrays, by name. They are all that training changes."""
     return {name: parameter.array for name, parameter in sorted(network.namedparams())}
 
 
-def _log(progress: Progress, stopping: EarlyStopping) -> dict[str, Any]:
+def _log(progress: Progress, stopping: EarlyStopping) -> dict[str, object]:
     return {
         "inputs": progress.inputs,
         "updates": progress.updates,

@@ -53,7 +53,7 @@ class Network(chainer.Chain):
         pretrained: Pretrained,
         recogniser: PhraseRecogniser | None = None,
     ) -> None:
-        """`recogniser` maps the tagger's entities to the labels that the encoder reads."""
+        """The `recogniser` maps the tagger's entities to the labels that the encoder reads."""
         super().__init__()
         self.recogniser = recogniser
         self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
@@ -75,7 +75,7 @@ class Network(chainer.Chain):
     ) -> Self:
         """A network with random weights, and the vocabularies and codecs that the training examples give.
 
-        Their AMR graphs give the entity labels, whichever frameworks it is for.
+        The examples' AMR graphs give the entity labels, whichever frameworks it is for.
         """
         codecs = {name: fit_codec(name, examples, lexicons, settings) for name in frameworks}
         labels: Counter[str] = Counter()

@@ -34,6 +34,8 @@ METHOD = "training 3"
 
 @dataclass(frozen=True)
 class Training:
+    """A run's settings, seed and starting point. `run` trains it on a corpus."""
+
     settings: Settings
     seed: int
     start_from: Path | None = None  # a checkpoint to fine-tune, or whose encoder to transfer
@@ -95,7 +97,7 @@ class Training:
         return network
 
     def _inputs(self, corpus: Corpus, pretrained: Pretrained) -> Iterator[object]:
-        """All that the result depends on."""
+        """Yield all that the result depends on."""
         yield code_of_module(__name__, folders_of(frameworks_of(self.settings.task)))
         yield from (self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
         yield pretrained.sources.precision
@@ -105,7 +107,7 @@ class Training:
         yield from map(to_jsonable_python, chain(corpus.train, corpus.stopping))
 
 
-class Updater(BatchUpdater):
+class Updater(BatchUpdater[Instance]):
     """Updates a `Network` by the objective of its task."""
 
     def __init__(

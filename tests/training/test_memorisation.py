@@ -8,8 +8,8 @@ import pytest
 from hitachi_mrp.corpora.lexicons import load_semi
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.parsing.parser import Parser, with_foundations
-from hitachi_mrp.registry import REGISTRY, frameworks_of
+from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.registry import REGISTRY, frameworks_of, with_foundations
 from hitachi_mrp.reproduction.hitachi.references import round_trips
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.training.ensemble import Ensemble

@@ -158,7 +158,7 @@ class _Decoder:
 def beam_search(
     generator: PointerGenerator, encoded: Encoded, choices: Choices, width: int
 ) -> list[NodeSequence]:
-    """For each sentence, the finished hypothesis with the best log-probability a step."""
+    """Return each sentence's finished hypothesis with the best log-probability per step."""
     return [
         max(found, key=lambda h: h.log_probability / (len(h.nodes.labels) + 1)).nodes
         if found

@@ -1,8 +1,8 @@
 """Entity anonymisation and its inverse (section 7.1).
 
 A node with a `name` subgraph, or an `*-entity` node, becomes one node such as PERSON.0 or DATE-ENTITY.0.
-Its tokens are found by longest common prefix.
-What the tokens do not spell could not be restored from them, so it stays in the graph as it is.
+Its tokens are found by longest common prefix. What they do not spell could not be restored from them, so it
+stays in the graph as it is.
 """
 
 import re

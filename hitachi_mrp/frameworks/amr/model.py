@@ -19,6 +19,8 @@ from hitachi_mrp.nn.packing import Packing, take_rows
 
 
 class AmrHead(Head[AmrTargets, AmrScores]):
+    """Generates the nodes, and then predicts the edges between them."""
+
     codec: AmrCodec
     takes_int8 = False
 
@@ -27,8 +29,8 @@ class AmrHead(Head[AmrTargets, AmrScores]):
         settings: AmrHeadSettings,
         codec: AmrCodec,
         encoder: Encoder,
-        edges: Callable[..., EdgeClassifier] = EdgeClassifier,
-        choices: Callable[..., Choices] = Choices,
+        edges: Callable[[AmrHeadSettings, int], EdgeClassifier] = EdgeClassifier,
+        choices: Callable[[dict[str, int], Sequence[Sequence[str | None]]], Choices] = Choices,
     ) -> None:
         super().__init__()
         self.settings, self.codec, self.choices = settings, codec, choices

@@ -8,8 +8,6 @@ from hitachi_mrp.frameworks.eds.rules import OWN_PREDICATE, Entry, Relation, rul
 from hitachi_mrp.frameworks.eds.words import Word, type_by_tag
 from hitachi_mrp.text.sentence import Sentence
 
-REVERSED = "<"  # before a role: the edge points at the generated node, not away from it
-
 Site = tuple[str | int, ...]
 """Names a node by its place in the DM graph: its kind, then the positions of the words that it is on.
 
@@ -17,6 +15,7 @@ Gold nodes get such names too, so a generated node corresponds to the gold node 
 """
 
 TOP: Site = ("top",)
+REVERSED = "<"  # before a role: the edge points at the generated node, not away from it
 
 
 @dataclass(eq=False)
