@@ -176,7 +176,17 @@ class _Reader:
             graph = _ucca_graph(graph.id, words, entry)
         else:
             add_words(graph, self._sdp_words(words, entry), entry)
-        return graph if entry.is_joined or text is None else with_text(graph, text)
+        if entry.is_joined or text is None:
+            return graph
+        try:
+            return with_text(graph, text)
+        except UserError:
+            if graph.framework == "ucca":
+                raise
+        # The tokens of DM and PSD do differ from their text: the Penn Treebank repeats the period of "U.S."
+        entry.notes.append("left out `# text`, as it differs from the tokens")
+        entry.is_joined = True
+        return graph
 
     def _framework(self, comments: dict[str, str], entry: Entry) -> str:
         declared = comments.get("framework", comments.get("format", "")).lower()

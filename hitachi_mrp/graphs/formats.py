@@ -81,7 +81,7 @@ _SURE_STARTS = {
     rf'(?={_JSON}){_ANY}"(?:framework|input|tops|nodes)"\s*:': "mrp",
     rf"(?={_PENMAN}){_ANY}:(?:ARG\d|RSTR|MOD)-(?:N?EQ|HEQ|H)\b": "DMRS in PENMAN notation",
     _PENMAN: "penman",
-    r'(?:#\S+\s*)?\{[^{}\[]{0,60}?\w:[^\s\[]+(?:\(".*"\))?(?:\{.*\})?\[': "eds",
+    r'(?:#\S+\s*)?\{[^{}\[]{0,60}?\w:[^\s\["{]{1,200}(?:"[^\[\n]*+|\{[^\[\n]*+)?\[': "eds",
     r"1(?:\t[^\t\n]*){3}\t[+-]\t[+-](?:\t|$)|1(?: +\S+){3} +[+-] +[+-](?: |$)": "sdp",
     r"[01][-.0-9]*(?:\t[^\t\n]*){9}\t*$": "conllu",
     rf"{_XML}{_ANY}passageID\s*=": "ucca-xml",
@@ -101,6 +101,7 @@ _LIKELY_STARTS = {
     r"1(?:\t[^\t\n]*){10}": "a CoNLL table with more than ten columns, such as CoNLL-2009",
     r"1(?: +\S+){4} +\S*[_=]\S* +(?:\d+|_)(?: +\S+){3} *$": "conllu",
     rf'{_ANY}^\{{.*"framework"\s*:': "mrp",
+    rf'{_ANY}"top"\s*:[^,]*,\s*"nodes"\s*:\s*\{{': "eds-json",
     rf"{_ANY}^# ::(?:id|snt) ": "penman",
     _JSON: "JSON that has neither MRP nor EDS graphs",
     _XML: "XML other than that of UCCA",
@@ -211,9 +212,3 @@ def _files(folder: Path, name: str | None) -> list[Path]:
         if found := [each for each in files if content_suffix(each) in suffixes]:
             return found
     return []
-
-
-def find_format(path: Path, name: str | None = None) -> Format:
-    if path.is_dir():
-        return FORMATS[name or "ucca-xml"]
-    return FORMATS[name] if name else recognise(path, read_input(path)) or FORMATS["mrp"]

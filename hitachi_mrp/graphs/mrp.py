@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -81,8 +80,8 @@ class _Graph(_Record):
     edges: list[_Edge] | None = None
 
 
-def read_mrp(path: Path | str, max_nodes: int = MAX_NODES) -> list[Graph]:
-    entries = scan(read_input(Path(path)), max_nodes=max_nodes)
+def read_mrp(path: Path | str) -> list[Graph]:
+    entries = scan(read_input(Path(path)))
     return [usable_graph(replace(entry, file=input_name(Path(path)))) for entry in entries]
 
 
@@ -91,9 +90,9 @@ def write_mrp(path: Path | str, graphs: Iterable[Graph]) -> None:
         write("".join(encode(graph) + "\n" for graph in graphs))
 
 
-def scan(text: str, options: Options = DEFAULTS, max_nodes: int = MAX_NODES) -> Iterator[Entry]:
+def scan(text: str, options: Options = DEFAULTS) -> Iterator[Entry]:
     for number, (line, record) in enumerate(json_objects(text), start=1):
-        yield read_entry(number, line, record, partial(_decode, max_nodes=max_nodes))
+        yield read_entry(number, line, record, _decode)
 
 
 def decode(line: str) -> Graph:
@@ -152,11 +151,11 @@ def _start_unread(text: str, entry: Entry) -> None:
         entry.start(heading.id, heading.framework, heading.input)
 
 
-def _decode(text: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
+def _decode(text: str, entry: Entry) -> Graph:
     size = len(re.findall(r'"id"\s*:', text)) - 1  # counted first, as checking millions of nodes is slow
-    if size > max_nodes:
+    if size > MAX_NODES:
         _start_unread(text, entry)
-        check_size(entry.id, size, max_nodes)
+        check_size(entry.id, size)
     try:
         record = _Graph.model_validate_json(text)
     except ValidationError as error:
@@ -164,7 +163,7 @@ def _decode(text: str, entry: Entry, max_nodes: int = MAX_NODES) -> Graph:
         raise json_fault("an MRP graph", error) from None
     graph = entry.start(record.id, record.framework, record.input)
     graph.tops, nodes, edges = record.tops or [], record.nodes or [], record.edges or []
-    check_size(graph.id, len(nodes), max_nodes)
+    check_size(graph.id, len(nodes))
     for node in nodes:
         anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]
         properties = _pair(node.properties, node.values, f"graph {graph.id}: node {node.id}")

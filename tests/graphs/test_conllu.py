@@ -181,3 +181,10 @@ def test_dm_is_written_with_every_edge_in_deps():
         None,
         [("ARG2", 2)],
     ]
+
+
+@pytest.mark.parametrize(("text", "is_joined"), [("Ann  tries", False), ("Anne tries", True)])
+def test_dm_is_anchored_in_its_text_unless_the_tokens_differ(text, is_joined):
+    (entry,) = conllu.scan(f"#7\n# text = {text}\n" + table("_ _ 2:ARG1", "_ _ 0:root"))
+    assert (entry.id, entry.is_joined, bool(entry.notes)) == ("7", is_joined, is_joined)
+    assert entry.graph.text[slice(*entry.graph.nodes[1].anchors[0])] == "tries"
