@@ -169,7 +169,7 @@ def settings_tables(provenance: Provenance) -> list[Table]:
             [["" if at else key, *row[1:]] for at, row in enumerate(map(list, rows))]
             for key, rows in groupby(changes, lambda change: change.key)
         ]
-        header = ["Setting", "Paper", "This run", "Variants"]
+        header = ["Setting", "Paper", "This run", "Where"]
         tables.append(Table(f"{title}: {len(sections)} changed", header, sections, [], (0, 1, 2, 3)))
     return tables
 
@@ -178,19 +178,18 @@ def settings_note(provenance: Provenance) -> str | None:
     """The same differences in one note, for a run that has few."""
     values: dict[str, list[str]] = defaultdict(list)
     for title, changes in _changes(provenance).items():
-        for key, in_paper, ours, where in changes:
-            values[title if where == _EVERYWHERE else f"{title}, in {where} only"].append(
-                f"{key} {ours} ({in_paper})"
-            )
+        for key, in_paper, ours, where in sorted(changes, key=lambda each: each.where != _EVERYWHERE):
+            scope = title if where == _EVERYWHERE else where if where in title else f"{title}, in {where}"
+            values[scope].append(f"{key} {ours} ({in_paper})")
     listed = " ".join(f"{where}: {', '.join(each)}." for where, each in values.items())
-    return f"These settings, and no others, differ from the paper's in brackets. {listed}" if listed else None
+    return f"These settings differ from the paper's, which are in brackets. {listed}" if listed else None
 
 
 class _Change(NamedTuple):
     key: str
     in_paper: str
     ours: str
-    where: str  # the variants
+    where: str  # the variants, or the framework of a run that has one variant
 
 
 _Place = tuple[str, str | None]  # a variant, and a framework if Table 4 chose its values apart
@@ -250,6 +249,8 @@ def _changed_values(task: str, trainings: Sequence[Training], paper: Recipe) -> 
 def _where(places: Sequence[_Place], every: Sequence[_Place]) -> str:
     if len(places) == len(every):
         return _EVERYWHERE
+    if len({variant for variant, _ in every}) == 1:
+        return " and ".join(str(framework).upper() for _, framework in places)
     titles = []
     for variant, framework in places:
         is_whole = all(place in places for place in every if place[0] == variant)

@@ -7,17 +7,22 @@ from dataclasses import replace
 
 import pytest
 
+from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.corpora.demo import demo_examples
-from hitachi_mrp.files import PACKAGE, read_json, write_json
+from hitachi_mrp.files import PACKAGE, read_json, read_text, write_json
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
-from hitachi_mrp.reproduction.hitachi.comparability import settings_tables
-from hitachi_mrp.reproduction.hitachi.documents import tables
+from hitachi_mrp.reproduction.hitachi.comparability import features_table, settings_tables
+from hitachi_mrp.reproduction.hitachi.documents import tables, write_documents
+from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.report import write_report
 from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.report.plots import COLOURS
 from hitachi_mrp.reproduction.report.sections import written_deviations
+from tests.reproduction.recorded import demo_gold, write_results
 
 RECORDED = PACKAGE.parent / "results" / "open"
 
@@ -100,6 +105,98 @@ def trainings(**changes):
         for name, each in settings.items()
     }
     return {"seed": 7, "jobs": jobs}
+
+
+def test_the_features_are_listed_and_the_size_of_one_that_is_off_is_not():
+    provenance = read_json(RECORDED.with_name("open-mini") / "provenance.json")
+    assert [row[2] for row in features_table(provenance).sections[0]] == [
+        "spaCy's word vectors",
+        "off",
+        "only the first 4 layers of bert-base-uncased",
+    ]
+    changed = {row[0]: row[3] for rows in settings_tables(provenance)[0].sections for row in rows}
+    assert "elmo_mlp" not in changed and changed["glove_mlp"] == "all"
+    assert changed["bert_mlp"] == "BERT+SFL (NT), BERT+MTL+FT (NT)"
+
+
+@pytest.fixture
+def one_row(tmp_path):
+    """BERT+SFL without AMR, at the paper's size and with the settings of results/open-paper."""
+    frameworks = ["dm", "psd", "eds", "ucca"]
+    overlay = Overlay.read(PACKAGE.parent / "reproduce" / "open-paper.yaml")
+    plan, jobs = Plan(Experiment("open", "paper", Recipe.resolve([overlay]), customised=True)), {}
+    for name in frameworks:
+        [member] = plan.jobs[f"parse.bert-sfl.{name}"].step.candidates
+        jobs[f"parse.bert-sfl.{name}"] = {"members": [member]}
+        jobs[f"train.{member}"] = plan.jobs[f"train.{member}"].step.model_dump(mode="json")
+    details = {"dm": {"sdp": {"f": 0.92, "interval": [0.91, 0.93], "by_source": {"wsj": 0.92}}}}
+    write_results(
+        tmp_path,
+        ["bert-sfl"],
+        frameworks,
+        corpus="open",
+        derived_psd=True,
+        best=dict.fromkeys(frameworks, "bert-sfl"),
+        caveats={"psd": "PSD is derived.", "amr": "AMR is silver."},
+        evaluation_set={"bert-sfl": {"dm": {"sdp": 0.92}}},
+        evaluation_details={"bert-sfl": details},
+    )
+    write_json(tmp_path / "table3.json", read_json(tmp_path / "table3.json") | {"size": "paper"})
+    recorded = read_json(RECORDED / "provenance.json")
+    write_json(
+        tmp_path / "provenance.json",
+        recorded | {"jobs": {name: job | {"finished": ""} for name, job in jobs.items()}},
+    )
+    results = Results(tmp_path)
+    results.gold = demo_gold()
+    write_documents(results)
+    return tmp_path
+
+
+def test_one_row_at_the_papers_size_says_exactly_which_settings_differ(one_row):
+    assert read_json(one_row / "table3.json")["changed_settings"] == (
+        "These settings differ from the paper's, which are in brackets. DM and PSD: patience 5 (none). PSD: "
+        "biaffine_dropout 0.45 (0.2), encoder_dropout 0.25 (0.5), encoder_layers 3 (2), label_dropout 0.33 (0.5), "
+        "lambda_label 0.021 (0.0242), learning_rate 0.000858 (0.000675), lemma_drop 0.2 (0.1), pos_drop 0.1 (0.4). "
+        "EDS: patience 5 (none). UCCA: patience 5 (none)."
+    )
+    text = read_text(one_row / "table3.md")
+    assert "These settings differ" in text and "(a) PSD is derived." in text
+    assert not re.search("Best on validation|AMR is silver", text)
+
+
+def test_the_summary_gives_each_number_its_verdict_and_caveats_and_links_to_the_claims(one_row):
+    page = read_text(one_row / "report.html")
+    cards = re.findall(
+        r'<dt>(.*?)</dt>.*?data-verdict="(.*?)"(.*?)</div>', page.partition("<h3>The paper")[0], re.DOTALL
+    )
+    verdicts = {name: verdict for name, verdict, _ in cards}
+    assert (verdicts["PSD (derived)"], verdicts["DM, SDP F1"]) == ("not testable", "reproduced")
+    assert list(verdicts) == ["DM", "PSD (derived)", "EDS", "UCCA", "DM, SDP F1"]
+    assert [name for name, _, rest in cards if "PSD is derived." in rest] == ["PSD (derived)"]
+    assert "those of the paper's SFL (ensemble)" in section(page, "summary")
+    assert "reproduced" not in re.search("<title>.*", page)[0]
+    claims = re.findall('href="#(claim-.*?)"', page)
+    assert len(claims) >= 5 and claims == re.findall('<details id="(.*?)"', page)
+
+
+@pytest.mark.parametrize(("trials", "named"), [(3, [1, 2, 3]), (12, [10])])
+def test_trials_have_their_own_names_and_colours_or_in_a_long_search_the_chosen_ones(
+    demo_results, trials, named
+):
+    log = {"best": {"ucca": {"epoch": 1}}, "curve": [{"epoch": 1, "loss": 1, "validation": {"ucca": 0.5}}]}
+    for number in range(1, trials + 1):
+        write_json(demo_results / "curves" / f"sfl.ucca.{number}.json", log)
+    provenance = read_json(RECORDED / "provenance.json")
+    cell, training = (provenance["jobs"][name] for name in ("parse.sfl.ucca", "train.sfl.ucca.1"))
+    jobs = {"parse.sfl.ucca": cell | {"members": ["sfl.ucca.10"]}, "train.sfl.ucca.10": training}
+    write_json(demo_results / "provenance.json", provenance | {"jobs": jobs})
+    plot = re.search(
+        '<svg role="img" aria-label="UCCA: validation.*?</svg>', report(demo_results), re.DOTALL
+    )[0]
+    assert re.findall(r">SFL, trial (\d+)<", plot) == list(map(str, named))
+    assert sum(colour in plot for colour in COLOURS) == len(named)
+    assert ("SFL, other trials" in plot) == (trials > len(named))
 
 
 def test_the_settings_that_differ_from_the_papers_are_listed_and_no_others():

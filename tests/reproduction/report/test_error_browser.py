@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -14,7 +15,7 @@ from hitachi_mrp.graphs.graph import Edge, Graph, Node
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.report import error_browser as module
 from hitachi_mrp.reproduction.report.differences import differences
-from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
+from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser, write_error_page
 from hitachi_mrp.scoring.mrp import score_graph
 from hitachi_mrp.scoring.score import pair_graphs
 
@@ -52,8 +53,34 @@ def test_missing_spurious_and_wrong_are_told_apart():
     ]
 
 
+def test_nodes_that_share_a_name_are_numbered_alike_in_both_graphs():
+    def ucca(*edges):
+        words = [Node(0, anchors=[(0, 2)]), Node(1, anchors=[(3, 5)])]
+        return Graph("1", "ucca", "no no", [2], [*words, Node(2), Node(3)], [Edge(*each) for each in edges])
+
+    gold = ucca((2, 0, "A"), (2, 3, "P"), (3, 1, "C"))
+    assert marks(gold, ucca((2, 1, "A"), (2, 3, "P"), (3, 0, "C"))) == [
+        ("wrong", "anchors", "“no”#1 ⟨0:2⟩", "“no”#1 ⟨3:5⟩"),
+        ("wrong", "anchors", "“no”#2 ⟨3:5⟩", "“no”#2 ⟨0:2⟩"),
+    ]
+    dm = Graph(
+        "1",
+        "dm",
+        "a b a",
+        [],
+        [Node(at, word, anchors=[(2 * at, 2 * at + 1)]) for at, word in enumerate("aba")],
+    )
+    assert marks(replace(dm, edges=[Edge(0, 1, "BV")]), replace(dm, edges=[Edge(2, 1, "BV")])) == [
+        ("missing", "edges", "a#1 –BV→ b", None),
+        ("spurious", "edges", None, "a#2 –BV→ b"),
+    ]
+
+
 def assert_marks_agree_with_the_counts(gold, predicted):
-    tally = Counter((mark, kind) for mark, kind, *_ in differences(gold, predicted).found)
+    found = marks(gold, predicted)
+    in_gold, in_predicted = ({(row[1], row[side]) for row in found if row[side]} for side in (2, 3))
+    assert not in_gold & in_predicted
+    tally = Counter((mark, kind) for mark, kind, *_ in found)
     for kind, counts in score_graph(gold, predicted).counts.items():
         assert tally["missing", kind] + tally["wrong", kind] == counts.gold - counts.correct
         assert tally["spurious", kind] + tally["wrong", kind] == counts.system - counts.correct
@@ -93,6 +120,26 @@ def test_a_large_set_is_thinned_evenly_and_the_page_says_so(monkeypatch):
     assert [sentence["id"] for sentence in sentences] == ["0", "3", "6"]
     assert [answer["counts"]["f"] for answer in answers] == [1, 1, 0]
     assert "3 of 9 for AMR (evenly spaced)" in html
+
+
+@pytest.mark.parametrize(
+    ("wrong", "ids", "words"),
+    [
+        ({"a": [3, 7]}, ["0", "3", "7"], "3 of 9 for AMR (the worst)"),
+        (
+            {"a": [8], "b": [5, 8]},
+            ["5", "8"],
+            "2 of 9 for AMR (the worst of each, and those where they differ most)",
+        ),
+    ],
+)
+def test_a_users_page_takes_the_worst_sentences_and_says_so(tmp_path, monkeypatch, wrong, ids, words):
+    monkeypatch.setattr(module, "MOST_NODES", 6)
+    systems = {name: [numbered(9, "ab"[at in keys])[at] for at in range(9)] for name, keys in wrong.items()}
+    write_error_page(tmp_path / "errors.html", numbered(9), systems, title="Errors")
+    html = (tmp_path / "errors.html").read_text(encoding="utf-8")
+    assert [sentence["id"] for sentence in unpacked(html)[0]] == ids
+    assert words in html
 
 
 def test_only_changed_predictions_are_drawn_again(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
-"""A report in Chromium, opened from a file."""
+"""A report in Chromium, and its links in Firefox too, opened from a file."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -7,11 +8,20 @@ import pytest
 
 from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Edge, Graph, Node
-from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser
-from hitachi_mrp.reproduction.report.page import Section, figures, folded, page, paragraph, table
+from hitachi_mrp.reproduction.report.error_browser import GraphSet, error_browser, write_error_page
+from hitachi_mrp.reproduction.report.page import (
+    Section,
+    figures,
+    folded,
+    page,
+    paragraph,
+    table,
+    verdict_links,
+)
 from hitachi_mrp.reproduction.report.plots import Change, interval_plot
 from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.scoring.mrp import score_graph
+from tests.reproduction.report.firefox import firefox
 from tests.skipping import skip_outside_ci
 
 pytestmark = pytest.mark.slow
@@ -19,11 +29,34 @@ pytestmark = pytest.mark.slow
 AWKWARD = """</script><img src=x> "'&amp; <!-- {{1}}"""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+TEXTS = [
+    "The café isn’t open.",
+    "She said “naïve” twice.",
+    "Education is open to the cat.",
+    "小王子画了一只羊",
+]
+COVERED = """() => [...document.querySelectorAll(".picture")].flatMap((picture) => {
+  const boxes = (selector) => [...picture.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const badges = boxes(".badge > :first-child");
+  return badges.filter((a) => [...boxes("text"), ...badges].some((b) => a !== b
+    && Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1));
+}).length"""
+IN_VIEW = """(part) => {
+  const { x, y, width, height } = part.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2)?.closest(".picture, #rows")?.contains(part);
+}"""
 
 
 def awkward_graph(label):
     nodes = [Node(0, "root", anchors=[(0, 9)]), Node(1, label, [("carg", label)], [(9, 20)])]
     return Graph(AWKWARD, "eds", AWKWARD, [0], nodes, [Edge(0, 1, "ARG1"), Edge(1, 0, label)])
+
+
+def chain(length, label):
+    """An AMR graph that is taller than any screen."""
+    nodes = [Node(key, f"concept-{key}") for key in range(length)]
+    return Graph("1", "amr", "Long", [0], nodes, [Edge(key, key + 1, label) for key in range(length - 1)])
 
 
 def damaged(graph):
@@ -50,10 +83,16 @@ def report(tmp_path_factory, gold):
         for name, graphs in gold.items()
     ]
     sets.append(GraphSet(AWKWARD, [awkward_graph(AWKWARD)], {AWKWARD: [awkward_graph("plain")]}))
-    grid = Table(AWKWARD, [AWKWARD, *["A heading"] * 12], [[[AWKWARD, *[".1234"] * 12]]], [AWKWARD])
+    texts = [Graph(f"s {at}&#", "amr", text, [0], [Node(0, "a")]) for at, text in enumerate(TEXTS)]
+    sets.append(GraphSet("texts", texts, {"perfect": texts, "silent": []}))
+    sets.append(GraphSet("long", [chain(40, "ARG1")], {"other labels": [chain(40, "ARG2")]}))
+    links = verdict_links([("A claim", "supported", "claim-1")])
+    wide = Table(AWKWARD, [AWKWARD, *["A heading"] * 12], [[[AWKWARD, *[".1234"] * 12]]], [AWKWARD])
     plot = figures([interval_plot([Change("<img src=x>", 1, 0, 2)], AWKWARD)], AWKWARD)
     sections = [
-        Section(AWKWARD, [table(grid), plot, folded("More", paragraph("Folded away"))]),
+        Section(
+            AWKWARD, [table(wide), plot, links, folded("More", paragraph("Folded away"), anchor="claim-1")]
+        ),
         Section("Errors", [error_browser(sets)]),
     ]
     path = tmp_path_factory.mktemp("report") / "report.html"
@@ -120,7 +159,7 @@ def test_the_controls_change_the_drawing(tab, gold):
     sentence = tab.text_content("#text")
     choose(tab, variant="perfect")
     assert (tab.text_content("#text"), badges(tab)) == (sentence, [0, 0])
-    assert tab.inner_html("#predicted") == tab.inner_html("#gold")
+    assert tab.inner_html("#predicted svg") == tab.inner_html("#gold svg")
     choose(tab, variant="silent")
     assert tab.text_content("#predicted") == "The graph is empty."
 
@@ -148,3 +187,144 @@ def test_a_phone_does_not_scroll_sideways_and_paper_shows_what_is_folded(tab):
     assert tab.get_by_text("Folded away").is_hidden()
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert tab.get_by_text("Folded away").is_visible()
+
+
+def state(tab):
+    tab.wait_for_selector("#browser[aria-busy=false]")
+    return [
+        *(tab.input_value(f"#{each}") for each in ("set", "variant", "order", "search")),
+        tab.text_content("#text"),
+    ]
+
+
+def wait_for_address(tab, pattern):
+    """The page's policy forbids `wait_for_function`, which evaluates text."""
+    wait = "async (p) => { while (!RegExp(p).test(location.hash)) await new Promise((go) => setTimeout(go, 20)); }"
+    tab.evaluate(f"(p) => Promise.race([({wait})(p), new Promise((go) => setTimeout(go, 20000))])", pattern)
+    assert re.search(pattern, address := tab.evaluate("location.href"))
+    return address
+
+
+def test_a_link_or_a_reload_leads_to_the_same_sentence(chromium, report):
+    tab, other = chromium.new_page(), chromium.new_page()
+    tab.goto(report.as_uri())
+    state(tab)
+    choose(tab, set="texts", variant="silent", order="As in the corpus")
+    tab.fill("#search", "open")
+    tab.click("#next")
+    link, expected = wait_for_address(tab, r"sentence=s\+2"), ["texts", "silent", "corpus", "open", TEXTS[2]]
+    other.goto(link)
+    assert state(other) == expected
+    assert other.locator("#set").bounding_box()["y"] < other.viewport_size["height"]
+    tab.reload()
+    assert state(tab) == expected
+
+    tab.click("nav a")  # leaving for another section keeps the state
+    wait_for_address(tab, r"#(?!errors).*sentence=s\+2")
+    tab.evaluate("(link) => { location.href = link }", link.replace("sentence=s+2", "sentence=s+0"))
+    tab.wait_for_selector("#text:has-text('café')")
+
+
+def test_firefox_follows_a_link_and_keeps_the_address_up_to_date(report, tmp_path):
+    def when(condition):
+        """The controls and the sentence, once the browser has loaded and the condition holds."""
+        script = f"""const [done] = arguments, get = (id) => document.getElementById(id);
+            const look = () => get("browser").ariaBusy === "false" && {condition}
+              ? done([get("set").value, get("variant").value, get("search").value, get("text").textContent])
+              : setTimeout(look, 20);
+            look();"""
+        return send("ExecuteAsyncScript", script=script, args=[])
+
+    with firefox(tmp_path) as send:
+        send(
+            "Navigate",
+            url=f"{report.as_uri()}#errors?framework=texts&variant=silent&search=open&sentence=s+2%26%23",
+        )
+        assert when('get("set").getBoundingClientRect().top < innerHeight') == [
+            "texts",
+            "silent",
+            "open",
+            TEXTS[2],
+        ]
+        send("ExecuteScript", script='document.getElementById("previous").click()', args=[])
+        when('location.hash.includes("sentence=s+0")')
+        send("Refresh")
+        assert when("true") == ["texts", "silent", "open", TEXTS[0]]
+
+
+def test_a_link_to_what_the_page_lacks_shows_the_start_and_says_so(chromium, report):
+    tab = chromium.new_page()
+    tab.goto(f"{report.as_uri()}#errors?framework=none&variant=%&order=none&sentence=none")
+    assert state(tab)[:3] == ["dm", "damaged", "f1"]
+    assert "The link's sentence is not among them" in tab.text_content("#position")
+
+
+def test_a_link_to_a_claim_opens_its_evidence_and_a_plot_has_a_name(tab):
+    tab.click("text=A claim")
+    tab.get_by_text("Folded away").wait_for()
+    assert tab.get_by_role("img", name=f"{AWKWARD}: change in F1").count() == 1
+
+
+def test_the_search_matches_words_in_any_order_whatever_their_accents_and_quotes(tab):
+    choose(tab, set="texts", order="As in the corpus")
+    expected = {
+        "OPEN cafe": [0],
+        "isn't": [0],
+        '"naive" she': [1],
+        "ópen": [0, 2],
+        "cat": [2],
+        "tion": [],
+        "王子": [3],
+    }
+    for search, found in expected.items():
+        tab.fill("#search", search)
+        listed = tab.locator("#sentences div").all_text_contents()
+        assert [each.removeprefix("1.000") for each in listed] == [TEXTS[at] for at in found], search
+
+
+def test_the_search_keeps_the_chosen_sentence(tab):
+    choose(tab, set="texts", order="As in the corpus")
+    tab.click("#sentence-2")
+    for search, shown in [("open", 2), ("cafe", 0), ("", 2)]:
+        tab.fill("#search", search)
+        assert tab.text_content("#text") == TEXTS[shown]
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (360, 640)])
+def test_a_click_or_a_key_pins_a_difference_and_brings_it_into_view(tab, width, height):
+    def pinned():
+        parts = tab.locator(".ring, #differences [aria-pressed=true]").all()
+        assert [part.evaluate(IN_VIEW) for part in parts] == [True] * 3
+        return tab.text_content("#differences tr:has([aria-pressed=true]) td")
+
+    tab.set_viewport_size({"width": width, "height": height})
+    choose(tab, set="long")
+    tab.click("text=concept-20 –ARG1→ concept-21")
+    tab.mouse.move(width / 2, height - 20)
+    assert pinned().startswith("concept-20 ") and tab.locator(".pointed").count() == 2
+    tab.keyboard.press("ArrowDown")
+    assert pinned().startswith("concept-21 ")
+    tab.keyboard.press("Escape")
+    assert tab.locator(".ring, [aria-pressed=true]").count() == 0
+    tab.press("#differences button >> nth=0", "Enter")
+    assert pinned().startswith("concept-0 ")
+
+
+def test_no_badge_covers_a_label_or_another_badge(tab, gold):
+    for name in gold:
+        for variant in ("damaged", "silent"):
+            choose(tab, set=name, variant=variant)
+            assert sum(badges(tab)) > 0 == tab.evaluate(COVERED), (name, variant)
+
+
+def test_two_systems_can_be_ordered_by_the_gap_between_them(chromium, gold, tmp_path):
+    graphs, path = gold["dm"], tmp_path / "errors.html"
+    systems = {"a": graphs, AWKWARD: [graphs[0], damaged(graphs[1]), graphs[2]]}
+    write_error_page(path, graphs, systems, title=AWKWARD, summary=[AWKWARD])
+    tab = chromium.new_page()
+    tab.goto(path.as_uri())
+    state(tab)
+    choose(tab, order="Largest gap between the two first")
+    assert tab.text_content("#text") == graphs[1].text
+    assert f"{AWKWARD} has 0." in tab.text_content("#score")
+    assert tab.text_content("#scores p") == AWKWARD and tab.locator("img").count() == 0

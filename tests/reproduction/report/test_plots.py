@@ -52,3 +52,13 @@ def test_the_kept_epoch_is_marked_and_the_users_style_changes_nothing():
     assert [x for x, _ in dots(svg, plots.COLOURS[0])] == pytest.approx([tick(svg, "2")], abs=0.1)
     with matplotlib.rc_context({"axes.facecolor": "red"}):
         assert curve_plot(curves, "DM", "F1") == svg
+
+
+def test_every_plot_has_a_name_for_screen_readers():
+    drawn = [
+        comparison_plot({"DM": []}, AWKWARD),
+        interval_plot([Change("a", 0, 0, 0)], AWKWARD),
+        curve_plot([Curve("a", [(1, 1)])], AWKWARD, "loss"),
+    ]
+    for root in map(ElementTree.fromstring, drawn):
+        assert root.get("role") == "img" and root.get("aria-label").startswith(f"{AWKWARD}: ")
