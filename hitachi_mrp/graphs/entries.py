@@ -97,9 +97,9 @@ def id_lines(comments: Sequence[str]) -> dict[int, str]:
     return {}
 
 
-def check_size(graph_id: str, nodes: int) -> None:
-    if nodes > MAX_NODES:
-        raise UserError(f"graph {graph_id} has {nodes:,} nodes; the limit is {MAX_NODES:,}")
+def check_size(graph_id: str, nodes: int, limit: int = MAX_NODES) -> None:
+    if nodes > limit:
+        raise UserError(f"graph {graph_id} has {nodes:,} nodes; the limit is {limit:,}")
 
 
 def one_line(message: str) -> str:
