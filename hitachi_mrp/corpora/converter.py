@@ -101,7 +101,7 @@ def _chunks(items: list[_Input], workers: int) -> Iterator[list[_Input]]:
 
 @dataclass(frozen=True)
 class _Step:
-    """From keys and inputs to entries. Unlike a `partial` it has equals, so a worker is not sent it twice."""
+    """Turns keys and inputs into entries. It compares by value, so a worker is not sent it twice."""
 
     function: Callable[[Sequence[Any]], list[Any]]
     output_type: Any

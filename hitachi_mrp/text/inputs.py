@@ -264,7 +264,8 @@ def _mrp_records(lines: Iterable[Line]) -> Iterator[_Record]:
 
 def _entries(path: Path, kind: str | None, lines: Iterable[Line]) -> Iterator[Entry]:
     """A table that shows neither DM nor PSD counts as DM, since its sentences are the same."""
-    if path != STANDARD_STREAM and (path.is_file() or path.is_dir()):
+    is_on_disk = path != STANDARD_STREAM and (path.is_file() or path.is_dir())
+    if is_on_disk or kind is None:  # only a folder's format is left open
         return formats.read_entries(path, kind, default_framework="dm")
     piped = list(lines)
     if bad := next((line for line in piped if line.problem), None):

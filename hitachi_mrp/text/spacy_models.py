@@ -32,7 +32,7 @@ def tagger_folder(language: str = "en") -> Path:
 
 
 def installed_tagger(language: str = "en") -> Path | None:
-    """As `tagger_folder`, without fetching it."""
+    """The model's folder, or None if it has not been fetched."""
     cached = _cached(language)
     folders = [Path(entry).absolute() / TAGGERS[language] / cached.name for entry in sys.path]
     return next((folder for folder in (*folders, cached) if folder.is_dir()), None)

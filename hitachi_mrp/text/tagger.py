@@ -86,7 +86,7 @@ def tag(sentences: Sequence[Tokenised]) -> list[Sentence]:
 
 
 def parse(sentences: Sequence[Tokenised], language: str = "en") -> list[Sentence]:
-    """As `tag`, with the syntactic heads too. The parser is told that each is one sentence."""
+    """Add what `tag` does, and the syntactic heads. The parser is told that each is one sentence."""
     return _analysed(sentences, _tagger_for(language), with_heads=True)
 
 

@@ -69,7 +69,7 @@ class Redwoods:
         return treebank
 
     def agreement(self, sample: Sequence[Example]) -> dict[str, Any]:
-        """By framework, the F1 of the converted graphs against the organisers' own, from end to end."""
+        """The F1 of the converted graphs against the organisers' own, from end to end, by framework."""
         ids = _in_wsj(sample)
         converted = self._pinned([sources.WSJ_DEVELOPMENT], Counter(), lambda item_id, _: item_id in ids)
         scores = {}

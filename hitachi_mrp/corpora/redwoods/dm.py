@@ -86,7 +86,7 @@ class _Word:
 
     @property
     def is_negated_auxiliary(self) -> bool:
-        """As "won't" and "cannot" are, and the "do not" of a command. Each token takes its own part."""
+        """Whether it is like "won't" or the "do not" of a command, whose tokens each take their own part."""
         forms = [token.form.lower() for token in self.tokens[1:]]
         return bool(forms) and forms[0] in ("n't", "nt", "not") and self.find("neg") is not None
 

@@ -76,7 +76,7 @@ class Frames:
         return f"{frame_type}:{signature}" + "-c" * (node.get("carg") is not None)
 
     def _has_object_control(self, node: Node) -> bool:
-        """As in "urge her to go", and unlike "put it on a shelf"."""
+        """Whether the object controls the clause, as in "urge her to go" but not "put it on a shelf"."""
         targets = self._targets[node.id]
         if self._expressed[node.id].get("ARG3") != _CLAUSE or targets["ARG3"] in self._prepositions:
             return False

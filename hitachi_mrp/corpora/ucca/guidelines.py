@@ -287,7 +287,7 @@ def _has_only_adverbs(phrase: Unit) -> bool:
 
 
 def _describes(word: Unit) -> bool:
-    """As "sour" does, while "other", "dental" and "Danish" pick out or classify."""
+    """Whether an adjective describes, as "sour" does. "Other" and "Danish" pick out or classify."""
     if word.tag not in ("JJ", "JJR", "JJS", "VBN", "VBG") or word.is_in("limiting_adjectives"):
         return False
     token = word.tokens[-1]
