@@ -22,15 +22,11 @@ Code = dict[str, str]
 NOT_COUNTED = (
     *("code_digests.py", "errors.py", "files.py", "memory.py", "supervisor.py", "workers.py"),
     *("graphs/drawing/", "training/curves.py"),
-    *(
-        "reproduction/workflow/",
-        "reproduction/hitachi/places.py",
-        "reproduction/hitachi/published.py",
-        "reproduction/hitachi/ablations/results.py",
-    ),
+    *("reproduction/workflow/", "reproduction/hitachi/places.py"),
+    *("reproduction/hitachi/published.py", "reproduction/hitachi/ablations/results.py"),
 )
-# These import every framework, but a job runs the code of its own frameworks only.
-DISPATCHERS = ("registry.py",)
+# It imports every framework, but a job runs the code of its own frameworks only.
+DISPATCHER = "registry.py"
 
 
 class _Source(NamedTuple):
@@ -50,7 +46,7 @@ def code_of_module(module: str, framework_folders: Collection[str] | None = None
 def code_of_class(
     kind: type, framework_folders: Collection[str] | None = None, ignored_methods: tuple[str, ...] = ()
 ) -> Code:
-    """A class, and only as much of its module as it uses. The types of arguments do not count."""
+    """A class, and as much of its module as it uses. Ignored methods and arguments' types do not count."""
     *_, file = _files_of(kind.__module__)
     own = _definition(file, kind.__name__, ignored_methods)
     return _closure(own.uses, framework_folders) | {f"{file} ({kind.__name__})": own.digest}
@@ -72,7 +68,7 @@ def _closure(files: Iterable[str], framework_folders: Collection[str] | None) ->
     while waiting:
         if (file := waiting.pop()) not in code and not file.startswith(NOT_COUNTED):
             code[file], uses = _source(file)
-            waiting += filter(is_run, uses) if file in DISPATCHERS else uses
+            waiting += filter(is_run, uses) if file == DISPATCHER else uses
     return dict(sorted(code.items()))
 
 

@@ -67,6 +67,7 @@ def test_a_job_has_the_code_of_its_own_frameworks():
     assert {"nn/layers.py", "frameworks/sdp/model.py", "frameworks/amr/recogniser.py"} <= dm.keys()
     assert {"frameworks/amr/beam.py", "frameworks/eds/model.py", "resources/eds_rules.yaml"}.isdisjoint(dm)
     assert {"frameworks/sdp/model.py", "frameworks/eds/model.py", "resources/eds_rules.yaml"} <= eds.keys()
+    assert "improved/sdp.py" in dm and {"improved/eds.py", "improved/ucca_model.py"}.isdisjoint(dm)
     corpus = code_of_class(BuildCorpus)
     assert "resources/derived_psd.yaml" in corpus and "nn/layers.py" not in corpus
 
@@ -87,5 +88,5 @@ def test_every_module_of_the_networks_counts_and_none_of_the_reports():
 
 
 def test_the_files_that_are_treated_apart_exist():
-    named = (*code_digests.NOT_COUNTED, *code_digests.DISPATCHERS)
+    named = (*code_digests.NOT_COUNTED, code_digests.DISPATCHER)
     assert [file for file in named if not (code_digests.PACKAGE / file).exists()] == []

@@ -19,11 +19,8 @@ ORDER = [
 ]
 # Likewise inside `reproduction`.
 REPRODUCTION = ["__init__", "workflow", "report", "protocol", "hitachi", "gcn_sem", "driver"]
-# The modules of `frameworks` and `improved` that are, or that hold, networks. All others are pre- and post-processing.
-NETWORKS = {
-    *("head", "biaffine", "model", "generator", "beam", "anchors"),
-    *("parents", "ucca_model", "amr_model"),
-}
+# The networks among the modules of `frameworks` and `improved`. All others are pre- and post-processing.
+NETWORKS = {"head", "biaffine", "model", "generator", "beam", "anchors", "parents", "ucca_model", "amr_model"}
 
 
 def module_name(path):

@@ -1,7 +1,10 @@
 """Where the Hitachi experiments keep their files in a run folder, beside those of `workflow.layout`."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json
 from hitachi_mrp.reproduction.workflow.layout import WORK
 
 CORPUS = WORK / "corpus"
@@ -50,3 +53,13 @@ def arm_predictions(name: str, seed: int) -> Path:
 
 def submission(variant: str) -> Path:
     return Path("submissions", f"{variant}.mrp")
+
+
+def curve_files(folder: Path) -> list[Path]:
+    """The files of numbers in `curves/`. They are known by their keys, so a user's own files stay."""
+    files = []
+    for path in sorted((folder / CURVES).glob("*.json")):
+        with suppress(UserError):
+            if isinstance(contents := read_json(path), dict) and contents.keys() == {"best", "curve"}:
+                files.append(path)
+    return files

@@ -210,8 +210,9 @@ def _learning_curves(results: Results) -> list[Markup]:
 def _logs(results: Results) -> Iterator[tuple[Curve, Any]]:
     """Each training's log, in the table's order, with a curve that has its name and no points yet."""
     chosen = {each.name for each in recorded_trainings(results.provenance) if each.frameworks}
+    files = places.curve_files(results.folder)
     for variant, title in ROWS.items():
-        paths = sorted((results.folder / places.CURVES).glob(f"{variant}.*json"))
+        paths = [path for path in files if variant_and_trial(path.stem)[0] == variant]
         trials = {path: variant_and_trial(path.stem)[1] or 0 for path in paths}
         for path in sorted(paths, key=trials.__getitem__):
             if not trials[path]:

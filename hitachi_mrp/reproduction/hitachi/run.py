@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar
@@ -130,8 +129,8 @@ class TableReproduction(Reproduction[Results]):
         if outcome.ablations and not outcome.stray_ablations:
             require_no_loss(destination, outcome.ablations)
             names.append(ABLATIONS)
-        curves = [path.relative_to(self.folder) for path in _curve_files(self.folder)]
-        for name in (*names, *curves):
+        curves = [path.relative_to(self.folder) for path in places.curve_files(self.folder)]
+        for name in (*map(Path, names), *curves):
             write_text(destination / name, read_text(self.folder / name))
         _remove_other_curves(destination, [destination / path for path in curves])
         is_licensed = self.experiment.corpus == MRP2019
@@ -218,17 +217,7 @@ def write_curves(folder: Path, trainings: Sequence[TrainingStep]) -> None:
 
 
 def _remove_other_curves(folder: Path, kept: Collection[Path]) -> None:
-    for numbers in _curve_files(folder):
+    for numbers in places.curve_files(folder):
         for path in (numbers.with_suffix(".png"), numbers):
             if path not in kept:
                 path.unlink(missing_ok=True)
-
-
-def _curve_files(folder: Path) -> list[Path]:
-    """The files of numbers in `curves/`. They are known by their keys, so a user's own files stay."""
-    files = []
-    for path in sorted((folder / places.CURVES).glob("*.json")):
-        with suppress(UserError):
-            if isinstance(contents := read_json(path), dict) and contents.keys() == {"best", "curve"}:
-                files.append(path)
-    return files

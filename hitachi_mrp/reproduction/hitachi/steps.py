@@ -48,7 +48,7 @@ class ComputeFeatures(Step):
     sources: FeatureSources
     files: list[tuple[str, int, int]]  # the name, size and time of each local weight file
     # It may skip the sentences of other frameworks, as a job computes what it finds missing. None means all.
-    frameworks: list[str] | None = Field(None, exclude=True)
+    frameworks: list[str] | None = Field(default=None, exclude=True)
     is_preparation: ClassVar = True
 
     @property
@@ -88,8 +88,8 @@ class Train(TrainingStep):
     corpus: Path = places.CORPUS
     method: str = METHOD
     # These two only label it: the row of Table 3 that it is run for, if any, and its number in that row.
-    variant: str | None = Field(None, exclude=True)
-    trial: int = Field(1, exclude=True)
+    variant: str | None = Field(default=None, exclude=True)
+    trial: int = Field(default=1, exclude=True)
 
     @property
     def folder(self) -> Path:

@@ -177,7 +177,7 @@ def _can_be_accepted(job: Job, finished: Finished, as_found: Mapping[str, Finish
 def _has_step(record: Mapping[str, Any], step: Step) -> bool:
     """Some older records have the training method in their digest."""
     forms = step.arguments(), step.arguments() | {"method": record.get("method")}
-    return record.get("step_digest") in map(digest_of_arguments, forms)
+    return record.get("step_digest") in [digest_of_arguments(form) for form in forms]
 
 
 def _accepted(job: Job, finished: Finished, identity: Identity) -> Finished:
