@@ -73,6 +73,8 @@ def read_yaml(path: Path) -> Any:
         raise UserError(f"{path}{line}: bad YAML: {cause}") from None
     except (YAMLError, ValueError) as error:
         raise UserError(f"{path}: bad YAML: {str(error).splitlines()[0]}") from None
+    except RecursionError:
+        raise UserError(f"{path}: bad YAML: it is nested too deeply") from None
 
 
 def read_resource(name: str) -> Any:
@@ -85,6 +87,8 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise UserError(f"{path} is not JSON: {error}") from None
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply") from None
 
 
 def read_model(path: Path, model: type[_Model]) -> _Model:

@@ -1,4 +1,4 @@
-# Public files on GitHub that the package downloads. docs/corpora.md gives their makers and terms.
+# Public files on GitHub that the package downloads. docs/corpora.md gives their authors and terms.
 
 # The MRP 2019 organisers' public sample, and the Little Prince test sentences (LPPS).
 - repository: cfmrp/mtool

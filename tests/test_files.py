@@ -12,10 +12,12 @@ from itertools import count
 import pytest
 import yaml
 
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import (
     PACKAGE,
     RESOURCES,
     discard_drafts,
+    read_json,
     read_resource,
     read_yaml,
     replacing,
@@ -112,6 +114,13 @@ def test_a_full_disk_is_named_with_the_real_path(tmp_path, then):
                 raise then
     assert str(caught.value).endswith(f"{os.strerror(errno.ENOSPC)}: '{path}'")
     assert contents(tmp_path) == ["old"]
+
+
+@pytest.mark.parametrize("read", [read_yaml, read_json])
+def test_endless_nesting_is_refused_in_one_line(tmp_path, read):
+    write_text(tmp_path / "deep", "[" * 100_000 + "]" * 100_000)
+    with pytest.raises(UserError, match="nested too deeply"):
+        read(tmp_path / "deep")
 
 
 def test_every_resource_reads_the_same_in_both_parsers_and_in_yaml_1_1():

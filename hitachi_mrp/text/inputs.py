@@ -16,7 +16,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.graphs import formats
 from hitachi_mrp.graphs.entries import Entry, one_line
-from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name
+from hitachi_mrp.graphs.mrp import json_objects
+from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name, read_input
 from hitachi_mrp.text.companion import Analysis, CompanionFile, conllu_id, read_conllu, read_udpipe
 from hitachi_mrp.text.lines import Line, LineError, blocks, check_lines, read_lines
 from hitachi_mrp.text.running_text import (
@@ -115,7 +116,7 @@ def read_requests(
                     _attempt(each.number, partial(_from_mrp, each, file, language)) for each in filled
                 )
             else:
-                records = _mrp_records(lines) if first else map(_graph_record, _entries(path, found, lines))
+                records = _mrp_records(lines) if first else _records(path, found, lines)
                 yield from _from_graphs(records, file, language)
 
 
@@ -262,22 +263,28 @@ def _mrp_records(lines: Iterable[Line]) -> Iterator[_Record]:
             yield line.number, one_line(str(error))
 
 
-def _entries(path: Path, kind: str | None, lines: Iterable[Line]) -> Iterator[Entry]:
+def _records(path: Path, kind: str | None, lines: Iterable[Line]) -> Iterator[_Record]:
     """A table that shows neither DM nor PSD counts as DM, since its sentences are the same."""
-    is_on_disk = path != STANDARD_STREAM and (path.is_file() or path.is_dir())
-    if is_on_disk or kind is None:  # only a folder's format is left open
-        return formats.read_entries(path, kind, default_framework="dm")
-    piped = list(lines)
+    if kind is None or (path != STANDARD_STREAM and path.is_dir()):  # only a folder's format is left open
+        entries = formats.read_entries(path, kind, default_framework="dm")
+        return (_graph_record(entry, names_file=True) for entry in entries)
+    text = read_input(path) if path != STANDARD_STREAM and path.is_file() else _joined(path, list(lines))
+    if kind == "mrp":  # an array or indented JSON, which may be the task's input with its targets
+        return _mrp_records(Line(number, each) for number, each in json_objects(text))
+    return map(_graph_record, formats.scan_entries(text, input_name(path), kind, default_framework="dm"))
+
+
+def _joined(path: Path, piped: Sequence[Line]) -> str:
     if bad := next((line for line in piped if line.problem), None):
         raise UserError(f"{input_name(path)}, line {bad.number}: {bad.problem}")
-    text = "".join(f"{line.text}\n" for line in piped)
-    return formats.scan_entries(text, input_name(path), kind, default_framework="dm")
+    return "".join(f"{line.text}\n" for line in piped)
 
 
-def _graph_record(entry: Entry) -> _Record:
+def _graph_record(entry: Entry, names_file: bool = False) -> _Record:
     if entry.text is not None:
         return entry.line, Input(id=entry.id, input=entry.text, framework=entry.framework or None)
-    return entry.line, one_line(f"graph {entry.id} has no text" if entry.graph else entry.problems[0])
+    problem = f"graph {entry.id} has no text" if entry.graph else entry.problems[0]
+    return entry.line, one_line(f"{problem} (in {entry.file})" if names_file else problem)
 
 
 def _from_graphs(
@@ -286,16 +293,17 @@ def _from_graphs(
     """Each sentence comes once, where its first graph stands, and asks for the frameworks of them all."""
     firsts: list[_Record] = []
     targets: dict[tuple[str, str], list[str]] = {}  # by id and text
+    gold: dict[str, None] = {}  # the frameworks of the graphs, in their order
     for line, record in records:
         if isinstance(record, str) or (record.id, record.input) not in targets:
             firsts.append((line, record))
         if isinstance(record, Input):
             targets.setdefault((record.id, record.input), []).extend(record.asked or ())
-    frameworks = tuple(dict.fromkeys(chain.from_iterable(targets.values())))
+            gold |= dict.fromkeys(record.asked or () if record.is_gold else ())
     for line, record in firsts:
         if isinstance(record, str):
             yield Request(line, problem=record)
         else:
             request = _attempt(line, partial(_from_input, line, record, companion, language))
             asked = tuple(dict.fromkeys(targets[record.id, record.input]))
-            yield replace(request, targets=asked or None, gold_frameworks=frameworks if asked else ())
+            yield replace(request, targets=asked or None, gold_frameworks=tuple(gold) if asked else ())

@@ -18,7 +18,7 @@ eds:
 ucca:
   epochs: 7
 
-# The sixth row: `bert-sfl` with the switches of docs/improvements.md.
+# The sixth row: `bert-sfl` with the switches of docs/settings.md.
 improved:
   sdp:
     annealing: true

@@ -208,6 +208,13 @@ def graph_file(format, *frameworks):
     return chosen.dumps([chosen.encode(each.graphs[name]) for name in frameworks for each in DEMO])
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_the_tasks_input_keeps_its_targets_as_a_json_array(write, indent):
+    records = [{"id": "1", "input": "Go.", "targets": ["ucca"]}, {"id": "2", "input": "Stay."}]
+    requests = read_requests(write(json.dumps(records, indent=indent)))
+    assert [request.targets_for(["dm", "amr"]) for request in requests] == [("ucca",), None]
+
+
 def as_array(**options):
     return json.dumps([json.loads(line) for line in graph_file("mrp", "dm", "amr").splitlines()], **options)
 

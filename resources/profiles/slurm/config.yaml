@@ -1,4 +1,4 @@
-# `--profile slurm`. To name an account or a partition, copy this folder: see docs/cluster.md.
+# `--profile slurm`. To name an account or a partition, copy this folder: see docs/hardware.md.
 executor: slurm
 jobs: 50
 # A training that ran out of time, or whose node failed, goes on from its last epoch.

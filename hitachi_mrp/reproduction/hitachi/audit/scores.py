@@ -1,13 +1,9 @@
 """The verdict on one reproduced score, beside the published one."""
 
-from typing import Literal
-
 from hitachi_mrp.reproduction.hitachi.published import AVERAGE
 from hitachi_mrp.reproduction.hitachi.results import Table3
-from hitachi_mrp.reproduction.report.comparison import Comparison
+from hitachi_mrp.reproduction.report.comparison import Comparison, ScoreVerdict, score_verdict
 from hitachi_mrp.scoring.significance import Interval
-
-ScoreVerdict = Literal["reproduced", "above", "below", "not testable"]
 
 SCORE_RULE = (
     "A score is reproduced if our 95% interval over the test sentences holds the published figure, and "
@@ -28,8 +24,5 @@ def verdict_of_score(comparison: Comparison, table: Table3, column: str) -> Scor
 def verdict_against(
     published: float | None, ours: Interval | None, table: Table3, column: str
 ) -> ScoreVerdict:
-    if published is None or ours is None or (table.derived_psd and column in _WITHOUT_OPEN_TREEBANK):
-        return "not testable"
-    if ours.low > published:
-        return "above"
-    return "below" if ours.high < published else "reproduced"
+    trains_on_stand_ins = table.derived_psd and column in _WITHOUT_OPEN_TREEBANK
+    return "not testable" if trains_on_stand_ins else score_verdict(published, ours)
