@@ -74,15 +74,15 @@ def test_every_name_is_in_the_file_that_it_links_to():
     assert links and [(name, path) for name, path in links if not is_in(name, PAGE.parent / path)] == []
 
 
-def test_the_page_has_a_table_for_each_paper():
-    assert tables().keys() == PAPERS.keys()
+def test_the_page_has_a_table_for_a_cell_and_for_each_paper():
+    assert tables().keys() == {"The code behind one cell of Table 3", *PAPERS}
 
 
 @pytest.mark.parametrize("heading", PAPERS)
 def test_every_row_links_to_code_and_to_tests(heading):
     for row in tables()[heading]:
         code, tests = LINK.findall(row["Code"]), LINK.findall(row["Test"])
-        assert code and all(path.startswith("../hitachi_mrp/") for _, path in code), row
+        assert code and all(path.startswith(("../hitachi_mrp/", "../resources/")) for _, path in code), row
         assert tests and all(
             name.startswith("test_") and path.startswith("../tests/") for name, path in tests
         )

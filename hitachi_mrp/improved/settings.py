@@ -1,4 +1,4 @@
-"""The switches that depart from the paper. All are off by default, and docs/improvements.md explains each."""
+"""The switches that depart from the paper. All are off by default, and docs/settings.md explains each."""
 
 from typing import Annotated, Self
 
