@@ -230,9 +230,11 @@ def _refuse_to_guess(golds: list[_Item], answers: list[_Item], cause: str) -> No
     for gold in gold_kinds.values():
         for answer in system_kinds.values():
             if not (_have_ids(gold, answer) or (gold.text and answer.text)):
+                broken = next(filter(None, (fault(each.entry) for each in answers)), None)
                 raise UserError(
                     f"cannot pair the graphs of {gold.entry.file} and {answer.entry.file} by position, as "
                     f"{cause}; give the graphs ids or sentences in both files"
+                    + (f", or mend {broken}" if broken else "")
                 )
 
 
