@@ -244,14 +244,30 @@ function pin(index) {
     badge.parentNode.querySelector(":scope > g").before(svgElement("circle", { class: "ring", r: 22, transform: badge.getAttribute("transform") }));
     centre(badge, badge.closest(".picture"));
   }
+  if (view.badges[index].length === 1) showCounterpart(view.badges[index][0]);
   centre(buttons[index], byId("rows"));
   buttons[index].focus({ preventScroll: true });
   byId("pictures").scrollIntoView();
 }
 
+// A difference that is in one picture only: the other shows the partner of the mapped node that is nearest to it.
+function showCounterpart(badge) {
+  const frames = [byId("gold"), byId("predicted")];
+  const here = frames.indexOf(badge.closest(".picture"));
+  const pairs = Object.entries(view.current.partners).map((pair) => pair.map((name, side) => partOf(frames[side], name)));
+  const distance = (pair) => Math.hypot(...offset(pair[here], badge));
+  const [nearest] = pairs.filter((pair) => pair.every(Boolean)).sort((a, b) => distance(a) - distance(b));
+  if (nearest) centre(nearest[1 - here], frames[1 - here]);
+}
+
+// From the middle of one element to that of another.
+function offset(to, from) {
+  const [a, b] = [to, from].map((each) => each.getBoundingClientRect());
+  return [a.x + a.width / 2 - b.x - b.width / 2, a.y + a.height / 2 - b.y - b.height / 2];
+}
+
 function centre(part, frame) {
-  const [inner, outer] = [part, frame].map((each) => each.getBoundingClientRect());
-  frame.scrollBy(inner.x + inner.width / 2 - outer.x - outer.width / 2, inner.y + inner.height / 2 - outer.y - outer.height / 2);
+  frame.scrollBy(...offset(part, frame));
 }
 
 function onArrows(move) {

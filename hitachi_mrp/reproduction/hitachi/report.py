@@ -215,7 +215,9 @@ def _logs(results: Results) -> Iterator[tuple[Curve, Any]]:
         paths = [path for path in files if variant_and_trial(path.stem)[0] == variant]
         trials = {path: variant_and_trial(path.stem)[1] or 0 for path in paths}
         for path in sorted(paths, key=trials.__getitem__):
-            if not trials[path]:
+            if path.stem == f"{variant}.psd":  # Table 4 chose other values for PSD than for DM
+                curve = Curve(f"{title}, PSD's run", [])
+            elif not trials[path]:
                 curve = Curve(title, [])
             elif max(trials.values()) <= _MOST_TRIALS or path.stem in chosen:
                 curve = Curve(f"{title}, trial {trials[path]}", [])

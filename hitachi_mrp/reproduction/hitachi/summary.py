@@ -43,6 +43,11 @@ def summary(results: Results, table: Table3 | None, audit: Audit) -> list[Markup
         blocks += _scores(results, table)
     elif table:
         blocks.append(absent("These results have no scores on a test set."))
+    elif results.ablations:
+        seeds = "one seed" if results.ablations.seeds == 1 else f"{results.ablations.seeds} seeds"
+        blocks.append(
+            paragraph(f"These results are ablations, each over {seeds}. They have no Tables 1 to 3.")
+        )
     blocks += [heading("The paper's claims"), _links(audit.claims)]
     if audit.findings:
         blocks += [heading("What the paper does not report"), _links(audit.findings)]
@@ -110,13 +115,15 @@ def _common_caveats(table: Table3, variant: str) -> Iterator[str]:
         "BERT-large": same.bert_large or not uses_bert(variant),
     }
     if lacking := [name for name, is_used in features.items() if not is_used]:
-        yield f"The networks lack the paper's {' and '.join(lacking)}. Deviations says what they have."
+        yield f"The networks lack the paper's {' and '.join(lacking)}. The deviations list what they have."
     yield "Each score is of one seed, so its interval leaves out seed variance."
 
 
 def _caveats(results: Results, table: Table3, variant: str, column: str) -> Iterator[str]:
     if column == AVERAGE:
         yield "It is the mean of the five frameworks, and has the caveats of each."
+        if table.derived_psd:
+            yield "It includes PSD and AMR, which are not testable."
         return
     if column in table.caveats:
         yield table.caveats[column]

@@ -196,9 +196,7 @@ def _main_table(table: Table3) -> Table:
         f"{', '.join(ROWS[v] for v in table.not_run if table.not_run[v] == reason)}: not run: {reason}."
         for reason in dict.fromkeys(table.not_run.values())
     ]
-    trained = {name for row in (table.validation | table.rows).values() for name in row}
-    has_caveat = [name for name in table.caveats if name in trained]
-    marks = {name: f"({letter})" for name, letter in zip(has_caveat, ascii_lowercase, strict=False)}
+    marks = {name: f"({letter})" for name, letter in zip(table.caveats, ascii_lowercase, strict=False)}
     choice = ", ".join(f"{name.upper()} from {ROWS[variant]}" for name, variant in table.best.items())
     headings = (f"{column_title(n, table)} {marks.get(n, '')}".strip() for n in COLUMNS)
     return Table(

@@ -6,7 +6,7 @@ import gzip
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
@@ -85,11 +85,14 @@ def error_browser(
     if not sets:
         return absent("There are no predictions on test sentences to show.")
     limit, packer = _limit(sets), _Packer(cache)
-    contents, cuts = [], []
+    # The chosen sentences, and above all the worst, can be far larger than the mean.
+    limit = min(limit, _limit([replace(each, gold=_shown(each, limit)) for each in sets]))
+    contents = []
+    cuts: dict[str, list[str]] = {}  # by how the sentences were chosen
     for each in sets:
-        gold = _worst(each.gold, each.f1, limit) if each.f1 else _evenly_spaced(each.gold, limit)
+        gold = _shown(each, limit)
         if len(gold) < len(each.gold):
-            cuts.append(f"{len(gold):,} of {len(each.gold):,} for {each.name} ({_choice(each)})")
+            cuts.setdefault(_choice(each), []).append(f"{len(gold):,} of {len(each.gold):,} for {each.name}")
         variants = [
             {
                 "name": name,
@@ -100,7 +103,9 @@ def error_browser(
         packed = packer.pack(_sentence, [(graph,) for graph in gold])
         contents.append({"name": each.name, "packed": packed, "variants": variants})
     packer.forget_others()
-    return macros().error_browser(contents, chooser, variants_are, cuts)
+    return macros().error_browser(
+        contents, chooser, variants_are, [f"{', '.join(each)} ({how})" for how, each in cuts.items()]
+    )
 
 
 def _f1_by_id(gold: Sequence[Graph], system: Sequence[Graph], search: Search) -> dict[str, float]:
@@ -114,9 +119,11 @@ def _limit(sets: Sequence[GraphSet]) -> int:
     return max(1, min(MOST_SENTENCES, int(MOST_NODES / max(nodes_a_sentence, 1))))
 
 
-def _evenly_spaced(graphs: Sequence[Graph], limit: int) -> list[Graph]:
-    count = min(limit, len(graphs))
-    return [graphs[index * len(graphs) // count] for index in range(count)]
+def _shown(graphs: GraphSet, limit: int) -> list[Graph]:
+    if graphs.f1:
+        return _worst(graphs.gold, graphs.f1, limit)
+    count = min(limit, len(graphs.gold))
+    return [graphs.gold[index * len(graphs.gold) // count] for index in range(count)]
 
 
 def _worst(gold: Sequence[Graph], f1: Mapping[str, Mapping[str, float]], limit: int) -> list[Graph]:

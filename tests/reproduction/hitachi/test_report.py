@@ -156,13 +156,13 @@ def one_row(tmp_path):
 def test_one_row_at_the_papers_size_says_exactly_which_settings_differ(one_row):
     assert read_json(one_row / "table3.json")["changed_settings"] == (
         "These settings differ from the paper's, which are in brackets. DM and PSD: patience 5 (none). PSD: "
-        "biaffine_dropout 0.45 (0.2), encoder_dropout 0.25 (0.5), encoder_layers 3 (2), label_dropout 0.33 (0.5), "
-        "lambda_label 0.021 (0.0242), learning_rate 0.000858 (0.000675), lemma_drop 0.2 (0.1), pos_drop 0.1 (0.4). "
-        "EDS: patience 5 (none). UCCA: patience 5 (none)."
+        "biaffine_dropout 0.45 (0.2), encoder_dropout 0.25 (0.5), encoder_layers 3 (2), "
+        "label_dropout 0.33 (0.5), lambda_label 0.021 (0.0242), learning_rate 0.000858 (0.000675), "
+        "lemma_drop 0.2 (0.1), pos_drop 0.1 (0.4). EDS: patience 5 (none). UCCA: patience 5 (none)."
     )
     text = read_text(one_row / "table3.md")
     assert "These settings differ" in text and "(a) PSD is derived." in text
-    assert not re.search("Best on validation|AMR is silver", text)
+    assert "Best on validation" not in text and "| Edges only |" in text
 
 
 def test_the_summary_gives_each_number_its_verdict_and_caveats_and_links_to_the_claims(one_row):
@@ -229,3 +229,4 @@ def test_the_recorded_report_is_small_and_has_no_test_sentence(shared, tmp_path)
     assert not [graph.id for graph in Results(folder).gold if graph.text in text]
     assert Results(folder).provenance["commit"] in section(page, "provenance")
     assert "validation labelled F1" in section(page, "learning-curves")
+    assert "BERT+SFL (NT), PSD's run" in section(page, "learning-curves")

@@ -168,7 +168,7 @@ def test_only_the_switch_trains_on_the_extra_data(tmp_path, monkeypatch, extra_d
     CorpusStore(places.CORPUS).save(Corpus(train[:20], demo_examples("stopping"), [], [], extra=train[20:]))
     quick = Overlay(bert=None, all={"epochs": 1, "extra_data": extra_data})
     plan = Plan(Experiment("demo", "small", Recipe.resolve([*presets("small", "demo"), quick])))
-    (step := plan.jobs["train.sfl.sdp.1"].step).run(lambda _: None, None)
+    (step := plan.jobs["train.sfl.sdp.1"].step).run(lambda _: None, Allocation())
     assert read_json(step.folder / LOG)["sentences"] == sentences
     assert read_description(step.folder / "dm").recogniser.concept_by_tag["PERSON"] == "person"
 

@@ -36,7 +36,7 @@ TEXTS = [
     "小王子画了一只羊",
 ]
 COVERED = """() => [...document.querySelectorAll(".picture")].flatMap((picture) => {
-  const boxes = (selector) => [...picture.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const boxes = (kind) => [...picture.querySelectorAll(kind)].map((each) => each.getBoundingClientRect());
   const badges = boxes(".badge > :first-child");
   return badges.filter((a) => [...boxes("text"), ...badges].some((b) => a !== b
     && Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
@@ -85,7 +85,11 @@ def report(tmp_path_factory, gold):
     sets.append(GraphSet(AWKWARD, [awkward_graph(AWKWARD)], {AWKWARD: [awkward_graph("plain")]}))
     texts = [Graph(f"s {at}&#", "amr", text, [0], [Node(0, "a")]) for at, text in enumerate(TEXTS)]
     sets.append(GraphSet("texts", texts, {"perfect": texts, "silent": []}))
-    sets.append(GraphSet("long", [chain(40, "ARG1")], {"other labels": [chain(40, "ARG2")]}))
+    sets.append(
+        GraphSet(
+            "long", [chain(40, "ARG1")], {"other labels": [chain(40, "ARG2")], "cut": [chain(39, "ARG1")]}
+        )
+    )
     links = verdict_links([("A claim", "supported", "claim-1")])
     wide = Table(AWKWARD, [AWKWARD, *["A heading"] * 12], [[[AWKWARD, *[".1234"] * 12]]], [AWKWARD])
     plot = figures([interval_plot([Change("<img src=x>", 1, 0, 2)], AWKWARD)], AWKWARD)
@@ -199,9 +203,13 @@ def state(tab):
 
 def wait_for_address(tab, pattern):
     """The page's policy forbids `wait_for_function`, which evaluates text."""
-    wait = "async (p) => { while (!RegExp(p).test(location.hash)) await new Promise((go) => setTimeout(go, 20)); }"
-    tab.evaluate(f"(p) => Promise.race([({wait})(p), new Promise((go) => setTimeout(go, 20000))])", pattern)
-    assert re.search(pattern, address := tab.evaluate("location.href"))
+    wait = """async (pattern) => {
+      for (let tries = 0; tries < 1000 && !RegExp(pattern).test(location.hash); tries++)
+        await new Promise((go) => setTimeout(go, 20));
+      return location.href;
+    }"""
+    address = tab.evaluate(wait, pattern)
+    assert re.search(pattern, address)
     return address
 
 
@@ -308,6 +316,12 @@ def test_a_click_or_a_key_pins_a_difference_and_brings_it_into_view(tab, width, 
     assert tab.locator(".ring, [aria-pressed=true]").count() == 0
     tab.press("#differences button >> nth=0", "Enter")
     assert pinned().startswith("concept-0 ")
+
+
+def test_a_pin_in_one_picture_brings_the_same_place_of_the_other_into_view(tab):
+    choose(tab, set="long", variant="cut")
+    tab.click("text=concept-38 –ARG1→ concept-39")
+    assert tab.locator("#predicted [data-part=n38]").evaluate(IN_VIEW)
 
 
 def test_no_badge_covers_a_label_or_another_badge(tab, gold):
