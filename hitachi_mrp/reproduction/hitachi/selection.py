@@ -64,9 +64,10 @@ class Selector:
             ]
 
         def score(names: list[str]) -> float:
-            head = network(names[0]).heads[self.framework]
+            codec = network(names[0]).heads[self.framework].codec
             each = zip(self.sentences, *map(predictions, names), strict=True)
-            outcomes[tuple(names)] = self._outcome([head.decode(sentence, all_) for sentence, *all_ in each])
+            graphs = [codec.decode(sentence, codec.combine(scores)) for sentence, *scores in each]
+            outcomes[tuple(names)] = self._outcome(graphs)
             return outcomes[tuple(names)].score.all.f
 
         members, together = greedy_ensemble(alone, score)

@@ -127,7 +127,7 @@ def test_an_edit_runs_its_jobs_again_and_undoing_it_finds_the_earlier_work(user,
         return user.read("table3.json")["rows"], weights
 
     before = state()
-    edit("frameworks/ucca/pointer.py", "# ends a decoder", "# stops a decoder")
+    edit("frameworks/ucca/model.py", "\nclass ", "\n# A comment.\nclass ")
     edit("reproduction/hitachi/table3.py", '"Variant"', '"Row"')
     edit("reproduction/hitachi/steps.py", "the derived seed", "the seed")
     assert "0 of 6 jobs to run" in user.run(f"{BOTH} --dry-run").stdout
