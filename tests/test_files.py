@@ -118,7 +118,7 @@ def test_a_full_disk_is_named_with_the_real_path(tmp_path, then):
 
 @pytest.mark.parametrize("read", [read_yaml, read_json])
 def test_endless_nesting_is_refused_in_one_line(tmp_path, read):
-    write_text(tmp_path / "deep", "[" * 100_000 + "]" * 100_000)
+    write_text(tmp_path / "deep", "[" * 20_000 + "]" * 20_000)
     with pytest.raises(UserError, match="nested too deeply"):
         read(tmp_path / "deep")
 

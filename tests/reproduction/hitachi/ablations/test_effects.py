@@ -45,7 +45,9 @@ def psd_grids(tmp_path, scored_on, jobs=None):
         counts = ArmCounts(scored_on=scored_on, seeds=[seed | {"attributes": [Counts()] * 5}], inexact=0)
         write_text(tmp_path / places.arm_counts(name), counts.model_dump_json())
     entry = Entry(name="frames", title="No frames", framework="psd")
-    result = result_of(Pair(entry, *arms, remarks=[]), tmp_path, on_lpps=True, jobs=jobs or {})
+    result = result_of(
+        Pair(entry, *arms, retrains=False, remarks=[]), tmp_path, on_lpps=True, jobs=jobs or {}
+    )
     lacking = NotRun(name="elmo", title="No ELMo", framework="dm", reason="ELMo is off")
     return grids(
         Ablations(corpus="open", size="small", seeds=1, results=[result], not_run=[lacking], notes=[])
