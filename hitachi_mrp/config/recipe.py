@@ -34,7 +34,11 @@ class Recipe:
 
     @classmethod
     def resolve(cls, overlays: Sequence[Overlay] = ()) -> Self:
-        """The paper's values, changed by each overlay in turn."""
+        """The paper's values, changed by each overlay in turn.
+
+        They start from `table4.yaml`, `table5.yaml`, `text.yaml` and `guesses.yaml` in `resources/paper/`.
+        An overlay's `all` and its section for a task also change that task's fine-tuning.
+        """
         spaces, fine_tuning = _published_spaces()
         top_level: dict[str, Any] = {}
         trials: dict[str, int] = {}

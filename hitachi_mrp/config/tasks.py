@@ -1,6 +1,6 @@
 """The settings class of each task, and the kinds that its settings declare.
 
-A task is what one run trains: a framework, DM with PSD, or the four frameworks of multi-task training.
+A task is what one training learns: a framework, DM with PSD, or the four frameworks of multi-task training.
 """
 
 from typing import Annotated, Literal

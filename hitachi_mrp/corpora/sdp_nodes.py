@@ -1,4 +1,7 @@
-"""The DM or PSD node that a token becomes (section 4.4): its label, `pos` and anchor."""
+"""The DM or PSD node that a token becomes (section 4.4): its label, `pos` and anchor.
+
+The parser's codecs and the conversion of Redwoods must spell nodes alike, so it stands above both.
+"""
 
 from functools import cache
 

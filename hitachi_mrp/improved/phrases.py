@@ -11,14 +11,13 @@ from typing import Self
 from hitachi_mrp.frameworks.amr.entities import Mention
 from hitachi_mrp.frameworks.amr.recogniser import (
     Recogniser,
-    aligned_mentions,
     tagged_spans,
     usual_concept,
     words_of,
 )
 from hitachi_mrp.improved.settings import AmrSwitches
 from hitachi_mrp.settings import CommonSettings
-from hitachi_mrp.text.sentence import Example, Sentence
+from hitachi_mrp.text.sentence import Sentence
 
 LONGEST_KNOWN_PHRASE = 12  # tokens
 
@@ -45,14 +44,6 @@ class PhraseRecogniser(Recogniser):
     @cached_property
     def _beginnings(self) -> set[str]:
         return _beginnings(self.concept_by_phrase)
-
-
-def fit_recogniser(
-    examples: Iterable[Example], settings: CommonSettings | None = None
-) -> PhraseRecogniser | None:
-    """The recogniser for the entity feature, or None if there is no AMR graph to learn from."""
-    aligned = [(each.sentence, aligned_mentions(each)) for each in examples if "amr" in each.graphs]
-    return PhraseRecogniser.fit(aligned, settings) if aligned else None
 
 
 def _usual_concepts(aligned: Sequence[tuple[Sentence, Sequence[Mention]]]) -> dict[str, str | None]:

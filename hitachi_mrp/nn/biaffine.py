@@ -24,7 +24,10 @@ class EdgeBiaffine(chainer.Chain):
 
 
 class LabelBiaffine(chainer.Link):
-    """Equation 9: xᵀU_c y + W_c y, for each class c."""
+    """Equation 9: xᵀU_c y + W_c y, for each class c.
+
+    The classes' matrices stand side by side: U_c is `U[:, c * size : (c + 1) * size]`.
+    """
 
     def __init__(self, size: int, classes: int) -> None:
         super().__init__()
@@ -33,14 +36,16 @@ class LabelBiaffine(chainer.Link):
             self.W = chainer.Parameter(0, (classes, size))
 
     def forward(
-        self, x: Variable, y: Variable, sources: np.ndarray, targets: np.ndarray, by_target: bool = False
+        self, x: Variable, y: Variable, sources: np.ndarray, targets: np.ndarray, few_targets: bool = False
     ) -> Variable:
         """(E, C) scores for the E pairs of rows `x[sources]`, `y[targets]`. See `ChosenPairs`."""
         linear = F.linear(take_rows(y, targets), self.W)
-        return ChosenPairs(sources, targets, by_target)(x, y, self.U) + linear
+        return ChosenPairs(sources, targets, few_targets)(x, y, self.U) + linear
 
 
 class PairProducts(chainer.Function):
+    """The dot product of every row of x with every row of y, within each sequence."""
+
     def __init__(self, packing: Packing) -> None:
         self.blocks = list(zip(packing.slices, Packing(packing.lengths**2).slices, strict=True))
 
@@ -61,14 +66,15 @@ class PairProducts(chainer.Function):
 
 
 class ChosenPairs(chainer.Function):
-    """xᵀU_c y for some pairs.
+    """xᵀU_c y for some pairs: `einsum("ei,icj,ej->ec", x[sources], U.reshape(D, C, D), y[targets])`.
 
     The cost lies in multiplying U by one side, which is done once for each distinct row of that side, the
-    *hubs*. It should be the side with fewer: the targets in DM, and the sources in PSD or a tree.
+    *hubs*. The other ends of the pairs are the *spokes*. The hubs should be the side with fewer rows: the
+    targets in DM (`few_targets`), and the sources in PSD or a tree.
     """
 
-    def __init__(self, sources: np.ndarray, targets: np.ndarray, by_target: bool) -> None:
-        self.by_target = by_target
+    def __init__(self, sources: np.ndarray, targets: np.ndarray, few_targets: bool) -> None:
+        self.few_targets = few_targets
         hub_ends, self.spokes = self._hub_first(sources, targets)
         self.hubs, self.groups, degrees = np.unique(hub_ends, return_inverse=True, return_counts=True)
         self.slots = np.empty_like(self.groups)  # each pair's place among those of its hub
@@ -78,12 +84,12 @@ class ChosenPairs(chainer.Function):
         hub_side, spoke_side = self._hub_first(*inputs[:2])
         count, size = len(self.hubs), hub_side.shape[1]
         u = inputs[2]
-        self.u = multiplier(u.reshape(-1, len(u)).T if self.by_target else u)
+        self.u = multiplier(u.reshape(-1, len(u)).T if self.few_targets else u)
         products = self.u.forward(hub_side[self.hubs])
         # (hubs, D, C), without a copy.
         self.projected = (
             products.reshape(count, size, -1)
-            if self.by_target
+            if self.few_targets
             else products.reshape(count, -1, size).swapaxes(1, 2)
         )
         return ((self._by_hub(spoke_side[self.spokes]) @ self.projected)[self.groups, self.slots],)
@@ -97,11 +103,13 @@ class ChosenPairs(chainer.Function):
         d_u = self.u.gradient(hub_side[self.hubs], d_products)
         d_hub_side = sum_rows(self.u.backward(d_products), self.hubs, len(hub_side))
         d_spoke_side = sum_rows(d_spokes, self.spokes, len(spoke_side))
-        return *self._hub_first(d_hub_side, d_spoke_side), (d_u.T if self.by_target else d_u).reshape(u.shape)
+        return *self._hub_first(d_hub_side, d_spoke_side), (d_u.T if self.few_targets else d_u).reshape(
+            u.shape
+        )
 
     def _hub_first(self, first: Array, second: Array) -> tuple[Array, Array]:
         """Swaps the two if the hubs are targets, which turns each formula for sources into theirs."""
-        return (second, first) if self.by_target else (first, second)
+        return (second, first) if self.few_targets else (first, second)
 
     def _by_hub(self, values: Array) -> Array:
         xp = chainer.backend.get_array_module(values)

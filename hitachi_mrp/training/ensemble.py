@@ -25,17 +25,22 @@ class Ensemble:
         self, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]] | None = None
     ) -> list[Graph]:
         """Parse the sentences. `parsed` has their graphs in the framework that this one builds on."""
-        graphs, codec = [], self.members[0].heads[self.framework].codec
-        decode = codec.decode_well_formed if self.well_formed else codec.decode
+        graphs = []
         for indices in within_budget(range(len(sentences)), sentences.__getitem__):
             part = slice(indices[0], indices[-1] + 1)
             earlier = {name: known[part] for name, known in (parsed or {}).items()}
             scores = [member.predict(self.framework, sentences[part], earlier) for member in self.members]
-            graphs += [
-                decode(sentence, each[0] if len(each) == 1 else codec.combine(each))
-                for sentence, *each in zip(sentences[part], *scores, strict=True)
-            ]
+            graphs += self.decode(sentences[part], scores)
         return graphs
+
+    def decode(self, sentences: Sequence[Sentence], scores: Sequence[Sequence[object]]) -> list[Graph]:
+        """The sentences' graphs, given each member's scores for each sentence."""
+        codec = self.members[0].heads[self.framework].codec
+        decode = codec.decode_well_formed if self.well_formed else codec.decode
+        return [
+            decode(sentence, each[0] if len(each) == 1 else codec.combine(each))
+            for sentence, *each in zip(sentences, *scores, strict=True)
+        ]
 
 
 def greedy_ensemble(

@@ -16,7 +16,7 @@ from hitachi_mrp.frameworks.amr.recogniser import aligned_labels, predicted_labe
 from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.graphs.graph import Graph
-from hitachi_mrp.improved.phrases import PhraseRecogniser, fit_recogniser
+from hitachi_mrp.improved.phrases import PhraseRecogniser
 from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Variable, chainer
 from hitachi_mrp.nn.layers import predicting
@@ -81,7 +81,7 @@ class Network(chainer.Chain):
         labels: Counter[str] = Counter()
         for codec in codecs.values():
             labels.update(codec.embedded_labels())
-        recogniser = fit_recogniser(examples, settings)
+        recogniser = PhraseRecogniser.for_entity_feature(examples, settings)
         used = [example for example in examples if example.graphs.keys() & codecs.keys()]
         vocabularies = Vocabularies.fit(
             [example.sentence for example in used],

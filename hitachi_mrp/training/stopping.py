@@ -1,4 +1,4 @@
-"""Appendix A.1: early stopping, apart for each framework, on validation set (i)."""
+"""Appendix A.1: early stopping, apart for each framework, on the early-stopping set."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-# The schedule of the default run, for a quarter of an hour on two cores. It was set on validation data.
+# The schedule of the default run. It was set on validation data.
 # docs/settings.md has the reasons.
 bert: google-bert/bert-base-uncased:4
 trials: {sdp: 2, ucca: 2, amr: 1}

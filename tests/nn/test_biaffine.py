@@ -56,11 +56,13 @@ def test_edge_scores_are_equation_7(edges, inputs):
 
 
 @pytest.mark.parametrize("pairs", [CHOSEN, FEWER_SOURCES, FEWER_TARGETS, CHOSEN[:1], PAIRS])
-@pytest.mark.parametrize("by_target", [False, True])
-def test_label_scores_are_equation_9(labels, inputs, pairs, by_target):
+@pytest.mark.parametrize("few_targets", [False, True])
+def test_label_scores_are_equation_9(labels, inputs, pairs, few_targets):
     x, y = inputs
     expected = F.stack([equation_9(labels, x[i], y[j]) for i, j in pairs])
-    assert_same_function([labels(x, y, *np.array(pairs).T, by_target)], [expected], [x, y, *labels.params()])
+    assert_same_function(
+        [labels(x, y, *np.array(pairs).T, few_targets)], [expected], [x, y, *labels.params()]
+    )
     assert labels.count_params() == CLASSES * (SIZE * SIZE + SIZE)
 
 

@@ -8,8 +8,8 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect, Result
-from hitachi_mrp.reproduction.hitachi.published import score_as_published
 from hitachi_mrp.reproduction.hitachi.results import Table3
+from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
 from hitachi_mrp.reproduction.workflow import layout
 
 

@@ -5,7 +5,7 @@ aligned from the gold graph. Otherwise they are the tagger's spans, mapped to co
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Self
 
@@ -21,6 +21,7 @@ from hitachi_mrp.frameworks.amr.values import (
     read_value,
     readable_spans,
 )
+from hitachi_mrp.settings import CommonSettings
 from hitachi_mrp.text.sentence import OUTSIDE, Example, Sentence
 
 # The tagger's spans of these types take in more than the entity: "early 1990", "1990 to 1995", "about 5 %".
@@ -38,8 +39,18 @@ class Recogniser(BaseModel):
     names: dict[str, list[str]]  # the phrases that AMR mostly names in other words
 
     @classmethod
-    def fit(cls, aligned: Sequence[tuple[Sentence, Sequence[Mention]]]) -> Self:
-        """Learn from sentences and their gold-aligned mentions."""
+    def for_entity_feature(
+        cls, examples: Iterable[Example], settings: CommonSettings | None = None
+    ) -> Self | None:
+        """Learn from the examples that have an AMR graph. Without any, there is no recogniser."""
+        aligned = [(each.sentence, aligned_mentions(each)) for each in examples if "amr" in each.graphs]
+        return cls.fit(aligned, settings) if aligned else None
+
+    @classmethod
+    def fit(
+        cls, aligned: Sequence[tuple[Sentence, Sequence[Mention]]], settings: CommonSettings | None = None
+    ) -> Self:
+        """Learn from sentences and their gold-aligned mentions. Only a subclass has settings."""
         by_tag: dict[str, Counter[str | None]] = defaultdict(Counter)
         names: dict[tuple[str, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
         for sentence, mentions in aligned:

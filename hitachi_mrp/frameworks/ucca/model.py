@@ -125,19 +125,22 @@ class UccaHead(Head[UccaTargets, UccaScores]):
         """Vectors, and the row of each non-terminal of the batch in them. All share one, made from r."""
         return self.non_terminal(self.r), repeat(0)
 
-    def nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
-        """Equation 21: h^ucca of <ROOT>, the tokens and the non-terminals."""
+    def interleaved(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
+        """Equation 21: h^ucca_ptr, the encoder's states with h• before each token that is pointed at."""
         non_terminals, their_rows = self.non_terminals(encoded, pointers)
         candidates = F.concat([encoded.states, non_terminals], axis=0)
         rows = [
             [
-                len(encoded.states) + next(their_rows) if place is None else start + place
-                for place in interleave(len(s.tokens), sequence)
+                len(encoded.states) + next(their_rows) if position is None else start + position
+                for position in interleave(len(s.tokens), sequence)
             ]
             for s, start, sequence in zip(encoded.sentences, encoded.packing.starts, pointers, strict=True)
         ]
-        packing = Packing(map(len, rows))
-        states = take_rows(candidates, np.concatenate(rows))
+        return take_rows(candidates, np.concatenate(rows)), Packing(map(len, rows))
+
+    def nodes(self, encoded: Encoded, pointers: Sequence[Sequence[int]]) -> tuple[Variable, Packing]:
+        """h^ucca, which the biaffine networks read: equation 21 with positions, through the extra biLSTM."""
+        states, packing = self.interleaved(encoded, pointers)
         if self.settings.positional_encoding:
             positions = positional_encoding(packing.positions, self.settings.position_size)
             states = F.concat([states, self.xp.asarray(positions)])

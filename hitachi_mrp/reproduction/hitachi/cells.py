@@ -1,4 +1,4 @@
-"""One cell of Table 3: choose its networks on validation set (ii), save the model, and parse with it."""
+"""One cell of Table 3: choose its networks on the tuning set, save the model, and parse with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path

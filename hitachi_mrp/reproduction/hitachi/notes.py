@@ -17,14 +17,14 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.settings import ImprovedSdpSettings
 from hitachi_mrp.reproduction.hitachi.comparability import describe_bert
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
-from hitachi_mrp.reproduction.hitachi.published import (
+from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
+from hitachi_mrp.reproduction.hitachi.results import Table3
+from hitachi_mrp.reproduction.hitachi.scoring import (
     CHARGED_FRAMES,
     EXACT_UCCA,
     OFFICIAL_UCCA,
     PUBLISHED_ON_LPPS,
 )
-from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
-from hitachi_mrp.reproduction.hitachi.results import Table3
 from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score

@@ -24,7 +24,7 @@ def cell(variant: str, framework: str) -> Path:
 
 
 def cell_validation(variant: str, framework: str) -> Path:
-    """Its predictions on validation set (ii)."""
+    """Its predictions on the tuning set."""
     return cell(variant, framework).with_suffix(".validation.mrp")
 
 
@@ -33,12 +33,12 @@ def cell_own_test(variant: str, framework: str, split: str) -> Path:
 
 
 def cell_scores(variant: str, framework: str) -> Path:
-    """Its counts on validation set (ii) and on the sources' own test splits."""
+    """Its counts on the tuning set and on the sources' own test splits."""
     return cell(variant, framework).with_suffix(".json")
 
 
 def cell_files(variant: str, framework: str) -> list[Path]:
-    """Those that every cell has."""
+    """The files that every cell has."""
     return [path(variant, framework) for path in (cell, cell_validation, cell_scores)]
 
 

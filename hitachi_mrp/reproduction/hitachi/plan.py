@@ -25,12 +25,12 @@ from hitachi_mrp.training.stopping import JOINT
 
 _EPOCH_COST = {"sdp": 1.0, "eds": 0.6, "ucca": 1.5, "amr": 1.0, "multitask": 3.5}
 _BRIEF = 0.1  # the cost of a job that trains nothing, as a share of a DM and PSD run
-# Where a cell has the networks of this other variant's, it does not parse and score with them again.
+# If a cell has the same networks as the other variant's cell, it copies that cell's predictions.
 _FOLLOWS = {"sfl-ensemble": "sfl", IMPROVED: "bert-sfl"}
 
 
 class Trainings(JobGraph):
-    """A training is first described, as a `Train`, and becomes a job with `train`."""
+    """A training is first described, as a `Train`, and becomes a job with `add_training`."""
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment.scale)
@@ -56,7 +56,9 @@ class Trainings(JobGraph):
         task = REGISTRY[framework].task
         # A.1: a task of one framework starts from its own best epoch, and the others from the joint one.
         has_own_epoch = framework in frameworks_of("multitask") and frameworks_of(task) == [framework]
-        start = layout.training(self.train(self.multitask(number))) / (framework if has_own_epoch else JOINT)
+        start = layout.training(self.add_training(self.multitask(number))) / (
+            framework if has_own_epoch else JOINT
+        )
         name = _repeated(f"bert-mtl-ft.{task}", number)
         step = self._step(name, self.recipe.fine_tuning(task), "bert-mtl-ft", number)
         return step.model_copy(update={"start_from": start})
@@ -68,7 +70,7 @@ class Trainings(JobGraph):
     def sources(self, bert: bool) -> FeatureSources:
         return self.recipe.features if bert else self.recipe.features.model_copy(update={"bert": None})
 
-    def train(self, step: Train) -> str:
+    def add_training(self, step: Train) -> str:
         """Add a training's job, and return the name of the training."""
         sources = step.features.by_name.items()
         needs = ["corpus", *(self._features(feature, source) for feature, source in sources if source)]
@@ -123,10 +125,12 @@ class Plan(Trainings):
         ]
 
     def _cell(self, variant: str, name: str) -> None:
-        framework, candidates = REGISTRY[name], self._trainings(variant, name)
+        framework, candidates = REGISTRY[name], self._add_candidates(variant, name)
         decoding = self.recipe.improved_decoding(name) if variant == IMPROVED else {}
         followed = _FOLLOWS.get(variant)
-        if followed and (framework.builds_on or decoding or candidates != self._trainings(followed, name)):
+        if followed and (
+            framework.builds_on or decoding or candidates != self._add_candidates(followed, name)
+        ):
             followed = None
         step = FillCell(
             variant=variant,
@@ -154,29 +158,29 @@ class Plan(Trainings):
             shared=CellModel(*cell),
         )
 
-    def _trainings(self, variant: str, name: str) -> list[str]:
-        """The runs from which a cell's model is chosen."""
+    def _add_candidates(self, variant: str, name: str) -> list[str]:
+        """Add the trainings from which a cell's model is chosen, and return their names."""
         recipe, task = self.recipe, REGISTRY[name].task
         if variant in ("sfl", "sfl-ensemble"):
-            return [self.train(self.trial(task, n)) for n in range(1, recipe.trials.get(task, 1) + 1)]
+            return [self.add_training(self.trial(task, n)) for n in range(1, recipe.trials.get(task, 1) + 1)]
         if variant == "bert-sfl":
-            return [self.train(self._untuned(name))]
+            return [self.add_training(self._untuned(name))]
         if variant == IMPROVED:
             return [self._improved(name)]
-        if variant == "bert-mtl" and name in frameworks_of("multitask"):
-            return [self.train(self.multitask())]
-        # EDS is not in the multi-task model, so one transfer serves both variants.
-        return [self.train(self.fine_tuning(name))]
+        # EDS is not in the multi-task model, so one transfer serves both multi-task variants.
+        if variant == "bert-mtl-ft" or name not in frameworks_of("multitask"):
+            return [self.add_training(self.fine_tuning(name))]
+        return [self.add_training(self.multitask())]
 
     def _untuned(self, name: str) -> Train:
-        """Table 4 chose apart for DM and PSD, so each gets a joint run, unless their settings are equal."""
+        """DM and PSD each get a joint training of their own if their settings differ, as in Table 4."""
         task = REGISTRY[name].task
         settings = self.recipe.untuned(task, name)
         first = next(each for each in frameworks_of(task) if self.recipe.untuned(task, each) == settings)
         return self._step(f"bert-sfl.{first}", settings, "bert-sfl")
 
     def _improved(self, name: str) -> str:
-        """It is new only if no other run has its settings. It keeps the seed of the run that it changes."""
+        """A training with the same settings is reused. A new one has the seed of the one that it changes."""
         task, settings = REGISTRY[name].task, self.recipe.improved_training(name)
         if settings == self.recipe.untuned(task, name):
             return self._untuned(name).name
@@ -184,7 +188,7 @@ class Plan(Trainings):
         if first != name:
             return self._improved(first)
         step = self._step(f"bert-sfl.{name}", settings, IMPROVED)
-        return self.train(step.model_copy(update={"name": f"{IMPROVED}.{name}"}))
+        return self.add_training(step.model_copy(update={"name": f"{IMPROVED}.{name}"}))
 
 
 def training_job(training: str) -> str:

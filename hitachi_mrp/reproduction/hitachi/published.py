@@ -1,14 +1,12 @@
-"""The paper's published scores, from `resources/paper/`, and the MRP metric as it was applied to them."""
+"""The paper's published scores, from `resources/paper/`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 from math import fsum
 from typing import Any, Literal, NamedTuple
 
 from hitachi_mrp.files import read_resource
-from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph, Node
-from hitachi_mrp.scoring.mrp import MrpScore, score_mrp
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 
 TEAM = "Hitachi"  # its row in Table 1
 SUBMITTED = "sfl-ensemble"  # the variant of Tables 1 and 2
@@ -16,23 +14,6 @@ AVERAGE = "average"  # beside the frameworks
 ALL, SPECIFIC = "all", "specific"  # beside the types of tuple: MRP F1, and the framework's own metric
 
 Part = Literal["evaluation", "lpps"]
-
-
-OFFICIAL_UCCA = (
-    "UCCA is scored with the official scorer's search, as the published systems were. It can stop short of "
-    "the best node mapping, which costs real parsers a point or two."
-)
-EXACT_UCCA = (
-    "Our UCCA scores are exact. The published ones are the official scorer's, whose search can stop short of "
-    "the best node mapping. That costs real parsers a point or two."
-)
-PUBLISHED_ON_LPPS = (
-    "The published row is the paper's ensemble on our test set (its Table 2), trained on the licensed data."
-)
-CHARGED_FRAMES = (
-    "LPPS has no PSD frames, so the paper lost a tuple on each verb that it gave one. Every predicted verb "
-    "is charged that tuple here, the baseline's too."
-)
 
 
 class Cell(NamedTuple):
@@ -84,23 +65,6 @@ def rank(column: str, score: float, of: str = TEAM) -> int:
 def task_average(scores: Iterable[float]) -> float:
     """The task averages over all five frameworks, and counts one that has no score as zero."""
     return fsum(scores) / len(FRAMEWORKS)
-
-
-def score_as_published(gold: Sequence[Graph], system: Sequence[Graph]) -> dict[str, MrpScore]:
-    """With the official search for UCCA and, where gold PSD has no frames, a wrong one on each verb."""
-    if not any(node.get("frame") for graph in gold if graph.framework == "psd" for node in graph.nodes):
-        system = [
-            replace(graph, nodes=list(map(_charged, graph.nodes))) if graph.framework == "psd" else graph
-            for graph in system
-        ]
-    return score_mrp(gold, system, search="official")
-
-
-def _charged(node: Node) -> Node:
-    """The paper's valency lexicon has a frame for nearly every verb, and ours for few."""
-    if node.get("frame") or not (node.get("pos") or "").startswith("VB"):
-        return node
-    return replace(node, properties=[*node.properties, ("frame", "unknown")])
 
 
 @cache

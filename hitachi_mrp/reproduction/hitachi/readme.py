@@ -109,30 +109,33 @@ def _headline(name: str, variant: str, folder: Path, table: Table3) -> _Headline
 
 
 _DATA = (
-    "The task's data is licensed, so the evaluation set is [rebuilt](docs/corpora.md#the-rebuilt-evaluation-"
-    "set), by rules that favour our EDS, and PSD and AMR train on derived and silver graphs."
+    "- The task's data is licensed, so we [rebuild its evaluation set]"
+    "(docs/corpora.md#the-rebuilt-evaluation-set) by a conversion that flatters our EDS, and we cannot test "
+    "PSD and AMR, whose open training graphs come from rules and from another parser."
 )
 
 
 def _networks(headlines: list[_Headline]) -> str:
     runs = {each.folder: each.table for each in headlines}
-    described = " and ".join(
-        f"[{folder.name}]({folder.as_posix()}/table3.md) is {ROWS[HEADLINE_RUNS[folder]]} "
+    described = ", and ".join(
+        f"the run [{folder.name}]({folder.as_posix()}/table3.md) trains {ROWS[HEADLINE_RUNS[folder]]} "
         + ("at the paper's size" if table.size == "paper" else "with small networks")
         + ("" if table.corpus == "open" else " on a slice of the data")
         for folder, table in runs.items()
     )
-    return f"The published figures are of the paper's ensemble, with GloVe and ELMo, whereas {described}."
+    return f"- The published figures are of the paper's ensemble, with GloVe and ELMo, whereas {described}."
 
 
 def _claims(checkout: Path) -> str:
     audit = Results(checkout / AUDIT).read("audit.json", Audit)
     if not audit:
-        return "No recorded run tests the paper's claims over several seeds."
-    tested = [f'"{each.statement}" is {each.verdict}' for each in audit.claims if each.verdict != UNTESTABLE]
+        return "- No recorded run tests the paper's claims over several seeds."
+    tested = [
+        f'"{each.statement}" is **{each.verdict}**' for each in audit.claims if each.verdict != UNTESTABLE
+    ]
     return (
-        f"In [our audit]({AUDIT.as_posix()}/audit.md), over seeds and on a slice of the data, "
-        f"{'; '.join(tested)}; and {len(audit.claims) - len(tested)} other claims cannot be tested."
+        f"- In [our audit]({AUDIT.as_posix()}/audit.md) of the paper's claims, over seeds and on a slice of "
+        f"the data, {'; '.join(tested)}; and it cannot test the other {len(audit.claims) - len(tested)}."
     )
 
 

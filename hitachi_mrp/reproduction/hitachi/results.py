@@ -5,13 +5,11 @@ frames that it predicted, and meant other data by `open`.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import isclose
 from pathlib import Path
-from statistics import fmean
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from hitachi_mrp.corpora import MRP2019
@@ -27,25 +25,16 @@ from hitachi_mrp.reproduction.hitachi import places, published
 from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
 from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.evaluation_set import EvaluationScore
-from hitachi_mrp.reproduction.hitachi.published import (
-    ALL,
-    AVERAGE,
-    CHARGED_FRAMES,
-    PUBLISHED_ON_LPPS,
-    SPECIFIC,
-    rank,
-    score_as_published,
-    task_average,
-)
+from hitachi_mrp.reproduction.hitachi.published import ALL, AVERAGE, SPECIFIC, rank, task_average
+from hitachi_mrp.reproduction.hitachi.scoring import CHARGED_FRAMES, PUBLISHED_ON_LPPS, score_as_published
 from hitachi_mrp.reproduction.hitachi.variants import ROWS
-from hitachi_mrp.reproduction.report.comparison import Comparability, Comparison, Comparisons
+from hitachi_mrp.reproduction.report.comparison import Comparisons
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.provenance import Provenance, have_one_origin, read_provenance
 from hitachi_mrp.scoring.metrics import own_counts
 from hitachi_mrp.scoring.mrp import MrpScore, Search, score_mrp
 from hitachi_mrp.scoring.score import Counts
-from hitachi_mrp.scoring.significance import Interval, resampled_f1
 from hitachi_mrp.scoring.tuples import KINDS
 from hitachi_mrp.settings import Strict
 
@@ -319,62 +308,6 @@ class Results:
         return read_model(self.folder / name, model) if (self.folder / name).exists() else None
 
 
-class Estimate(NamedTuple):
-    """A score, with its values on the bootstrap's resamples of the test sentences."""
-
-    value: float
-    samples: np.ndarray | None  # none if there are no gold graphs or predictions to score again
-
-    @property
-    def interval(self) -> Interval | None:
-        return None if self.samples is None else Interval.of(self.samples)
-
-    def minus(self, other: "Estimate") -> "Estimate":
-        """Both have the same resamples, so the interval is that of the paired bootstrap."""
-        if self.samples is None or other.samples is None:
-            return Estimate(self.value - other.value, None)
-        return Estimate(self.value - other.value, self.samples - other.samples)
-
-
-def estimate(results: Results, variant: str, column: str, kind: str = ALL) -> Estimate | None:
-    """`column` is a framework or `average`. `kind` is a type of tuple, `all` or `specific`."""
-    if column == AVERAGE:
-        return _average(results, variant, kind)
-    if column not in results.scores(variant):
-        table = results.require_table3()
-        stated = table.rows.get(variant, {}).get(column)
-        if kind != ALL:
-            stated = table.by_type.get(variant, {}).get(column, {}).get(kind)
-        return None if stated is None else Estimate(stated, None)
-    counts = results.counts(variant, column, kind)
-    total = sum(counts, Counts())
-    return Estimate(total.f, _resampled(counts)) if kind == ALL or total.gold or total.system else None
-
-
-def compared(
-    name: str, published: float | None, ours: Estimate | None, comparability: Comparability
-) -> Comparison:
-    value, interval = (ours.value, ours.interval) if ours else (None, None)
-    return Comparison.of(name, published, value, interval, comparability)
-
-
-def _average(results: Results, variant: str, kind: str) -> Estimate | None:
-    if kind == SPECIFIC or not all(estimate(results, variant, name) for name in FRAMEWORKS):
-        return None
-    if not (parts := [part for name in FRAMEWORKS if (part := estimate(results, variant, name, kind))]):
-        return None
-    samples = [part.samples for part in parts if part.samples is not None]
-    return Estimate(
-        task_average(part.value for part in parts),
-        np.sum(samples, axis=0) / len(FRAMEWORKS) if len(samples) == len(parts) else None,
-    )
-
-
-@lru_cache(maxsize=256)  # the tables, the audit and the report ask for the same scores
-def _resampled(counts: tuple[Counts, ...]) -> np.ndarray:
-    return resampled_f1(counts)
-
-
 def column_title(column: str, table: Table3 | None = None) -> str:
     """The heading of a column. Given the `table`, it is for our own scores, and says if PSD is derived."""
     if column == "psd" and table and table.derived_psd:
@@ -382,11 +315,11 @@ def column_title(column: str, table: Table3 | None = None) -> str:
     return "Average" if column == AVERAGE else column.upper()
 
 
-def ranked(score: float | None, rank: int | None) -> str:
+def format_with_rank(score: float | None, rank: int | None) -> str:
     return format_score(score) + (f" /{rank}" if rank else "")
 
 
-def setting(table: Table3) -> str:
+def run_caption(table: Table3) -> str:
     return f"on the {table.corpus} corpus, size {table.size}"
 
 
@@ -406,7 +339,9 @@ def scores_on_test_set(scores: Mapping[str, Mapping[str, MrpScore]]) -> dict[str
     return {
         "search": "official",
         "rows": rows,
-        "averages": {name: fmean(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)},
+        "averages": {
+            name: task_average(row.values()) for name, row in rows.items() if len(row) == len(FRAMEWORKS)
+        },
         "edges": {variant: f1_scores(row, "edges") for variant, row in test.items()},
         "by_type": {variant: f1_by_type(row) for variant, row in test.items()},
         "baseline": baseline,

@@ -1,9 +1,9 @@
-"""Appendix A.2 and A.3: the best trial of a search, and the best ensemble, on validation set (ii)."""
+"""Appendix A.2 and A.3: the best trial of a search, and the best ensemble, on the tuning set."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.graphs.graph import Graph
@@ -57,16 +57,15 @@ class Selector:
         outcomes: dict[tuple[str, ...], Outcome] = {}
 
         @cache
-        def predictions(name: str) -> list[Any]:
+        def predictions(name: str) -> list[object]:
             batches = within_budget(self.sentences, lambda sentence: sentence)
             return [
                 scores for batch in batches for scores in network(name).predict(self.framework, batch, {})
             ]
 
         def score(names: list[str]) -> float:
-            codec = network(names[0]).heads[self.framework].codec
-            each = zip(self.sentences, *map(predictions, names), strict=True)
-            graphs = [codec.decode(sentence, codec.combine(scores)) for sentence, *scores in each]
+            ensemble = Ensemble(self.framework, list(map(network, names)))
+            graphs = ensemble.decode(self.sentences, list(map(predictions, names)))
             outcomes[tuple(names)] = self._outcome(graphs)
             return outcomes[tuple(names)].score.all.f
 

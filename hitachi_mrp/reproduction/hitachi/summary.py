@@ -14,8 +14,9 @@ from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
 from hitachi_mrp.reproduction.hitachi.notes import ucca_note
 from hitachi_mrp.reproduction.hitachi.plan import cell_name
-from hitachi_mrp.reproduction.hitachi.published import AVERAGE, CHARGED_FRAMES, SUBMITTED
+from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
+from hitachi_mrp.reproduction.hitachi.scoring import CHARGED_FRAMES
 from hitachi_mrp.reproduction.hitachi.variants import ROWS, uses_bert
 from hitachi_mrp.reproduction.report.comparison import Comparison
 from hitachi_mrp.reproduction.report.page import (

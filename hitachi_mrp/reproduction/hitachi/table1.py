@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi.estimates import compared, estimate
 from hitachi_mrp.reproduction.hitachi.notes import ensemble_note, lpps_caveats, rank_note, ucca_note
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED, TEAM, Cell, Part
 from hitachi_mrp.reproduction.hitachi.results import (
@@ -10,11 +11,9 @@ from hitachi_mrp.reproduction.hitachi.results import (
     Results,
     Table3,
     column_title,
-    compared,
-    estimate,
-    ranked,
+    format_with_rank,
     ranks_of,
-    setting,
+    run_caption,
 )
 from hitachi_mrp.reproduction.report.comparison import Comparisons, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table
@@ -61,7 +60,7 @@ def table1(results: Results) -> Document:
 
 def _leaderboard(table: Table1, run: Table3) -> Table:
     def row(title: str, cells: Mapping[str, Cell]) -> list[str]:
-        return [title, *(ranked(*cells[name]) if name in cells else "-" for name in COLUMNS)]
+        return [title, *(format_with_rank(*cells[name]) if name in cells else "-" for name in COLUMNS)]
 
     teams = [row(team, cells) for team, cells in table.published.items() if cells["average"].rank]
     baselines = [row(team, cells) for team, cells in table.published.items() if not cells["average"].rank]
@@ -73,7 +72,7 @@ def _leaderboard(table: Table1, run: Table3) -> Table:
     if run.derived_psd:
         last.append(["", *("derived" if name == "psd" else "" for name in COLUMNS)])
     return Table(
-        title=f"Table 1 {setting(run)}: MRP F1 /rank",
+        title=f"Table 1 {run_caption(run)}: MRP F1 /rank",
         header=["Team", *map(column_title, COLUMNS)],
         sections=[teams, baselines, last],
         notes=[

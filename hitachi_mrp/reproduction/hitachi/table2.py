@@ -3,17 +3,10 @@
 from collections.abc import Mapping
 
 from hitachi_mrp.reproduction.hitachi import published
+from hitachi_mrp.reproduction.hitachi.estimates import compared, estimate
 from hitachi_mrp.reproduction.hitachi.notes import ensemble_note, lpps_caveats, ucca_note
 from hitachi_mrp.reproduction.hitachi.published import ALL, AVERAGE, SPECIFIC, SUBMITTED, Cell, Part
-from hitachi_mrp.reproduction.hitachi.results import (
-    COLUMNS,
-    Results,
-    Table3,
-    column_title,
-    compared,
-    estimate,
-    setting,
-)
+from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title, run_caption
 from hitachi_mrp.reproduction.report.comparison import Comparisons, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
@@ -84,7 +77,7 @@ def _overview(table: Table2, run: Table3) -> Table:
             scores = {kind: cell.score for kind, cell in table.published[part][name].items()}
             sections[-1].append(row(f"  paper, {'LPPS' if part == 'lpps' else 'eval.'}", scores))
     return Table(
-        title=f"Table 2 {setting(run)}: F1 by type of tuple",
+        title=f"Table 2 {run_caption(run)}: F1 by type of tuple",
         header=["Framework", *(_HEADINGS.get(kind, kind.capitalize()) for kind in _KINDS)],
         sections=sections,
         notes=[

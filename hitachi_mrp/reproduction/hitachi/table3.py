@@ -6,7 +6,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 from string import ascii_lowercase
 from typing import Any
 
@@ -16,6 +15,7 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import places, published
 from hitachi_mrp.reproduction.hitachi.comparability import RunComparability, settings_note
+from hitachi_mrp.reproduction.hitachi.estimates import compared, estimate
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.notes import (
@@ -34,14 +34,12 @@ from hitachi_mrp.reproduction.hitachi.results import (
     Scores,
     Table3,
     column_title,
-    compared,
-    estimate,
     f1_by_type,
     f1_scores,
-    ranked,
+    format_with_rank,
     ranks_of,
+    run_caption,
     scores_on_test_set,
-    setting,
 )
 from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, VARIANTS, uses_bert
 from hitachi_mrp.reproduction.report.comparison import INTERVAL_METHOD, Comparisons, comparison_table
@@ -148,8 +146,8 @@ def table3(results: Results) -> Document:
             name: compared(column_title(name, run), theirs.get(name), score, comparability)
             for name, score in ours.items()
         }
-        if places := ranks_of(run, {name: score.value for name, score in ours.items()}):
-            ranks[variant] = places
+        if variant_ranks := ranks_of(run, {name: score.value for name, score in ours.items()}):
+            ranks[variant] = variant_ranks
     changed = settings_note(results.provenance) if run.size == "paper" else None
     table = run.model_copy(update={"comparisons": comparisons, "ranks": ranks, "changed_settings": changed})
     return Document("table3", table3_tables(table), table)
@@ -169,7 +167,7 @@ def table3_tables(table: Table3) -> list[Table]:
 
 def brief_table(table: Table3) -> Table:
     """The scores alone, for the terminal and the README."""
-    title = f"Table 3 {setting(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
+    title = f"Table 3 {run_caption(table)}: MRP F1{' on LPPS' if table.published_on_lpps else ''}"
     return Table(title, _header(table), _score_rows(table), [])
 
 
@@ -300,7 +298,7 @@ def _reproduced(table: Table3, variant: str) -> list[str]:
     if variant in table.not_run:
         return ["not run"] * len(COLUMNS)
     scores, ranks = _averaged(table.rows.get(variant, {})), table.ranks.get(variant, {})
-    return [ranked(scores.get(name), ranks.get(name)) for name in COLUMNS]
+    return [format_with_rank(scores.get(name), ranks.get(name)) for name in COLUMNS]
 
 
 def _of_best(table: Table3, rows: Mapping[str, Scores]) -> Scores:
@@ -310,7 +308,7 @@ def _of_best(table: Table3, rows: Mapping[str, Scores]) -> Scores:
 
 
 def _averaged(row: Scores) -> Scores:
-    return row | {"average": fmean(row.values())} if len(row) == len(FRAMEWORKS) else row
+    return row | {"average": published.task_average(row.values())} if len(row) == len(FRAMEWORKS) else row
 
 
 def _cells(scores: Mapping[str, float], form: str = "{}", columns: Sequence[str] = COLUMNS) -> list[str]:

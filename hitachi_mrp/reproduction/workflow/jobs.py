@@ -38,7 +38,7 @@ class Step(Strict):
 
     kind: str  # the key of its memory and time in `resources/demands.yaml`
     most_cores: ClassVar[int] = 1
-    # A preparation often gives the same files again, so its readers know its result by their content.
+    # A preparation often gives the same files again, and the jobs that need it rerun only if they differ.
     is_preparation: ClassVar[bool] = False
 
     def run(self, report: Report, given: Allocation) -> None:

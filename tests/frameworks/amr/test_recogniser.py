@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.encoder.pretrained import Pretrained
-from hitachi_mrp.frameworks.amr.recogniser import predicted_labels
+from hitachi_mrp.frameworks.amr.recogniser import Recogniser, predicted_labels
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs import penman
-from hitachi_mrp.improved.phrases import fit_recogniser
 from hitachi_mrp.registry import frameworks_of
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Example
@@ -41,7 +40,7 @@ def test_a_tag_becomes_the_label_that_amr_mostly_gives_it_and_is_numbered():
     tagged = sentence(
         "Ada|NNP|Ada|B-PERSON Lee|NNP|Lee|I-PERSON met Bo|NNP|Bo|B-PERSON in Rome|NNP|Rome|B-GPE"
     )
-    labels = predicted_labels(fit_recogniser(TRAIN), tagged)
+    labels = predicted_labels(Recogniser.for_entity_feature(TRAIN), tagged)
     assert labels == ["PERSON.0", "PERSON.0", "O", "PERSON.1", "O", "CITY.0"]
 
 

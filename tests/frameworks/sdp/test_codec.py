@@ -10,7 +10,7 @@ from hitachi_mrp.frameworks.codec import Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.sdp.codec import DmCodec, PsdCodec, SdpScores
 from hitachi_mrp.graphs import mrp
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.improved.baseline import tag_baseline
+from hitachi_mrp.reproduction.hitachi.references import tag_baseline
 from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 

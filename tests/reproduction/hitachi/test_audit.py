@@ -76,7 +76,7 @@ def test_one_run_of_each_variant_gives_a_difference_but_no_verdict():
     assert verdicts(MadeUp())[:4] == ["inconclusive"] * 3 + ["untestable here"]
     ensembling, alone = audit(MadeUp()).claims[:2]
     assert "BERT+SFL (NT) minus BERT+MTL (NT) is -.0100" in alone.reason
-    assert alone.reason.endswith("A verdict needs seed variance, from the `multi-task` ablation.")
+    assert alone.reason.endswith("A verdict needs seed variance, from the ablation multi-task.")
     assert "BERT is not the paper's BERT-large." in alone.caveats
     average = ensembling.evidence[0]
     assert (average.published, average.ours, *average.interval) == pytest.approx((0.0029, 0.01, 0.01, 0.01))

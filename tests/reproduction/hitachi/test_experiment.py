@@ -13,7 +13,7 @@ from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan
-from hitachi_mrp.reproduction.hitachi.published import score_as_published
+from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
 from hitachi_mrp.reproduction.workflow import layout
 from tests.models import write_blank_tagger
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove

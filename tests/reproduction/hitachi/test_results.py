@@ -11,8 +11,8 @@ from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
 from hitachi_mrp.reproduction.driver import RECORDED
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
-from hitachi_mrp.reproduction.hitachi.published import CHARGED_FRAMES, score_as_published
 from hitachi_mrp.reproduction.hitachi.results import Results
+from hitachi_mrp.reproduction.hitachi.scoring import CHARGED_FRAMES, score_as_published
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.scoring.mrp import score_mrp
 from tests.reproduction.recorded import table_of

@@ -115,7 +115,7 @@ class _Arms(Trainings):
         if training:
             update |= {"name": f"ablated.{base.name}.{_tag(min(training), training)}", "variant": None}
         decoding = {key: value for key, value in differing.items() if is_decoding(key)}
-        member = Member(training=self.train(base.model_copy(update=update)), decoding=decoding)
+        member = Member(training=self.add_training(base.model_copy(update=update)), decoding=decoding)
         return member, {*training, *decoding} or ({"multitask"} if base.features.bert else set())
 
     def _base(self, arm: Arm, name: str, number: int) -> tuple[Train, dict[str, Any]]:

@@ -19,9 +19,10 @@ from hitachi_mrp.reproduction.hitachi.audit.findings import (
 )
 from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
+from hitachi_mrp.reproduction.hitachi.estimates import estimate
 from hitachi_mrp.reproduction.hitachi.plan import cell_name
 from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
-from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title, estimate
+from hitachi_mrp.reproduction.hitachi.results import COLUMNS, Results, Table3, column_title
 from hitachi_mrp.reproduction.hitachi.variants import ROWS, uses_bert
 from hitachi_mrp.reproduction.report.table import format_score, span
 from hitachi_mrp.scoring.significance import Interval
@@ -152,7 +153,7 @@ def _from_table3(contrast: Contrast, results: Results) -> _Case:
                 interval=change.interval if change else None,
             )
         )
-    repeats = f"the `{contrast.ablation}` ablation" if contrast.ablation else "repeats of the whole search"
+    repeats = f"the ablation {contrast.ablation}" if contrast.ablation else "repeats of the whole search"
     missing = [f"seed variance, from {repeats}"]
     if cut_short := [ROWS[each] for each in variants if _has_unconverged(results, each)]:
         missing.append(f"converged runs of {' and '.join(cut_short)}")
@@ -377,7 +378,7 @@ def _ablation(results: Results, name: str, framework: str) -> tuple[Result | Non
     result = ablations.find(name, framework) if ablations else None
     obstacle = unfit_data(results.corpus, result.sentences if result else None) or results.stray_ablations
     if not (obstacle or (result and result.scored_on == "test")):
-        obstacle = f"It needs the `{name}` ablation of {framework.upper()}, on the test set."
+        obstacle = f"It needs the {name} ablation of {framework.upper()}, on the test set."
     return result, obstacle
 
 
