@@ -59,6 +59,7 @@ def compare(
         wiki=wiki,
         pair_by=pair_by,
         by_label=not as_json,
+        html=html,
     )
     first, second = files.systems
     comparisons = {name: Comparison(first[name], second[name]) for name in first}

@@ -71,6 +71,7 @@ def score(
         wiki=wiki,
         pair_by=pair_by,
         by_label=bool(by),
+        html=html,
     )
     [scored] = files.systems
     macro = macro_f1({name: each.score for name, each in scored.items()})
@@ -90,7 +91,9 @@ def score(
         screen.line(summary, bold=True)
     files.warn()
     if html:
-        files.write_page(html, f"{system.name} against {gold.name}", [system.name], [summary])
+        scores = [f"{name}: {each.f1:.4f}" for name, each in scored.items()]
+        lines = [summary, ", ".join(scores)] if len(scores) > 1 else [summary]
+        files.write_page(html, f"{system.name} against {gold.name}", [system.name], lines)
 
 
 def _as_json(result: "Evaluation", by_label: bool, per_graph: bool) -> dict[str, object]:

@@ -135,9 +135,12 @@ def score_files(
     wiki: bool,
     pair_by: PairBy | None,
     by_label: bool,
+    html: Path | None,
 ) -> ScoredFiles:
     from hitachi_mrp.graphs.entries import one_line
     from hitachi_mrp.graphs.formats import read_entries
+    from hitachi_mrp.graphs.mrp import NO_FRAMEWORK
+    from hitachi_mrp.graphs.streams import protect_inputs, require_writable_output
     from hitachi_mrp.graphs.validation import fault, usable_graph
     from hitachi_mrp.scoring.evaluation import evaluate
     from hitachi_mrp.scoring.metrics import TITLES
@@ -150,26 +153,40 @@ def score_files(
         )
     if [gold, *systems].count(Path("-")) > 1:
         raise UserError("only one of the files can be standard input")
+    if html == Path("-"):
+        raise UserError("--html needs a file, as the scores go to standard output")
+    if html:
+        if html.is_dir():
+            raise UserError(f"--html needs a file, and {html} is a folder")
+        protect_inputs(html, gold, *systems)
+        require_writable_output(html)
     named = frameworks[0] if len(frameworks) == 1 else None
     golds = list(read_entries(gold, format, named, keep_wiki=wiki))
     present = list(dict.fromkeys(usable_graph(entry).framework for entry in golds))
     chosen = _choose_frameworks(gold, present, frameworks, metric)
+    only = chosen[0] if len(chosen) == 1 else None
+    answers = [
+        list(read_entries(path, format, named, keep_wiki=wiki, default_framework=only)) for path in systems
+    ]
+    for entries in answers:
+        # A file such as the task's input is no parser's output, and a score of 0 would hide the mistake.
+        if entries and all(NO_FRAMEWORK in "".join(entry.problems) for entry in entries):
+            raise UserError(fault(entries[0]))
+    _leave_out_wiki([entry for entries in (golds, *answers) for entry in entries])
     warnings = _reader_notes(entry for entry in golds if entry.framework in chosen)
     if skipped := [name for name in frameworks or present if name not in chosen]:
         warnings.append(f"Skipped, as the {TITLES[metric]} metric does not apply: {', '.join(skipped)}")
 
-    only = chosen[0] if len(chosen) == 1 else None
     is_official = search == Search.OFFICIAL
-    paired = []  # every file is read and paired before the slow part, so that a mistake shows at once
-    for path in systems:
-        entries = list(read_entries(path, format, named, keep_wiki=wiki, default_framework=only))
-        clue: Clue | None = pair_by.value if pair_by else None
-        paired.append(
-            (entries, {name: pair_entries(name, golds, entries, clue, is_official) for name in chosen})
-        )
+    clue: Clue | None = pair_by.value if pair_by else None
+    # Every file is paired before the slow part, so that a mistake shows at once.
+    paired = [
+        {name: pair_entries(name, golds, entries, clue, is_official) for name in chosen}
+        for entries in answers
+    ]
 
     scored = []
-    for path, (entries, pairings) in zip(systems, paired, strict=True):
+    for path, entries, pairings in zip(systems, answers, paired, strict=True):
         scored.append(
             {name: evaluate(pairings[name].pairs, metric, search.value, by_label) for name in chosen}
         )
@@ -199,6 +216,19 @@ def _choose_frameworks(gold: Path, present: list[str], asked: list[str], metric:
     raise UserError(
         f"the {title} metric is for {' and '.join(covered)}, but {cause} only {', '.join(wanted)}"
     )
+
+
+def _leave_out_wiki(entries: list["Entry"]) -> None:
+    """Where PENMAN has lost its `:wiki`, an MRP file loses it too, or equal graphs would differ."""
+    from hitachi_mrp.graphs.penman import WIKI_NOTE
+
+    if not any(WIKI_NOTE in entry.notes for entry in entries):
+        return
+    for entry in entries:
+        for node in entry.graph.nodes if entry.graph and entry.framework == "amr" else ():
+            if node.get("wiki") is not None:
+                node.properties = [pair for pair in node.properties if pair[0].lower() != "wiki"]
+                entry.notes.append(WIKI_NOTE)
 
 
 def _reader_notes(entries: Iterable["Entry"]) -> list[str]:

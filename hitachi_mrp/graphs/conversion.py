@@ -16,7 +16,7 @@ from hitachi_mrp.graphs.entries import Entry, Options, one_line
 from hitachi_mrp.graphs.formats import FORMATS, Format
 from hitachi_mrp.graphs.graph import Edge, Graph, Value, normal_role
 from hitachi_mrp.graphs.streams import content_suffix, is_stream, read_input, write_output
-from hitachi_mrp.graphs.tokens import with_text
+from hitachi_mrp.graphs.tokens import plain_letters, with_text
 from hitachi_mrp.graphs.validation import fault
 
 
@@ -31,7 +31,10 @@ class Conversion:
     _kept: str | None = None  # the framework of the output, in a format that holds only one
 
     def add(self, entries: Iterable[Entry]) -> None:
+        entries, texts = list(entries), self.texts or {}
+        numbered = _texts_by_number([each for each in entries if not each.has_id], texts) if texts else {}
         for entry in entries:
+            text = (texts if entry.has_id else numbered).get(entry.id)
             if self.framework and entry.framework not in ("", self.framework):
                 self._note(entry, [f"left out the {entry.framework} graphs"])
             elif message := fault(entry):
@@ -40,7 +43,7 @@ class Conversion:
                 place = f"{entry.place}: {graph.framework} graph {graph.id}"
                 self._check_framework(graph.framework, place)
                 try:
-                    self._note(entry, [*entry.notes, *self._add(graph, entry)])
+                    self._note(entry, [*entry.notes, *self._add(graph, entry, text)])
                 except UserError as error:
                     self.faults.append(one_line(f"{place}: {error}"))
 
@@ -67,13 +70,15 @@ class Conversion:
                 cause = f"a file in {self.target.name} holds only {' or only '.join(held)}"
                 raise UserError(one_line(f"{place}: {cause}; choose with --framework"))
 
-    def _add(self, graph: Graph, entry: Entry) -> list[str]:
+    def _add(self, graph: Graph, entry: Entry, text: str | None) -> list[str]:
         """Encode the graph, and return the notes on it."""
         notes = [] if entry.has_id else ["a graph without an id gets its number in the input"]
-        if self.texts is not None and graph.id in self.texts:
-            graph = with_text(graph, self.texts[graph.id])
+        if text is not None:
+            graph = with_text(graph, text)
         elif self.texts is not None:
-            notes.append("--text has no sentence with the id")
+            notes.append(
+                f"--text has no sentence {'with the id' if entry.has_id else 'for a graph without an id'}"
+            )
         elif entry.is_joined and not self.target.has_tokens:
             notes.append("without --text, the text is the tokens joined by spaces")
         elif graph.text is None and entry.format != self.target.name:
@@ -112,6 +117,25 @@ class Conversion:
                     keep_permissions(folder / name, draft / name)
         except OSError as error:
             raise UserError(f"cannot write {folder}: {error.strerror}") from None
+
+
+def _texts_by_number(entries: list[Entry], texts: Mapping[str, str]) -> dict[str, str]:
+    """The sentences of graphs that have no id: by their own words, or else by their place in the input.
+
+    A graph's number counts as an id only if the sentences are numbered from 1 too.
+    """
+    numbers = [entry.id for entry in entries]
+    found: dict[str, str] = {}
+    if "0" not in texts and ("1" in texts or texts.keys() <= set(numbers)):
+        found = dict(texts)
+    elif len(texts) == len(numbers):
+        found = dict(zip(numbers, texts.values(), strict=True))
+    if worded := {entry.id: plain_letters(entry.text) for entry in entries if entry.text}:
+        by_letters = {plain_letters(text): text for text in texts.values()}
+        for number, letters in worded.items():
+            if letters in by_letters and plain_letters(found.get(number, "")) != letters:
+                found[number] = by_letters[letters]
+    return found
 
 
 def losses(original: Graph, copy: Graph) -> list[str]:

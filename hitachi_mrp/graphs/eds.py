@@ -33,6 +33,7 @@ _HEADING = re.compile(r"#\s*([^\s{]+)")
 _COMMENT_LINES = re.compile(
     r"^[ \t]*#(?!\s*[^\s{]+[ \t]*\{).*(?:\n\s*#(?!\s*[^\s{]+[ \t]*\{).*)*", re.MULTILINE
 )
+_LISP_COMMENT = re.compile(r"^;.*", re.MULTILINE)  # as the grammar's own tools write
 _END_COMMENT = re.compile(rf"(\({STRING}\))|(?<=[\]}}:])[ \t]+#[ \t](?!\S+[ \t]*{{).*")
 # The grammar names an unknown word after its form, such as `_10:30/NN_u_unknown`, which PyDelphin cannot
 # read. So the marks of its notation are hidden from it as private-use characters.
@@ -127,7 +128,8 @@ def _without_comments(text: str) -> str:
         ids = id_lines(lines)
         return "\n".join(f"#{_symbol(ids[at])}" if at in ids else "" for at in range(len(lines)))
 
-    text = _COMMENT_LINES.sub(ids_only, text.replace(f"\n{BYTE_ORDER_MARK}", "\n"))
+    text = _LISP_COMMENT.sub("", text.replace(f"\n{BYTE_ORDER_MARK}", "\n"))
+    text = _COMMENT_LINES.sub(ids_only, text)
     return _END_COMMENT.sub(lambda found: found[1] or "", text) if re.search(r"#[ \t]", text) else text
 
 

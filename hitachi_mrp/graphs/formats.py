@@ -102,7 +102,7 @@ _LIKELY_STARTS = {
     r"1(?: +\S+){4} +\S*[_=]\S* +(?:\d+|_)(?: +\S+){3} *$": "conllu",
     rf'{_ANY}^\{{.*"framework"\s*:': "mrp",
     rf'{_ANY}"top"\s*:[^,]*,\s*"nodes"\s*:\s*\{{': "eds-json",
-    rf"{_ANY}^# ::(?:id|snt) ": "penman",
+    rf"{_ANY}^(?:# ::(?:id|snt) |\(\w+ / \S+\s+:\w)": "penman",
     _JSON: "JSON that has neither MRP nor EDS graphs",
     _XML: "XML other than that of UCCA",
 }

@@ -31,6 +31,7 @@ FLAVORS = {"dm": 0, "psd": 0, "eds": 1, "ucca": 1, "amr": 2, "ptg": 1, "drg": 2}
 _UNANCHORED = 2
 # The official scorer skips a graph that has no `time`. A fixed one keeps equal graphs in equal files.
 UNDATED = "1970-01-01"
+NO_FRAMEWORK = "framework: Field required"  # as pydantic reports it
 
 _NEW_LINE_OF_JSON = re.compile(r"\n(?<![\[,]\n)(?=\ufeff?\{)")
 _TOUCHING_OBJECTS = re.compile(r"\}[\s\ufeff]*\{")
@@ -104,6 +105,8 @@ def decode(line: str) -> Graph:
 
 def json_objects(text: str) -> Iterator[tuple[int, str]]:
     """Each object with its first line, however they are laid out. A broken one does not hide the next."""
+    if re.fullmatch(r"\s*\[\s*\]\s*", text):
+        return
     line = 1
     for start, end in pairwise([0, *(cut.end() for cut in _NEW_LINE_OF_JSON.finditer(text)), len(text)]):
         chunk, done = text[start:end], 0

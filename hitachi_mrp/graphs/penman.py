@@ -42,7 +42,12 @@ _FIELD = re.compile(r"(?<![^\s#])::(\S+)")
 _NOT_IN_A_SYMBOL = re.compile(r'[\s"()/:~\u200b\ufeff]|^[#“„”«‘]|^$')
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 _BARE_CONSTANT = re.compile(r"[-+]|-?[0-9]+(\.[0-9]+)?|imperative|expressive|interrogative")
-_VARIABLE = re.compile(r"[a-z]|ii|[a-z]{1,2}_?[0-9]+")
+_VARIABLE = re.compile(r"[a-z]|ii|([a-z]{1,2}|var)_?[0-9]+|s[0-9]+[a-z]+[0-9]*")
+_CORE_ROLE = re.compile(r":ARG[0-9]+(-of)?", re.IGNORECASE)
+# PyDelphin leaves the predicate of an unknown word unquoted, although its slash is a mark of PENMAN.
+_UNKNOWN_WORD = re.compile(rf'{STRING}|(?<=/ )(_[^\s"]+?/[^\s"]+?_u_unknown)')
+# A whole graph on one line, before the next graph or the end of the file.
+_LONE_LINE = re.compile(r"(.*+)\s*(?:^[(#]|\Z)", re.MULTILINE)
 _EDS_ROLE = re.compile(r".*[A-Z].*|(arg[0-9]?|bv|[lr]-.*)(-of)?")  # PyDelphin has properties in lower case
 _EDS_MARK = re.compile(
     r':(?:lnk\s+"<|carg\s+"|BV\b)|/\s*(?:_\S+_[acnpquvx]|udef_q|proper_q|pronoun_q)(?![a-z])'
@@ -145,7 +150,8 @@ def _extents(text: str) -> Iterator[tuple[int, int]]:
             keys = keys[:1] if keys[:1] == ["snt"] else keys
             is_next = bool(keys) and (has_body or bool(seen & {"id", "snt"} & {*keys}))
         elif kind == "open" and has_body and text[token.start() - 1] in f"\n{BYTE_ORDER_MARK}":
-            is_next = not last.startswith(":") or text.count("\n", end, token.start()) > 1
+            is_apart = text.count("\n", end, token.start()) > 1
+            is_next = not last.startswith(":") or is_apart or _is_whole_line(text, token.start())
         elif start is not None and has_body and not depth:  # such as the `None` of a parser that failed
             is_next = text.count("\n", end, token.start()) > (text[start] == "#")
         if start is not None and is_next:
@@ -168,6 +174,12 @@ def _extents(text: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
+def _is_whole_line(text: str, start: int) -> bool:
+    """Whether the line is a graph of its own, and not the value of a role at which a parser was cut off."""
+    line = _LONE_LINE.match(text, start)
+    return line is not None and line[1].count("(") == line[1].count(")")
+
+
 def _framework(text: str, otherwise: str) -> str:
     eds, amr = len(_EDS_MARK.findall(text)), len(_AMR_MARK.findall(text))
     return "eds" if eds > amr else "amr" if amr else otherwise
@@ -177,6 +189,8 @@ def _decode_block(framework: str, keep_wiki: bool, end: int, block: str, entry: 
     """The graph closes at `end`. Whatever the block has after that is a mistake."""
     fields = metadata(block)
     entry.is_joined = "snt" not in fields and "tok" in fields
+    if "tok" in fields:  # transition-based parsers add this token
+        fields["tok"] = fields["tok"].removesuffix(" <ROOT>")
     graph = entry.start(fields.get("id") or None, framework, fields.get("snt", fields.get("tok")))
     if fields.keys() - {"id", "tok" if entry.is_joined else "snt"}:
         entry.notes.append("left out metadata other than ::id and ::snt")
@@ -227,7 +241,10 @@ def _add_instances(graph: Graph, instances: list[Branching], entry: Entry, keep_
 def _is_meant_as_variable(node: Node, role: str, value: str, is_eds: bool) -> bool:
     """Parsers leave the quotes off names and list markers, so those may look like variables."""
     is_literal = node.label == "name" or role.lower() in (":wiki", ":value", ":li", ":carg")
-    return not is_literal and bool(_VARIABLE.fullmatch(value) or (is_eds and value.startswith("_")))
+    is_bare_argument = _CORE_ROLE.fullmatch(role) and value[0].isalpha()  # its constants are numbers or signs
+    return not is_literal and bool(
+        _VARIABLE.fullmatch(value) or is_bare_argument or (is_eds and value[0] == "_")
+    )
 
 
 def _eds_as_meant(graph: Graph, notes: list[str]) -> Graph:
@@ -272,6 +289,8 @@ def _instances(graph_id: str, text: str, notes: list[str]) -> list[Branching]:
             return quote(token[0][1:-1])
         return " " if token["comment"] or token["space"] else token[0]
 
+    if "_u_unknown" in text:
+        text = _UNKNOWN_WORD.sub(lambda found: quote(found[1]) if found[1] else found[0], text)
     # Given one string, penman would also split it at U+2028, and would refuse a comment inside a graph.
     lines = ["" if line.lstrip().startswith("#") else line for line in text.split("\n")]
     lines = [

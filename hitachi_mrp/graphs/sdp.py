@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from hitachi_mrp.errors import UserError
@@ -26,6 +27,7 @@ EMPTY = "_"
 COLUMNS = ("ID", "FORM", "LEMMA", "POS", "TOP", "PRED", "FRAME")
 SYNTAX = "syntax"
 
+_SURVEYED = 1000  # the graphs whose labels decide the framework, so that the rest can be streamed
 _PRED = COLUMNS.index("PRED")
 _ANY_HEADER = re.compile(r"#\s*SDP\s+20\d\d", re.IGNORECASE)
 # Labels that only one kind of annotation has. Some kinds are listed so as not to be taken for another.
@@ -53,13 +55,14 @@ class Word(NamedTuple):
 def scan(text: str, options: Options = DEFAULTS) -> Iterator[Entry]:
     """The file does not name its framework. If neither its labels nor the options do, it is left empty."""
     needs_frames = text.lstrip().startswith(HEADER)
-    entries = [
+    entries = (
         read_entry(number, line, block, partial(_decode, own_id, needs_frames))
         for number, (line, own_id, block) in enumerate(_blocks(text), start=1)
-    ]
-    labels = Counter(edge.label or "" for entry in entries if entry.graph for edge in entry.graph.edges)
+    )
+    first = list(islice(entries, _SURVEYED))
+    labels = Counter(edge.label or "" for entry in first if entry.graph for edge in entry.graph.edges)
     shown = shown_by(labels)
-    for entry in entries:
+    for entry in chain(first, entries):
         entry.framework = choose_framework(shown if shown in ("dm", "psd") else "", options, entry)
         if entry.graph:
             entry.graph.framework = entry.framework

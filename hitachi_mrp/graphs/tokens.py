@@ -21,10 +21,16 @@ _ESCAPES = {
     "-RCB-": "}",
     "\\/": "/",
     "\\*": "*",
+    "&AMP;": "&",
+    "&LT;": "<",
+    "&GT;": ">",
 }
-# Where that is not enough, the Penn Treebank's escapes are undone, and all quotes and all dashes are alike.
+# Where that is not enough, the escapes of the Penn Treebank and of Moses are undone, and all quotes and all
+# dashes are alike.
 _LOOSE_PIECE = re.compile(
-    r"(?P<escape>(?i:-[LR][RSC]B-)|\\[/*])|(?P<quote>``|''|[`'\"‘’‚“”„«»])|(?P<dash>-{1,3}|[‐‑–—−])|[^\s\u200b\ufeff\xad]"
+    r"(?P<escape>(?i:-[LR][RSC]B-|& ?(?:amp|lt|gt) ?;)|\\[/*])"
+    r"|(?P<quote>``|''|& ?(?:quot|apos) ?;|[`'\"‘’‚“”„«»])"
+    r"|(?P<dash>@-@|-{1,3}|[‐‑–—−])|[^\s\u200b\ufeff\xad]"
 )
 _WORD = re.compile(r"\S+")
 
@@ -107,7 +113,13 @@ def _typewritten(text: str) -> Iterator[tuple[str, Span]]:
 
 def _loose(text: str) -> Iterator[tuple[str, Span]]:
     for piece in _LOOSE_PIECE.finditer(text):
-        plain = "'" if piece["quote"] else "-" if piece["dash"] else _ESCAPES.get(piece[0].upper())
+        plain = (
+            "'"
+            if piece["quote"]
+            else "-"
+            if piece["dash"]
+            else _ESCAPES.get(piece[0].upper().replace(" ", ""))
+        )
         yield plain or normalize("NFKD", piece[0]), piece.span()
 
 

@@ -39,9 +39,7 @@ class Evaluation:
     framework: str
     pairs: list[Pair]
     score: MrpScore | Score
-    labels: dict[
-        str, Rows
-    ]  # by `edges` or `nodes` and then by label, the commonest first; empty unless asked
+    labels: dict[str, Rows]  # by `edges` or `nodes` and then by label, the commonest first, if asked for
 
     @cached_property
     def by_graph(self) -> dict[str, Counts]:

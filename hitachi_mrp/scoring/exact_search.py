@@ -39,7 +39,10 @@ def best_mapping(
     gold: Graph, system: Graph, gold_facts: list[Fact], system_facts: list[Fact]
 ) -> tuple[dict[int, int], bool]:
     """The partner of each mapped gold node, by position, and whether no other mapping matches more."""
-    if gold.framework not in ORDERED_FRAMEWORKS and (perfect := isomorphism(gold_facts, system_facts)):
+    if gold.framework in ORDERED_FRAMEWORKS:
+        if set(gold_facts) == set(system_facts):
+            return {end: end for fact in gold_facts for end in fact[:2]}, True
+    elif perfect := isomorphism(gold_facts, system_facts):
         return perfect, True
     problem = _build_problem(gold, system, gold_facts, system_facts)
     if not problem.size:

@@ -17,7 +17,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.entries import Entry, check_size
 from hitachi_mrp.graphs.graph import Graph, Span
 from hitachi_mrp.graphs.tokens import placed_letters, plain_letters, with_text
-from hitachi_mrp.graphs.validation import fault, usable_graph
+from hitachi_mrp.graphs.validation import ANCHORED, fault, usable_graph
 from hitachi_mrp.scoring.exact_search import ORDERED_FRAMEWORKS
 from hitachi_mrp.scoring.score import MAX_NODES
 
@@ -40,6 +40,8 @@ class Note(StrEnum):
     OTHER_ID = (
         "Gold graphs whose sentence has another id in the system's file (--pair-by text would pair them)"
     )
+    NO_COMMON_ID = "Gold graphs of files that share no id (--pair-by position would pair them in their order)"
+    UNANCHORED = "Graphs with no anchors on one side, although the metrics count them"
     BY_TEXT = "Graphs paired by their text, as the two files' ids do not agree"
     RESPELLED = "Graphs paired although their sentences differ in a few letters"
     FORCED = "Graphs paired as asked, although their sentences differ"
@@ -88,6 +90,13 @@ def pair_entries(
         if not keep_order and (_is_out_of_order(graph) or _is_out_of_order(answer)):
             graph, answer = map(_in_text_order, (graph, answer))
             pairing.notes[Note.SORTED].append(item.name)
+        if (
+            framework in ANCHORED
+            and graph.nodes
+            and answer.nodes
+            and _has_anchors(graph) != _has_anchors(answer)
+        ):
+            pairing.notes[Note.UNANCHORED].append(item.name)
         pairing.pairs.append(Pair(graph, answer, status))
     return pairing
 
@@ -150,11 +159,13 @@ def _find_partners(golds: list[_Item], answers: list[_Item], pairing: Pairing, b
         doubted += _join_by_position(golds, answers)
     extra = [each for each in answers if each.graph and not each.partner]
     texts = {each.words for each in extra} - {None}
+    has_texts = bool(texts) and any(each.text for each in golds)
     found = {
         Note.MISSING: [each for each in golds if not each.partner],
         Note.EXTRA: extra,
         Note.OTHER_SENTENCE: doubted,
         Note.OTHER_ID: [each for each in golds if not each.partner and each.words in texts],
+        Note.NO_COMMON_ID: golds if len(extra) == len(golds) == len(answers) and not has_texts else [],
         Note.BY_TEXT: [
             each
             for each in golds
@@ -312,6 +323,10 @@ def _alignment(old: str, new: str) -> Callable[[Span], Span]:
         return start, end
 
     return move
+
+
+def _has_anchors(graph: Graph) -> bool:
+    return any(node.anchors for node in graph.nodes)
 
 
 def _has_variables(graph: Graph | None) -> bool:

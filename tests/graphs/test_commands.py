@@ -256,3 +256,23 @@ def test_a_further_framework_is_checked_and_converted(run):
     ).stdout
     assert run("validate in.mrp --framework pas").exit_code == 0
     assert decode(run("convert - --to mrp --framework pas", stdin=table).stdout).framework == "pas"
+
+
+@pytest.mark.parametrize("ids", ["01", "12", "ab"])
+def test_graphs_without_ids_take_their_texts_in_order(run, ids):
+    Path("texts.txt").write_text(f"{ids[0]}\tAnts.\n{ids[1]}\tBees.\n")
+    result = run("convert - --to mrp --text texts.txt", stdin="(a / ant)\n\n(b / bee)\n")
+    assert [decode(line).text for line in result.stdout.splitlines()] == ["Ants.", "Bees."]
+
+
+def test_graphs_without_ids_find_their_texts_by_their_tokens(run):
+    Path("texts.txt").write_text("1\tAnts.\n2\tBees.\n3\tCats.\n")
+    result = run("convert - --to mrp --text texts.txt", stdin="# ::tok Cats .\n(c / cat)\n")
+    assert decode(result.stdout).text == "Cats."
+
+
+def test_a_graphs_number_is_no_id_among_sentences_that_count_from_zero(run):
+    Path("texts.txt").write_text("0\tAnts.\n1\tBees.\n")
+    result = run("convert - --to mrp --text texts.txt", stdin="(a / ant)\n")
+    assert decode(result.stdout).text is None
+    assert "--text has no sentence for a graph without an id" in result.stderr

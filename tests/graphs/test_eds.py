@@ -88,6 +88,7 @@ def test_pydelphin_reads_the_output():
         f"# My graphs {{draft}}\n\n{NOTATION}# the end\n",
         NOTATION.replace("#7\n", "#7\n# Zoë naps.\n"),
         NOTATION.replace("[]\n", "[] # a name\n  # a verb\n").replace("\n}", "\n} # done"),
+        f";;; exported\n{NOTATION}",
         f"#note\n\ufeff{NOTATION}",
     ],
 )
@@ -101,6 +102,12 @@ def test_comments_are_skipped(text):
 def test_an_unknown_word_can_hold_the_marks_of_the_notation(predicate):
     graph = only_graph(eds, NOTATION.replace("_nap_v_1", predicate))
     assert (graph.nodes[1], graph.edges) == (Node(1, predicate, [], [(4, 9)]), GRAPH.edges)
+
+
+def test_pydelphins_penman_has_unknown_words_without_quotes():
+    notation = '{e2: e2:_glorp/vb_u_unknown<0:5>[ARG1 x] x:named<6:9>("/ _a/b_u_unknown")[]}'
+    written = edspenman.dumps(library.loads(notation))
+    assert isomorphic(only_graph(penman, written), only_graph(eds, notation))
 
 
 RICH = """{e2: _1:proper_q<0:3>[BV x]

@@ -216,3 +216,19 @@ def test_anchors_follow_the_escapes_of_the_penn_treebank():
         ")",
     ]
     assert plain_letters(tokens) == plain_letters(text) != plain_letters("(“1/3”-so)")
+
+
+def test_the_escapes_of_moses_spell_the_same_sentence():
+    tokens, text = "&quot; R &amp; D &quot; isn &apos;t top @-@ down", "“R&D” isn't top-down"
+    moved = with_text(Graph("7", "dm", tokens, nodes=[Node(0, anchors=joined_spans(tokens.split()))]), text)
+    assert " ".join(text[start:end] for start, end in moved.nodes[0].anchors) == "“ R & D ” isn 't top - down"
+    assert plain_letters("R&amp;D") == plain_letters("R & amp ; D") == plain_letters("R&D")
+
+
+def test_penman_is_recognised_although_the_first_graph_failed():
+    assert recognise("out.txt", "None\n\n(n / nap-01\n  :ARG0 (c / cat))\n") is FORMATS["penman"]
+
+
+def test_an_empty_array_has_no_graphs(tmp_path):
+    (tmp_path / "none.json").write_text("[]")
+    assert read_graphs(tmp_path / "none.json") == []

@@ -189,8 +189,20 @@ def test_a_string_keeps_its_odd_spaces_and_quotes():
         ("(a / ant))\n(b / bee\n(c / cat)", [1, 2, None]),
         ("(a / ant)\n\nNone\n\nNone\n\n(c / cat)", [None, 3, 5, None]),
         ("# ::snt A\n(a / ant)\nNone\n# ::snt C\n# ::snt D\n(d / dog)", [None, 3, 4, None]),
+        ("(a / ant :mod\n(b / bee)\n(c / cat :mod\n(d / dog)", [1, None, 3, None]),
+        ("(a / ant :mod\n(b / big)\n:quant\n(m / many))", [None]),
     ],
-    ids=["a graph a line", "two roots", "one id", "closed early", "unbalanced", "failures", "no blank lines"],
+    ids=[
+        "a graph a line",
+        "two roots",
+        "one id",
+        "closed early",
+        "unbalanced",
+        "failures",
+        "no blank lines",
+        "cut off",
+        "flush left",
+    ],
 )
 def test_each_graph_is_one_entry_however_it_is_broken(text, lines):
     assert [None if entry.graph else entry.line for entry in read(text)] == lines
@@ -208,6 +220,10 @@ def test_a_broken_graph_keeps_its_id_and_text():
         (":ARG0 c2", True),
         (":ARG1-of x", True),
         (":poss vv3", True),
+        (":poss var12", True),
+        (":time s2t3", True),
+        (":ARG0 cat", True),
+        (":ARG2 -", False),
         (':ARG0 "c2"', False),
         (":li a", False),
         (":mode imperative", False),
@@ -220,6 +236,10 @@ def test_an_undefined_variable_is_a_fault_of_a_graph_that_is_still_read(branch, 
         is_fault,
         1,
     )
+
+
+def test_the_root_token_of_a_transition_based_parser_is_no_word():
+    assert read("# ::tok Ants nap . <ROOT>\n(a / ant)")[0].text == "Ants nap ."
 
 
 def test_wiki_can_be_kept():

@@ -139,3 +139,9 @@ def test_any_graph_over_tokens_survives_conllu(graph, framework):
     copy = with_text(only_graph(conllu, conllu.encode(graph)), graph.text)
     assert (copy.id, copy.framework) == (graph.id, framework)
     assert isomorphic(copy, graph)
+
+
+def test_the_first_graphs_show_the_framework_of_the_rest(monkeypatch):
+    monkeypatch.setattr(sdp, "_SURVEYED", 1)
+    text = "#1\n1\tgo\tgo\tVB\t+\t+\t_\tACT-arg\n\n#2\n1\tgo\tgo\tVB\t+\t-\t_\n"
+    assert [entry.graph.framework for entry in sdp.scan(text)] == ["psd", "psd"]

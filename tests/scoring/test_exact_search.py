@@ -165,6 +165,11 @@ def test_a_large_graph_matches_a_reordered_copy_completely(shape, labels):
     assert score_smatch([gold], [reordered(gold)]).total().f == 1
 
 
+def test_a_large_dm_graph_matches_its_copy_exactly():
+    score = compare(large("dm", "tree", "a", size=500), large("dm", "tree", "a", size=500))
+    assert (score.all.f, score.inexact) == (1, [])
+
+
 def test_rings_that_look_alike_at_every_node_are_not_taken_for_copies():
     hexagon = graph("amr", "a" * 6, [(at, (at + 1) % 6, "x") for at in range(6)])
     triangles = graph("amr", "a" * 6, [(at, (at + 2) % 6, "x") for at in range(6)])

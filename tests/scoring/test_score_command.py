@@ -10,10 +10,11 @@ from hitachi_mrp.cli.score import score
 from hitachi_mrp.cli.scored_files import Metric
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs import ucca_xml
-from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph, Node
 from hitachi_mrp.graphs.mrp import encode, write_mrp
 from hitachi_mrp.scoring import exact_search, official_search
 from hitachi_mrp.scoring.metrics import TITLES
+from tests.scoring.commands import scored
 from tests.scoring.graphs import graph
 
 GOLD = [graph("dm", "ab", id="1"), graph("dm", "cd", id="2"), graph("amr", "a", id="1")]
@@ -221,3 +222,37 @@ def test_too_many_nodes_are_refused_at_their_line(counts):
 def test_vast_anchors_are_refused(counts):
     with pytest.raises(UserError, match="eds graph g cover 3,000,000 characters"):
         counts(graph("eds", "a", text="a" * 100_000), graph("eds", [[(0, 10**9)]] * 30))
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [("gold.mrp", "is an input"), ("system.mrp", "is an input"), (".", "folder"), ("-", "needs a file")],
+)
+def test_the_page_replaces_no_input(run, tmp_path, monkeypatch, page, cause):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=cause):
+        run(GOLD, SYSTEM, "--html", page)
+
+
+@pytest.mark.parametrize("options", [[], ["--wiki"]])
+def test_wiki_counts_in_both_formats_or_in_neither(tmp_path, options):
+    city = Graph("1", "amr", None, [0], [Node(0, "city", [("wiki", "Lund")])])
+    files = {"gold.mrp": [city], "system.amr": '(c / city :wiki "Lund")'}
+    result, _ = scored(tmp_path, files, "--metric", "smatch", *options)
+    assert [result["amr"][key] for key in "gsc"] == [2 + len(options)] * 3
+
+
+def test_files_without_a_common_id_or_text_get_advice(tmp_path):
+    files = {"gold.amr": "# ::id a\n(a / ant)", "system.amr": "# ::id 0\n(a / ant)"}
+    assert "--pair-by position would pair" in scored(tmp_path, files)[1]
+    assert scored(tmp_path, files, "--pair-by", "position")[0]["macro"] == 1
+
+
+def test_graphs_without_anchors_are_named(tmp_path):
+    files = {"gold.eds": "{e: e:_rain_v_1<0:4>[]}", "system.eds": "{e: e:_rain_v_1[]}"}
+    assert "no anchors on one side" in scored(tmp_path, files, "--metric", "edm")[1]
+
+
+def test_the_tasks_input_is_not_scored_as_a_systems_output(tmp_path):
+    with pytest.raises(UserError, match="line 1: not an MRP graph"):
+        scored(tmp_path, {"gold.mrp": GOLD, "input.mrp": '{"id": "1", "input": "a b", "targets": ["dm"]}'})
