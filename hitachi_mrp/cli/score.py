@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from hitachi_mrp.scoring.score import Rows
 
 NODE_LABELS_SHOWN = 50
+_FORMULA = re.compile(r"^(?=\s*[-+=@](?!\d+$))")  # the start of a cell that a spreadsheet would evaluate
 
 
 class Breakdown(StrEnum):
@@ -119,7 +121,8 @@ def _print_csv(results: list["Evaluation"]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(GraphRow.__annotations__)
     for row in worst_first(row for result in results for row in result.graph_rows()):
-        writer.writerow(one_line(str(cell)) if sys.stdout.isatty() else cell for cell in row.values())
+        cells = (_FORMULA.sub("'", str(cell)) for cell in row.values())
+        writer.writerow(map(one_line, cells) if sys.stdout.isatty() else cells)
 
 
 def _print_tables(screen: Screen, result: "Evaluation", by_label: bool) -> None:

@@ -81,6 +81,12 @@ def test_pandas_reads_the_table_of_graphs_with_the_worst_first(tmp_path, options
     pd.testing.assert_frame_equal(pd.DataFrame(records), table)
 
 
+def test_a_spreadsheet_finds_no_formula_in_the_table_of_graphs(tmp_path):
+    gold = [sentence("dm", id="-1", text="=SUM(A1:A9) bees hum, so")]
+    table = run(tmp_path, "score", {"g.mrp": gold, "s.mrp": gold}, "--per-graph").stdout
+    assert pd.read_csv(io.StringIO(table))[["id", "text"]].to_numpy().tolist() == [[-1, f"'{gold[0].text}"]]
+
+
 def rivals(framework="dm"):
     """A has a wrong role in 12 of 20 sentences, and B in one of those."""
     return {
