@@ -12,8 +12,7 @@ from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
-from hitachi_mrp.reproduction.hitachi.audit.findings import UNTESTABLE
-from hitachi_mrp.reproduction.hitachi.audit.scores import verdict_against
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import UNTESTABLE, verdict_against
 from hitachi_mrp.reproduction.hitachi.published import SPECIFIC, SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table1 import Table1

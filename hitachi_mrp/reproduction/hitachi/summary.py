@@ -7,8 +7,13 @@ from markupsafe import Markup
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
-from hitachi_mrp.reproduction.hitachi.audit.findings import Finding, unfit_data
-from hitachi_mrp.reproduction.hitachi.audit.scores import SCORE_RULE, verdict_against, verdict_of_score
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import (
+    SCORE_RULE,
+    Finding,
+    unfit_data,
+    verdict_against,
+    verdict_of_score,
+)
 from hitachi_mrp.reproduction.hitachi.comparability import TRAINING_GRAPHS
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_scores

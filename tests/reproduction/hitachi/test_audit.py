@@ -13,7 +13,7 @@ from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations, Effect
 from hitachi_mrp.reproduction.hitachi.audit.arithmetic import arithmetic
 from hitachi_mrp.reproduction.hitachi.audit.claims import CONTRASTS, QUESTIONS, SPECIAL_LABELS
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
-from hitachi_mrp.reproduction.hitachi.audit.scores import verdict_against
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import verdict_against
 from hitachi_mrp.reproduction.hitachi.comparability import RunComparability
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.results import Results

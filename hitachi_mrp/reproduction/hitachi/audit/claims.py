@@ -7,7 +7,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
-from hitachi_mrp.reproduction.hitachi.audit.findings import (
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import (
     UNTESTABLE,
     Claim,
     Evidence,

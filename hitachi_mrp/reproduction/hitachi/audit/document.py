@@ -7,7 +7,7 @@ from hitachi_mrp.reproduction.hitachi.audit.claims import (
     judge_contrast,
     judge_special_labels,
 )
-from hitachi_mrp.reproduction.hitachi.audit.findings import Evidence, Finding
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import Evidence, Finding
 from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.report.table import Table, format_score, span
 from hitachi_mrp.settings import Strict
