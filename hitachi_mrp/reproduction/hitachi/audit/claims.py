@@ -208,6 +208,11 @@ def _contrast_caveats(contrast: Contrast, results: Results) -> list[str]:
     has_bert_large = results.table3.comparability.bert_large if results.table3 else results.size == "paper"
     if any(map(uses_bert, variants)) and not has_bert_large:
         caveats.append("BERT is not the paper's BERT-large.")
+    if "bert-mtl" in variants:
+        caveats.append(
+            "As in Appendix A.1, multi-task learning keeps the epoch with the least validation loss, whereas "
+            "DM, PSD and UCCA on their own keep the one with the best F1. The difference includes that."
+        )
     if "bert-mtl-ft" in variants:
         caveats.append("Fine-tuning adds its epochs to those of the multi-task run, so it trains for longer.")
     if SUBMITTED in variants:
