@@ -10,6 +10,8 @@ from hitachi_mrp.files import PACKAGE, read_json, read_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.gcn_sem.report import documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
+from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
+from hitachi_mrp.reproduction.hitachi.audit.document import audit
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, table3_tables
@@ -60,6 +62,14 @@ def test_the_markdown_table_is_the_json_one(corpus):
 @pytest.mark.parametrize("corpus", TABLES)
 def test_the_best_variants_are_those_of_the_validation_scores(corpus):
     assert TABLES[corpus].best == best_variants(TABLES[corpus].validation) != {}
+
+
+def test_the_recorded_audit_follows_from_converged_ablations_over_three_seeds():
+    results = Results(RESULTS / "open-ablations")
+    assert read_text(results.folder / "audit.md") == audit(results).markdown()
+    assert read_text(results.folder / "ablations.md") == markdown(ablation_tables(results.ablations))
+    assert results.ablations.seeds == 3
+    assert [each.name for each in results.ablations.results if each.unconverged != {}] == []
 
 
 def test_the_default_run_is_a_real_result():

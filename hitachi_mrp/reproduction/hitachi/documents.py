@@ -10,7 +10,7 @@ from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import write_json, write_text
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
-from hitachi_mrp.reproduction.hitachi.ablations.tables import grids as ablation_grids
+from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit, audit
 from hitachi_mrp.reproduction.hitachi.experiment import fallback_note
 from hitachi_mrp.reproduction.hitachi.published import SUBMITTED
@@ -76,7 +76,7 @@ def write_documents(folder: Path | Results) -> Audit:
     for document in documents:
         document.write(results.folder)
     if results.ablations:
-        write_tables(results.folder, "ablations", ablation_grids(results.ablations))
+        write_tables(results.folder, "ablations", ablation_tables(results.ablations))
     write_text(results.folder / "audit.md", verdicts.markdown())
     write_json(results.folder / "audit.json", verdicts.model_dump(mode="json"))
     write_report(results, documents, verdicts)

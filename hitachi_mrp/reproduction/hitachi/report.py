@@ -10,9 +10,9 @@ from hitachi_mrp.files import read_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.reproduction.hitachi import places
-from hitachi_mrp.reproduction.hitachi.ablations import tables as ablation_tables
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Result
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
+from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.comparability import (
     TASK_TITLES,
@@ -140,7 +140,7 @@ def _tables(documents: Sequence[Document]) -> list[Markup]:
 
 def _audit(verdicts: Audit) -> list[Markup]:
     """The table of a claim's evidence is titled by the claim, and the summary links to it."""
-    overview, *details = verdicts.grids()
+    overview, *details = verdicts.tables()
     anchors = {
         f"{each.statement}: {each.verdict}": claim_anchor(each)
         for each in verdicts.claims + verdicts.findings
@@ -151,7 +151,7 @@ def _audit(verdicts: Audit) -> list[Markup]:
 def _ablations(ablations: Ablations | None) -> list[Markup]:
     if not ablations:
         return [absent("These results have no ablations.")]
-    *details, overview = ablation_tables.grids(ablations)
+    *details, overview = ablation_tables(ablations)
     plots = []
     for name in FRAMEWORKS:
         changes = [_change(result) for result in ablations.results if result.framework == name]

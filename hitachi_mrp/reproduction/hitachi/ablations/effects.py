@@ -111,7 +111,7 @@ def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     return [
         *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
         *([too_small] if experiment.corpus in _TOO_SMALL else []),
-        "The paper reports none of these ablations, so there is no published number beside them. They are "
+        "The paper reports no ablation, so there is no published number beside these. They are "
         "scored by the exact search and with no charge for PSD frames, so a baseline can be above Table 3's.",
         f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
         f"{source.test_data} ({contents.sentences['test']:,} sentences).",

@@ -11,7 +11,7 @@ from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.effects import averages, notes, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.plan import AblationPlan, Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, FILE, Ablations, NotRun
-from hitachi_mrp.reproduction.hitachi.ablations.tables import grids
+from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.run import TableReproduction, require_no_loss
@@ -75,7 +75,7 @@ class AblationReproduction(Reproduction[Ablations]):
         return ablations
 
     def summary(self, outcome: Ablations) -> list[Table]:
-        return grids(outcome)
+        return ablation_tables(outcome)
 
     def scores(self, outcome: Ablations) -> dict[str, Score]:
         """The baseline and the change of each chosen ablation."""

@@ -15,7 +15,7 @@ _LEGEND = (
 )
 
 
-def grids(ablations: Ablations) -> list[Table]:
+def ablation_tables(ablations: Ablations) -> list[Table]:
     tables = []
     for name in FRAMEWORKS:
         if results := [each for each in ablations.results if each.framework == name]:

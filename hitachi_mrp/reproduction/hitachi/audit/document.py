@@ -31,7 +31,7 @@ class Audit(Strict):
             "There is no correction for the number of claims.",
         )
 
-    def grids(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         ours = [_verdicts("What the paper does not report", self.findings)] if self.findings else []
         return [
             self.summary(),
@@ -41,8 +41,8 @@ class Audit(Strict):
         ]
 
     def markdown(self) -> str:
-        summary, *details = self.grids()
-        return "\n".join([summary.markdown(), *(grid.markdown(level=2) for grid in details)])
+        summary, *details = self.tables()
+        return "\n".join([summary.markdown(), *(table.markdown(level=2) for table in details)])
 
 
 def audit(results: Results) -> Audit:

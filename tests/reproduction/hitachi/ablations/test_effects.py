@@ -8,7 +8,7 @@ from hitachi_mrp.reproduction.hitachi.ablations.effects import effect, result_of
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Ablations, Entry, NotRun
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts, Member, ScoreArm
-from hitachi_mrp.reproduction.hitachi.ablations.tables import grids
+from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.settings import FeatureSources
 
@@ -37,7 +37,7 @@ def test_seeds_that_disagree_leave_zero_in_the_interval():
     assert not effect([(sentences(8), sentences(7)), (sentences(6), sentences(9))]).excludes_zero
 
 
-def psd_grids(tmp_path, scored_on, jobs=None):
+def psd_tables(tmp_path, scored_on, jobs=None):
     arms, system = [], {"psd": [Member(training="run")]}
     for name, correct in (("before", 8), ("after", 6)):
         arms.append(ScoreArm(name=name, framework="psd", systems=[system], features=FeatureSources()))
@@ -49,13 +49,13 @@ def psd_grids(tmp_path, scored_on, jobs=None):
         Pair(entry, *arms, retrains=False, remarks=[]), tmp_path, on_lpps=True, jobs=jobs or {}
     )
     lacking = NotRun(name="elmo", title="No ELMo", framework="dm", reason="ELMo is off")
-    return grids(
+    return ablation_tables(
         Ablations(corpus="open", size="small", seeds=1, results=[result], not_run=[lacking], notes=[])
     )
 
 
 def test_a_row_says_that_it_was_scored_on_validation_where_psd_has_frames(tmp_path):
-    overall, by_type, summary = psd_grids(tmp_path, "validation")
+    overall, by_type, summary = psd_tables(tmp_path, "validation")
     row = ["No frames, on validation (1)", "80.00", "60.00", "* -20.00", "-20.00 to -20.00", "-20.0"]
     assert overall.sections == [[row]]
     assert overall.notes[0].startswith("(1) Scored on the 5 sentences of the tuning set")
@@ -68,12 +68,12 @@ def test_a_row_says_that_it_was_scored_on_validation_where_psd_has_frames(tmp_pa
 
 def test_a_row_is_marked_if_a_training_had_not_converged(tmp_path):
     jobs = {"train.run": {"updates": 50, "best": {"psd": {"epoch": 5, "updates": 50}}}}
-    overall, _, _ = psd_grids(tmp_path, "test", jobs)
+    overall, _, _ = psd_tables(tmp_path, "test", jobs)
     assert overall.sections[0][0][0] == "No frames (!)"
     assert overall.notes[0] == "(!) It rests on trainings that had not converged: 1 kept its last epoch."
 
 
 def test_psds_properties_on_lpps_have_a_footnote(tmp_path):
-    _, by_type, _ = psd_grids(tmp_path, "test")
+    _, by_type, _ = psd_tables(tmp_path, "test")
     assert by_type.header == ["Ablation", "Properties (a)", "Edges"]
     assert by_type.notes[0].startswith("(a) LPPS has no PSD frames")
