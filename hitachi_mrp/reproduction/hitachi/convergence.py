@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from hitachi_mrp.reproduction.hitachi.plan import training_job
+
 SETTLED_EPOCHS = 3  # validation scores are noisy, so one worse epoch shows little
 
 
@@ -25,7 +27,7 @@ def why_unconverged(log: Mapping[str, Any], criterion: str, fine_tunes: bool) ->
 
 def unconverged(jobs: Mapping[str, Any], training: str, criterion: str) -> dict[str, str]:
     """The reason by training, for this one and any that it starts from. `jobs` are a provenance's."""
-    job = jobs.get(f"train.{training}", {})
+    job = jobs.get(training_job(training), {})
     if criterion not in job.get("best", {}):
         return {}
     start = PurePath(job["start_from"]) if job.get("start_from") else None

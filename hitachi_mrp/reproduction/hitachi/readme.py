@@ -36,7 +36,6 @@ HEADLINE_RUNS = {
     Path("results/open-evaluation"): SUBMITTED,
     DEFAULT_RUN: SUBMITTED,
 }
-_ON_THE_EVALUATION_SET = ("dm", "eds")
 _TITLE = "The SFL ensemble on LPPS: published, and from the default run"
 
 
@@ -97,9 +96,9 @@ def _headlines(checkout: Path) -> list[_Headline]:
 
 
 def _headline(name: str, variant: str, folder: Path, table: Table3) -> _Headline:
-    if name in _ON_THE_EVALUATION_SET and (scores := table.evaluation_details.get(variant)):
+    if scores := table.evaluation_details.get(variant, {}).get(name):
         metric, theirs = own_metric(name), published.by_type("evaluation")[name][SPECIFIC].score
-        ours, measure = scores[name][metric], f"{TITLES[metric]} F1, evaluation set"
+        ours, measure = scores[metric], f"{TITLES[metric]} F1, evaluation set"
         return _Headline(name, measure, theirs, ours.f, ours.interval, folder, table)
     on_lpps = table.comparisons[variant][name]
     return _Headline(

@@ -16,12 +16,12 @@ from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.plan import Pair
 from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, Effect, Result
 from hitachi_mrp.reproduction.hitachi.ablations.scoring import ArmCounts
+from hitachi_mrp.reproduction.hitachi.audit.verdicts import unfit_data
 from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
 from hitachi_mrp.scoring.score import Counts
 from hitachi_mrp.scoring.significance import FEWEST_SENTENCES, interval_over_seeds, resampled_change
 
-_TOO_SMALL = ("demo", "sample", "open-mini")
 _TOO_FEW = " So few support no conclusion, whatever the interval."
 _NO_FRAMES = (
     "LPPS has no PSD frames, so each predicted frame counts as an error. There, PSD's properties, and with "
@@ -110,7 +110,7 @@ def notes(experiment: Experiment, contents: Contents, seeds: int) -> list[str]:
     stand_in = "spaCy's word vectors stand in for GloVe."
     return [
         *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
-        *([too_small] if experiment.corpus in _TOO_SMALL else []),
+        *([too_small] if unfit_data(experiment.corpus, None) else []),
         "The paper reports no ablation, so there is no published number beside these. They are "
         "scored by the exact search and with no charge for PSD frames, so a baseline can be above Table 3's.",
         f"Training graphs: {graphs}, from {source.training_data}. Unless a row says otherwise, scores are on "
