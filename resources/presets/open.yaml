@@ -1,27 +1,28 @@
-# The schedule for the open corpus on two cores. docs/settings.md has the reasons.
+# The schedule for the open corpus. Every training runs until it has converged. docs/settings.md has the
+# reasons.
 bert: google-bert/bert-base-uncased:8
+trials: {sdp: 2, ucca: 2, amr: 1}
 all:
   min_count: 3
-  encoder_size: 96
+  encoder_size: 128
   batch_size: 32
-  learning_rate: {log10_uniform: [-2.6, -2.3], chosen: 0.004}
+  learning_rate: {log10_uniform: [-2.8, -2.5], chosen: 0.002}
   adam_betas: [0.9, 0.95]
-  epochs: 5
+  epochs: 60
   patience: 3
   encoder_dropout: {choices: [0.1, 0.2], chosen: 0.15}
   biaffine_dropout: {choices: [0.05, 0.1], chosen: 0.1}
   label_dropout: 0.2
   frame_dropout: 0.25
   pointer_dropout: 0.2
-eds:
-  epochs: 2
 ucca:
-  epochs: 7
+  patience: 6  # its epochs are short, and its validation score is noisy
 
 # The sixth row: `bert-sfl` with the switches of docs/settings.md.
 improved:
   sdp:
     annealing: true
+    epochs: 5
     extra_data: true
     grammar_labels: true
     likely_nodes: true
@@ -35,11 +36,13 @@ improved:
     repaired_dm: true
   ucca:
     annealing: true
+    epochs: 15
     counted_non_terminals: true
     softmax_parents: true
     tree_decoding: true
   amr:
     annealing: true
+    epochs: 7
     informed_edges: true
     softmax_parents: true
     concept_lexicon: true
