@@ -1,11 +1,60 @@
-"""A reproduction of "Hitachi at MRP 2019" (Koreeda et al., 2019). Section numbers are that paper's."""
+"""Parse English into DM, PSD, EDS, UCCA and AMR: a reproduction of "Hitachi at MRP 2019".
+
+Start with `load`, or with `read_graphs` for a file of graphs. Section numbers in the code are the paper's.
+"""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+__all__ = [
+    "Edge",
+    "Graph",
+    "Node",
+    "Result",
+    "TextParser",
+    "UserError",
+    "__version__",
+    "draw",
+    "load",
+    "read_graphs",
+    "score_mrp",
+    "write_mrp",
+]
+
 if TYPE_CHECKING:
-    from hitachi_mrp.parsing.text_parser import TextParser
+    from hitachi_mrp.errors import UserError
+    from hitachi_mrp.graphs.drawing import draw
+    from hitachi_mrp.graphs.formats import read_graphs
+    from hitachi_mrp.graphs.graph import Edge, Graph, Node
+    from hitachi_mrp.graphs.mrp import write_mrp
+    from hitachi_mrp.parsing.text_parser import Result, TextParser
+    from hitachi_mrp.scoring.mrp import score_mrp
+
+    __version__: str
+else:
+    _MODULES = {
+        "UserError": "errors",
+        "draw": "graphs.drawing",
+        "read_graphs": "graphs.formats",
+        **dict.fromkeys(["Edge", "Graph", "Node"], "graphs.graph"),
+        "write_mrp": "graphs.mrp",
+        **dict.fromkeys(["Result", "TextParser"], "parsing.text_parser"),
+        "score_mrp": "scoring.mrp",
+    }
+
+    def __getattr__(name: str) -> object:
+        """A name's module is imported on its first use, since some take seconds."""
+        if name == "__version__":
+            return import_module("importlib.metadata").version("hitachi-mrp")
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def load(
@@ -35,16 +84,3 @@ def load(
     if language_of(folder):
         return load_text_parser(folder, names, gpu)
     return TextParser.load(folder, names, gpu, well_formed)
-
-
-if TYPE_CHECKING:
-    __version__: str
-else:
-
-    def __getattr__(name: str) -> str:
-        """`__version__` is looked up on first use, since `importlib.metadata` is slow to import."""
-        if name != "__version__":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from importlib.metadata import version
-
-        return version("hitachi-mrp")

@@ -70,7 +70,7 @@ def _bilexical(framework: str, notation: str, sentence: Sentence) -> Graph:
         token = sentence.tokens[index]
         lemma = token.lemma.lower() if framework == "psd" else token.lemma
         node = Node(index, label or lemma, [("pos", token.xpos)], [token.span])
-        graph.nodes.append(node)
+        graph.attach(node)
         if head.startswith(_TOP):
             graph.tops.append(index)
         for field in fields:

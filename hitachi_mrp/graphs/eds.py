@@ -194,7 +194,7 @@ def _add_structure(graph: Graph, structure: native.EDS, entry: Entry) -> Graph:
             entry.notes.append("left out links that are not character spans")
         if written.type:
             entry.notes.append("left out the types of variables")
-        graph.nodes.append(node)
+        graph.attach(node)
         graph.edges += [Edge(node.id, ids[target], role) for role, target in written.edges.items()]
     return graph
 

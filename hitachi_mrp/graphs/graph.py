@@ -1,6 +1,11 @@
 """The one graph type that all frameworks share, as the MRP 2019 task defines it."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import networkx
 
 FRAMEWORKS = ("dm", "psd", "eds", "ucca", "amr")
 """The five frameworks of the 2019 task. A graph may name any other."""
@@ -13,10 +18,26 @@ Value = str | bool | int | float
 
 @dataclass
 class Node:
+    """A concept, a word or a unit. Its `anchors` are spans of its graph's text."""
+
     id: int
     label: str | None = None
     properties: list[tuple[str, Value]] = field(default_factory=list)  # AMR can repeat a name
     anchors: list[Span] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._graph_text: str | None = None  # its graph sets it
+
+    @property
+    def text(self) -> str | None:
+        """The words under the anchors, with a space for each gap. It is None without anchors, as in AMR."""
+        if not self.anchors or self._graph_text is None:
+            return None
+        pieces, position = [], min(self.anchors)[0]
+        for start, end in sorted(self.anchors):
+            pieces += [" " * (start > position), self._graph_text[max(start, position) : end]]
+            position = max(position, end)
+        return "".join(pieces)
 
     def get(self, name: str) -> str | None:
         """The first value of the property `name`, in any case: MRP 1.0's `carg` is MRP 1.1's `CARG`."""
@@ -25,6 +46,8 @@ class Node:
 
 @dataclass
 class Edge:
+    """A directed edge between the nodes with these ids."""
+
     source: int
     target: int
     label: str | None = None
@@ -36,14 +59,33 @@ class Edge:
         return any(name == "remote" and str(value).lower() == "true" for name, value in self.attributes)
 
 
-@dataclass
+@dataclass(repr=False)
 class Graph:
+    """The meaning of one sentence in one framework. `tops` has node ids."""
+
     id: str
     framework: str
     text: str | None = None
     tops: list[int] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Keep each node's `text` up to date."""
+        object.__setattr__(self, name, value)
+        if name in ("text", "nodes") and self.text is not None:
+            for node in getattr(self, "nodes", ()):
+                node._graph_text = self.text
+
+    def __repr__(self) -> str:
+        text = f" {shorten(self.text, 50, placeholder=' ...')!r}" if self.text else ""
+        return f"<Graph {self.framework} {self.id!r}{text}: {len(self.nodes)} nodes, {len(self.edges)} edges>"
+
+    def attach(self, node: Node) -> Node:
+        """Append a node that has its id already."""
+        node._graph_text = self.text
+        self.nodes.append(node)
+        return node
 
     def add_node(
         self,
@@ -53,8 +95,32 @@ class Graph:
     ) -> Node:
         """Append a node under the next free id."""
         free_id = max((node.id for node in self.nodes), default=-1) + 1
-        self.nodes.append(Node(free_id, label, properties or [], anchors or []))
-        return self.nodes[-1]
+        return self.attach(Node(free_id, label, properties or [], anchors or []))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The graph as the JSON object of the MRP format."""
+        from hitachi_mrp.graphs.mrp import json_object
+
+        return json_object(self)
+
+    def to_penman(self) -> str:
+        """The graph in PENMAN notation. That needs one top, a label on each node, and no part unconnected."""
+        from hitachi_mrp.graphs.penman import encode
+
+        return encode(self)
+
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """A copy whose nodes are the ids. The graph, its nodes and its edges keep their fields as data."""
+        import networkx
+
+        copy = networkx.MultiDiGraph(id=self.id, framework=self.framework, text=self.text, tops=[*self.tops])
+        for node in self.nodes:
+            properties, anchors = [*node.properties], [*node.anchors]
+            copy.add_node(node.id, label=node.label, properties=properties, anchors=anchors, text=node.text)
+        for edge in self.edges:
+            data = {"label": edge.label, "normal": edge.normal, "attributes": [*edge.attributes]}
+            copy.add_edge(edge.source, edge.target, **data)
+        return copy
 
     def _repr_svg_(self) -> str | None:
         """The picture that a notebook shows."""

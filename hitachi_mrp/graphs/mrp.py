@@ -87,6 +87,7 @@ def read_mrp(path: Path | str) -> list[Graph]:
 
 
 def write_mrp(path: Path | str, graphs: Iterable[Graph]) -> None:
+    """Write the graphs as MRP, gzipped if the path ends in `.gz`. The file appears only when it is whole."""
     with replacing(Path(path)) as draft, draft.open("wb") as file, packing(Path(path), file) as write:
         write("".join(encode(graph) + "\n" for graph in graphs))
 
@@ -170,7 +171,7 @@ def _decode(text: str, entry: Entry) -> Graph:
     for node in nodes:
         anchors = [(anchor.start, anchor.end) for anchor in node.anchors or []]
         properties = _pair(node.properties, node.values, f"graph {graph.id}: node {node.id}")
-        graph.nodes.append(Node(node.id, node.label, properties, anchors))
+        graph.attach(Node(node.id, node.label, properties, anchors))
         if node.anchors == [] and FLAVORS.get(graph.framework) != _UNANCHORED:
             entry.problems.append(f"node {node.id} has an empty list of anchors")
     for edge in edges:
@@ -186,6 +187,10 @@ def _decode(text: str, entry: Entry) -> Graph:
 
 
 def encode(graph: Graph, provenance: str | None = None) -> str:
+    return json.dumps(json_object(graph, provenance), ensure_ascii=False)
+
+
+def json_object(graph: Graph, provenance: str | None = None) -> dict[str, Any]:
     nodes = [
         _present(
             id=node.id,
@@ -217,7 +222,7 @@ def encode(graph: Graph, provenance: str | None = None) -> str:
         provenance=provenance,
         input=graph.text,
     )
-    return json.dumps(header | {"tops": graph.tops, "nodes": nodes, "edges": edges}, ensure_ascii=False)
+    return header | {"tops": [*graph.tops], "nodes": nodes, "edges": edges}
 
 
 def _pair(names: list[str] | None, values: list[Value] | None, owner: str) -> list[tuple[str, Value]]:

@@ -212,7 +212,7 @@ def _add_instances(graph: Graph, instances: list[Branching], entry: Entry, keep_
     notes, is_eds = entry.notes, graph.framework == "eds"
     for variable, branches in instances:
         node = Node(ids[variable])
-        graph.nodes.append(node)
+        graph.attach(node)
         for role, target in branches:
             value = target[0] if isinstance(target, tuple) else target
             if value is None:

@@ -113,7 +113,7 @@ def add_words(graph: Graph, words: Sequence[Word], entry: Entry) -> Graph:
         if heads or is_top or is_predicate:
             named = (("pos", pos), ("frame", frame))
             properties: list[tuple[str, Value]] = [(name, value) for name, value in named if value != EMPTY]
-            graph.nodes.append(Node(place, form if lemma == EMPTY else lemma, properties, [span]))
+            graph.attach(Node(place, form if lemma == EMPTY else lemma, properties, [span]))
             graph.edges += [Edge(source, place, label) for source, label in heads]
             graph.tops += [place] * is_top
         elif not lemma == pos == frame == EMPTY:

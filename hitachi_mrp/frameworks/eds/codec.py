@@ -104,7 +104,7 @@ class EdsCodec(Codec[EdsTargets, EdsScores]):
         graph = Graph(sentence.id, "eds", sentence.text, [ids[draft.top]] if draft.top else [])
         for part, number in ids.items():
             anchor = sentence.tokens[min(anchors[part])].start, sentence.tokens[max(anchors[part])].end
-            graph.nodes.append(
+            graph.attach(
                 Node(number, part.label, [("carg", part.constant)] if part.constant else [], [anchor])
             )
             graph.edges.extend(Edge(number, ids[target], role) for role, target in part.arguments.items())
