@@ -104,7 +104,7 @@ class _WordPieceOptions(BaseModel):
 
 
 def find_bert(name_or_folder: str) -> BertFiles:
-    """Find or download a model's files. `:8` after its name keeps only the first eight layers.
+    """Find or download a model's files. `name@revision` pins it, and `:8` then keeps the first eight layers.
 
     `UnavailableError` means that the model cannot be reached. One that is there but unfit is a `UserError`.
     """
@@ -200,24 +200,27 @@ def _from_hub(model: str, name: str) -> Path | None:
     import huggingface_hub
     from huggingface_hub.errors import HfHubHTTPError
 
+    repository, _, pinned = model.partition("@")
+    revision = pinned or None
+    in_cache = partial(huggingface_hub.try_to_load_from_cache, repository, revision=revision)
     try:
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        if isinstance(cached, str):
+        if isinstance(cached := in_cache(name), str):
             return Path(cached)
         # Kept so that a BERT with only `vocab.txt` needs no network, and never changes its tokenizer.
         absent = cache_folder() / "bert" / f"{digest_of([model, name])}.absent"
-        if absent.exists() and isinstance(huggingface_hub.try_to_load_from_cache(model, VOCABULARY), str):
+        if absent.exists() and isinstance(in_cache(VOCABULARY), str):
             return None
         try:
             # With no network this fails at once, where a download would keep retrying.
-            huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(model, name), timeout=HUB_TIMEOUT)
+            address = huggingface_hub.hf_hub_url(repository, name, revision=revision)
+            huggingface_hub.get_hf_file_metadata(address, timeout=HUB_TIMEOUT)
         except HfHubHTTPError as error:
             if name == CONFIG or error.response.status_code != HTTPStatus.NOT_FOUND:
                 raise
             if name in (TOKENIZER, TOKENIZER_CONFIG):
                 made_once(absent, Path.touch)
             return None
-        return Path(huggingface_hub.hf_hub_download(model, name))
+        return Path(huggingface_hub.hf_hub_download(repository, name, revision=revision))
     except Exception as error:  # the hub lets through the errors of whichever HTTP library it uses
         raise_lack_of_memory(error)
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]

@@ -78,6 +78,11 @@ def test_a_model_is_downloaded_once_and_then_needs_no_network(hub, find, prepare
     assert hub.requests == []
 
 
+def test_a_pinned_revision_is_the_only_one_asked_for(hub, find):
+    assert find(f"lab/tiny@{'0' * 40}:1") == ["model.safetensors"]
+    assert {path.rpartition("/")[0] for path in hub.requests} == {f"/lab/tiny/resolve/{'0' * 40}"}
+
+
 def test_a_download_reports_nothing_about_the_user(hub, find):
     find("lab/tiny")
     assert all(path.startswith("/lab/tiny/") for path in hub.requests)
