@@ -19,6 +19,10 @@ class TryLaterError(UserError):
     """A server is limiting requests, or failing. A rerun can succeed, so nothing should stand in."""
 
 
+class ToyModelWarning(UserWarning):
+    """A model was trained on too little data to parse well."""
+
+
 def escaped(message: str) -> str:
     """Show a message's control characters as escapes, so that a user's file cannot drive the terminal.
 

@@ -11,6 +11,7 @@ from hitachi_mrp.frameworks.eds.model import EDS
 from hitachi_mrp.frameworks.head import Framework
 from hitachi_mrp.frameworks.sdp.model import DM, PSD
 from hitachi_mrp.frameworks.ucca.model import UCCA
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.amr import ImprovedAmrCodec
 from hitachi_mrp.improved.amr_model import amr_head
 from hitachi_mrp.improved.eds import ImprovedEdsCodec
@@ -39,6 +40,8 @@ REGISTRY: dict[str, Framework] = {framework.name: framework for framework in _FR
 
 def frameworks_of(task: str) -> list[str]:
     """The frameworks that a task trains."""
+    if task == "shared":
+        return list(FRAMEWORKS)
     if task == "multitask":
         return [name for name, framework in REGISTRY.items() if framework.multitask]
     return [name for name, framework in REGISTRY.items() if framework.task == task]

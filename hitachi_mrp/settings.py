@@ -102,9 +102,10 @@ class CommonSettings(Strict):
     pos_feature: ShapingSwitch = True  # both the universal and the English tag
     entity_feature: ShapingSwitch = True
 
-    # These two are not in the paper, and serve any framework.
+    # These three are not in the paper, and serve any framework.
     annealing: bool = False  # the learning rate falls linearly to zero, and the last epoch is kept
     extra_data: bool = False  # also train on the corpus's extra data, of a kind that the paper did not have
+    standardised_bert: ShapingSwitch = False  # its features are standardised, and projected with no ReLU
 
     embeds_node_labels: ClassVar[bool] = False
     """Whether a head reads node labels through the encoder's lemma embedding."""

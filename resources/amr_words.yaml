@@ -32,7 +32,13 @@ places: {
   Ukrainian: Ukraine, Vietnamese: Vietnam, Welsh: Wales,
 }
 
-# For the switch `concept_lexicon`: AMR writes a derived word as its verb (v) or adjective (a). A suffix is
+# For the switch `concept_lexicon`. The sentence often has the plain pronoun too, so alignment misses these.
+pronouns: {
+  my: i, myself: i, your: you, yourself: you, yourselves: you, his: he, himself: he, her: she, herself: she,
+  its: it, itself: it, our: we, ourselves: we, their: they, themselves: they,
+}
+
+# For the same switch: AMR writes a derived word as its verb (v) or adjective (a). A suffix is
 # replaced by the ending beside it, if that gives such a word.
 derivations:
   - {tag: RB, stem: a, suffixes: [[ily, "y"], [bly, ble], [ly, ""], [ally, ""], [ly, le]]}

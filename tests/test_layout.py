@@ -15,12 +15,13 @@ ORDER = [
     *["errors", "memory", "supervisor", "files", "digests", "code_digests"],
     *["workers", "settings", "graphs", "scoring", "text", "corpora", "nn", "encoder"],
     *["frameworks", "improved", "registry", "config", "training", "parsing", "load"],
-    *["gcn_sem", "reproduction", "benchmark", "cli", "__main__"],
+    *["gcn_sem", "spacy_component", "reproduction", "benchmark", "cli", "__main__"],
 ]
 # Likewise inside `reproduction`.
-REPRODUCTION = ["__init__", "workflow", "report", "protocol", "hitachi", "gcn_sem", "driver"]
+REPRODUCTION = ["__init__", "workflow", "report", "protocol", "hitachi", "gcn_sem", "improved", "driver"]
 # The networks among the modules of `frameworks` and `improved`. All others are pre- and post-processing.
-NETWORKS = {"head", "biaffine", "model", "generator", "beam", "anchors", "parents", "ucca_model", "amr_model"}
+NETWORKS = {"head", "biaffine", "model", "generator", "beam", "anchors", "parents", "projection"}
+NETWORKS |= {"ucca_model", "amr_model"}
 
 
 def module_name(path):

@@ -25,7 +25,7 @@ DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cos
 TEXT_MODEL = "`improved` with 8 layers of BERT-base, trained on the timed sentences"
 _LENGTH_QUANTILES = (1 / 6, 1 / 2, 5 / 6)
 _DISTINCT_IN_BATCH = 8
-_MEMORISING = {"min_count": 1, "batch_size": 8, "patience": None}
+_MEMORISING = {"encoder_size": 96, "min_count": 1, "batch_size": 8, "patience": None}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Workload:
         return self.recipe.untuned(REGISTRY[framework].task, framework)
 
     def train_text_model(self, folder: Path) -> Path:
-        """The row `improved` at the `open` corpus's size, trained until its graphs have their real size."""
+        """The row `improved` with a 2 x 96 encoder, trained until its graphs have their real size."""
         small, schedule = presets("small", "open")
         bert = schedule.bert if self.bert == small.bert else self.bert  # the row takes 8 of the 12 layers
         recipe = Recipe.resolve(

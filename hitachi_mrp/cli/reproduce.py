@@ -178,11 +178,27 @@ def _gcn_sem(
     return GcnSemReproduction(Study.prepare(corpus, size, settings, download), out)
 
 
+def _improved(
+    download: bool,
+    corpus: Annotated[
+        Literal["open", "open-mini", "demo"], typer.Option(help="Only open makes a good parser.")
+    ] = "open",
+    settings: _Settings = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/improved-CORPUS.")] = None,
+) -> "Reproduction[Any]":
+    """Our best parser, which is not the paper's: one network for all five frameworks."""
+    from hitachi_mrp.reproduction.improved.plan import Study
+    from hitachi_mrp.reproduction.improved.run import ImprovedReproduction
+
+    return ImprovedReproduction(Study.prepare(corpus, settings, download), out)
+
+
 _add_experiment("table1", _table("table1"), "Table 1: the leaderboard, with our ensemble beside the teams.")
 _add_experiment("table2", _table("table2"), "Table 2: the ensemble by type of tuple and framework metric.")
 _add_experiment("table3", _table("table3"), "Table 3: the five variants.")
 _add_experiment("ablations", _ablations)
 _add_experiment("gcn-sem", _gcn_sem)
+_add_experiment("improved", _improved)
 
 
 @app.command(rich_help_panel=_REBUILDS)

@@ -9,7 +9,6 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from hitachi_mrp.config.overlay import Overlay
     from hitachi_mrp.config.recipe import Recipe
     from hitachi_mrp.corpora.corpus import Corpus
     from hitachi_mrp.parsing.own_model import OwnModel
@@ -36,9 +35,7 @@ def train(
     ] = None,
     validation: Annotated[
         list[Path] | None,
-        typer.Option(
-            metavar="FILE", help="Graphs for early stopping. Repeatable. Default: a tenth, held out."
-        ),
+        typer.Option(metavar="FILE", help="Graphs to validate on. Repeatable. Default: a tenth, held out."),
     ] = None,
     companion: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Tokens and tags: the task's udpipe.mrp or CoNLL-U.")
@@ -53,7 +50,20 @@ def train(
         str | None,
         typer.Option(metavar="NAME", help="A folder, or a name on the Hugging Face hub. Default: off."),
     ] = None,
+    init: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Fine-tune this model folder. It decides the layers and features."),
+    ] = None,
+    system: Annotated[
+        Literal["improved", "paper"], typer.Option(help="With our additions, or the paper's system alone.")
+    ] = "improved",
     size: Annotated[Literal["small", "paper"], typer.Option(help="The layers and the schedule.")] = "small",
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Passes over the data. Default: by its size.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="For all random draws. Default: 1.")
+    ] = None,
     settings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A YAML overlay on the settings.")
     ] = None,
@@ -63,9 +73,10 @@ def train(
     from rich.console import Console
 
     from hitachi_mrp.config.overlay import Overlay
+    from hitachi_mrp.config.own_recipe import OwnRecipe
     from hitachi_mrp.encoder.pretrained import Pretrained
     from hitachi_mrp.nn.device import select_device
-    from hitachi_mrp.parsing.own_model import OwnModel, check_free
+    from hitachi_mrp.parsing.own_model import InitialModel, OwnModel, check_free
     from hitachi_mrp.registry import REGISTRY
     from hitachi_mrp.training.ranks import current_ranks
 
@@ -80,35 +91,35 @@ def train(
         select_device(ranks.own_gpu(gpu))
         own = Overlay.read(settings) if settings else Overlay()
         own.require_used(settings, _UNUSED)
-        recipe = _recipe(size, own, {"glove": glove, "elmo": elmo, "bert": bert})
+        options = {
+            "glove": glove,
+            "elmo": elmo,
+            "bert": bert,
+            "seed": seed,
+            "all": epochs and {"epochs": epochs},
+        }
+        given = Overlay.model_validate({key: value for key, value in options.items() if value is not None})
+        if epochs and own.improved:  # which is applied last
+            given = given.model_copy(update={"improved": {name: {"epochs": epochs} for name in REGISTRY}})
+        initial = InitialModel(init.expanduser()) if init else None
+        choices = OwnRecipe(
+            system, size, [own, given.located(Path.cwd())], initial.features if initial else None
+        )
+        recipe = choices.recipe()
         Pretrained(recipe.features)  # a wrong file shows before the corpus is tagged
         console.print(
             "Features: "
             + "; ".join(f"{name} {source or OFF}" for name, source in recipe.features.by_name.items())
         )
         corpus = _corpus(files, validation or [], framework or [], companion, console)
+        recipe = choices.recipe(corpus.train)
+        _add_semi(corpus, recipe, console)
         trials = {str(task): recipe.trials[task] for task in own.trials}
-        model = OwnModel(corpus, recipe, [*files, *(validation or [])], trials)
+        model = OwnModel(corpus, recipe, [*files, *(validation or [])], trials, initial)
         own.require_used(settings, _UNUSED, model.candidates)  # only now are the frameworks known
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)
     console.print(f"Saved the model and its learning curves (curves.png) in {out}")
-
-
-def _recipe(size: str, own: "Overlay", features: dict[str, str | None]) -> "Recipe":
-    from hitachi_mrp.config.overlay import Overlay
-    from hitachi_mrp.config.recipe import Recipe, presets
-    from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
-
-    given = {name: value for name, value in features.items() if value is not None}
-    return Recipe.resolve(
-        [
-            *presets(size, "own"),
-            Overlay(glove=TAGGER_VECTORS, bert=None),
-            own,
-            Overlay.model_validate(given).located(Path.cwd()),
-        ]
-    )
 
 
 def _corpus(
@@ -119,10 +130,9 @@ def _corpus(
     console: "Console",
 ) -> "Corpus":
     from hitachi_mrp.corpora.corpus import Corpus
-    from hitachi_mrp.corpora.lexicons import load_semi
     from hitachi_mrp.corpora.own import Discards, own_examples
     from hitachi_mrp.corpora.splits import hold_out
-    from hitachi_mrp.errors import UnavailableError, UserError
+    from hitachi_mrp.errors import UserError
     from hitachi_mrp.registry import REGISTRY, with_foundations
 
     wanted, discards = with_foundations(frameworks), Discards()
@@ -138,12 +148,20 @@ def _corpus(
         examples = [example for example in examples if example.sentence.text not in shared]
     corpus = Corpus(*((examples, held) if validation else hold_out(examples)), tuning=[], test=[])
     console.print(f"Sentences: {len(corpus.train):,} for training, {len(corpus.stopping):,} for validation")
-    if "dm" in present:
+    return corpus
+
+
+def _add_semi(corpus: "Corpus", recipe: "Recipe", console: "Console") -> None:
+    from hitachi_mrp.corpora.lexicons import load_semi
+    from hitachi_mrp.errors import UnavailableError
+    from hitachi_mrp.text.sentence import frameworks_of
+
+    present, amr = frameworks_of(corpus.train), recipe.improved_training("amr")
+    if "dm" in present or ("amr" in present and amr.model_dump()["concept_lexicon"]):
         try:
             corpus.semi = load_semi()
         except UnavailableError as error:
-            console.print(f"Without the SEM-I, so frames come from the training graphs alone: {error}")
-    return corpus
+            console.print(f"Without the SEM-I, so the lexicons come from the training graphs alone: {error}")
 
 
 def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Console") -> dict[str, Any]:
@@ -159,14 +177,18 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
             )
             if trial := run.partition(".")[2]:
                 names += f", trial {trial}"
-            epochs = model.runs[run].settings.epochs
+            schedule = model.runs[run].settings
+            epochs, at_most = (
+                schedule.epochs,
+                "" if schedule.annealing or not schedule.patience else "at most ",
+            )
             for finished in bars.task_ids:
                 bars.remove_task(finished)
             bar = bars.add_task(names, total=1)
 
             def report(share: float) -> None:
                 epoch = round(share * epochs)
-                status = f"{names}: epoch {epoch} of at most {epochs}"
+                status = f"{names}: epoch {epoch} of {at_most}{epochs}"
                 bars.update(bar, completed=share, description=status)
                 if not console.is_terminal and (epoch == 1 or epoch % 10 == 0):
                     console.print(status)
@@ -178,13 +200,16 @@ def _train_watched(model: "OwnModel", out: Path, gpu: int | None, console: "Cons
 
 def _summarise(logs: dict[str, Any], console: "Console") -> None:
     from hitachi_mrp.registry import REGISTRY
-    from hitachi_mrp.training.curves import validation_measure
+    from hitachi_mrp.scoring.metrics import TITLES
 
     for run, log in logs.items():
         trial = run.partition(".")[2]
         for reason, count in log["discarded"].items():
             console.print(f"Discarded {count:,}: {reason}")
         for name, best in log["best"].items():
-            measure, value = validation_measure(name, best["value"])
+            score = best["score"]
             kept = f"epoch {best['epoch']}" + (f" of trial {trial}" if trial else "")
-            console.print(f"{REGISTRY[name].title}: kept {kept}, with validation {measure} {value:.3f}")
+            console.print(
+                f"{REGISTRY[name].title}: kept {kept}, with validation {TITLES[score['metric']]} F1 "
+                f"{score['f1']:.3f} (graphs: {score['graphs']:,})"
+            )

@@ -83,6 +83,11 @@ class Overlay(Strict):
     def section(self, name: str) -> dict[str, Any]:
         return getattr(self, name, {})
 
+    def settings_named(self) -> set[str]:
+        """The hyperparameters that any of its sections sets."""
+        sections = [*map(self.section, _sections()), *(self.improved or {}).values()]
+        return {key for section in sections for key in section or ()}
+
     def located(self, folder: Path, must_exist: bool = True) -> Self:
         """A copy with its paths resolved from `folder`, since jobs run elsewhere."""
         paths: dict[str, Any] = {}

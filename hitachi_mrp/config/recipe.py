@@ -18,7 +18,17 @@ from hitachi_mrp.settings import FeatureSources
 
 def presets(size: str, corpus: str) -> list[Overlay]:
     names = {"paper": [], "small": ["small", corpus]}[size]
-    return [Overlay.read(RESOURCES / "presets" / f"{name}.yaml") for name in names]
+    return list(map(preset, names))
+
+
+def preset(name: str) -> Overlay:
+    """A preset's row `improved` starts from the switches of the preset of that name."""
+    overlay = Overlay.read(RESOURCES / "presets" / f"{name}.yaml")
+    if not overlay.improved:
+        return overlay
+    switches = preset("improved")
+    row = {task: switches.section(task) | (changes or {}) for task, changes in overlay.improved.items()}
+    return overlay.model_copy(update={"improved": row})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, NonNegativeFloat, PositiveInt, SerializeAsAny
 
-from hitachi_mrp.improved.settings import AmrSwitches, SdpSwitches, UccaSwitches
+from hitachi_mrp.improved.settings import AmrSwitches, SdpSwitches, SharedSettings, UccaSwitches
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import CommonSettings, Kind, OnlyFor, Share
 
@@ -35,9 +35,10 @@ def task_settings() -> dict[str, type[CommonSettings]]:
 def _of_its_task(value: object) -> object:
     if not isinstance(value, dict):
         return value
-    if (task := str(value.get("task"))) not in task_settings():
+    kinds = task_settings() | {"shared": SharedSettings}  # no overlay reaches that one
+    if (task := str(value.get("task"))) not in kinds:
         raise ValueError(f"unknown task `{task}`")
-    return task_settings()[task].model_validate(value)
+    return kinds[task].model_validate(value)
 
 
 Settings = Annotated[SerializeAsAny[CommonSettings], BeforeValidator(_of_its_task)]

@@ -4,7 +4,7 @@ Seven features of each token are dropped in groups and concatenated (section 3.1
 A stacked biLSTM reads them (section 3.2, equations 3 to 5).
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from operator import attrgetter
@@ -25,6 +25,8 @@ TAGS = "upos", "xpos"
 
 Entities = Sequence[Sequence[str]]
 """The entity label of each token of each sentence, in place of the tagger's tag."""
+Layer = Callable[[int, int], chainer.Link]
+"""Makes a layer, given the sizes of its input and its output."""
 
 
 @dataclass
@@ -54,10 +56,16 @@ class Encoded:
 class Encoder(chainer.Chain):
     """Section 3.2: the biLSTM over the token features (equations 3 to 5)."""
 
-    def __init__(self, settings: CommonSettings, vocabularies: Vocabularies, pretrained: Pretrained) -> None:
+    def __init__(
+        self,
+        settings: CommonSettings,
+        vocabularies: Vocabularies,
+        pretrained: Pretrained,
+        bert_layer: Layer = Mlp,
+    ) -> None:
         super().__init__()
         with self.init_scope():
-            self.features = TokenFeatures(settings, vocabularies, pretrained)
+            self.features = TokenFeatures(settings, vocabularies, pretrained, bert_layer)
             self.lstm = Lstm(
                 settings.encoder_layers,
                 self.features.size,
@@ -76,7 +84,13 @@ class Encoder(chainer.Chain):
 class TokenFeatures(chainer.Chain):
     """Section 3.1: embeddings of the form, lemma, POS tags and entity label, with GloVe, ELMo and BERT."""
 
-    def __init__(self, settings: CommonSettings, vocabularies: Vocabularies, pretrained: Pretrained) -> None:
+    def __init__(
+        self,
+        settings: CommonSettings,
+        vocabularies: Vocabularies,
+        pretrained: Pretrained,
+        bert_layer: Layer = Mlp,
+    ) -> None:
         super().__init__()
         self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
         fields = {
@@ -104,7 +118,7 @@ class TokenFeatures(chainer.Chain):
                 self.elmo = Mlp(elmo.shape[1], settings.elmo_mlp)
                 self.size += settings.elmo_mlp
             if bert := pretrained.extractors.get("bert"):
-                self.bert = Mlp(bert.shape[0], settings.bert_mlp)
+                self.bert = bert_layer(bert.shape[0], settings.bert_mlp)
                 self.size += settings.bert_mlp
         if not self.size:
             raise UserError(

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from hitachi_mrp.corpora import DEMO
 from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_model
 from hitachi_mrp.parsing.model_folder import MANIFEST
-from hitachi_mrp.parsing.text_parser import TextParser
+from hitachi_mrp.parsing.safe_loading import CARD, Card
+from hitachi_mrp.parsing.text_parser import TextParser, warn_of_toy
 from hitachi_mrp.text import tagger as companion
 from hitachi_mrp.text.spacy_models import TAGGERS
 
@@ -31,5 +34,7 @@ def load_text_parser(folder: Path, frameworks: Sequence[str] | None, gpu: int | 
     if others := [name for name in frameworks or () if name != "ucca"]:
         raise UserError(f"{folder} holds no {others[0]} model: GCN-Sem parses into ucca only")
     parser = GcnSemParser.load(folder, gpu)
+    if (folder / CARD).exists() and DEMO in read_model(folder / CARD, Card).training_data:
+        warn_of_toy(folder, f"`{DEMO}`")
     analyse = partial(companion.parse, language=parser.language)
     return TextParser(parser, ["ucca"], bool(frameworks), analyse, parser.language)

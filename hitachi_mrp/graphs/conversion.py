@@ -1,8 +1,8 @@
 """Conversion between formats. Each graph is read back after writing, to report what the format lost."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -15,7 +15,14 @@ from hitachi_mrp.graphs.bilexical import descent
 from hitachi_mrp.graphs.entries import Entry, Options, one_line
 from hitachi_mrp.graphs.formats import FORMATS, Format
 from hitachi_mrp.graphs.graph import Edge, Graph, Value, normal_role
-from hitachi_mrp.graphs.streams import content_suffix, is_stream, read_input, write_output
+from hitachi_mrp.graphs.streams import (
+    content_suffix,
+    is_stream,
+    output_writer,
+    read_input,
+    require_writable_output,
+    write_output,
+)
 from hitachi_mrp.graphs.tokens import plain_letters, with_text
 from hitachi_mrp.graphs.validation import fault
 
@@ -48,15 +55,9 @@ class Conversion:
                     self.faults.append(one_line(f"{place}: {error}"))
 
     def save(self, path: Path) -> None:
-        """A format with one graph a file gets a folder, unless `path` is a stream or has its suffix."""
-        if self.target.one_graph:
-            if not is_stream(path) and content_suffix(path) not in self.target.suffixes:
-                return self._save_folder(path)
-            if (count := len(self.written)) != 1:
-                raise UserError(
-                    f"{self.target.name} holds one graph a file, not {count}; give --output FOLDER"
-                )
-        return write_output(path, self.target.dumps(notation for _, notation in self.written))
+        with graph_writer(self.target, path) as write:
+            for graph, notation in self.written:
+                write(graph.id, notation)
 
     def _note(self, entry: Entry, notes: list[str]) -> None:
         for note in dict.fromkeys(notes):
@@ -83,40 +84,63 @@ class Conversion:
             notes.append("without --text, the text is the tokens joined by spaces")
         elif graph.text is None and entry.format != self.target.name:
             notes.append("without --text, there is no text")
-        notation = self.target.encode(graph)
-        if self.target.frameworks:
-            copy = self._reread(notation, graph.framework)
-            notes += [f"{self.target.name} does not keep {part}" for part in losses(graph, copy)]
+        notation, lost = converted(graph, self.target)
         self.written.append((graph, notation))
-        return notes
+        return notes + lost
 
-    def _reread(self, notation: str, framework: str) -> Graph:
-        copies = list(self.target.scan(notation, Options(framework, keep_wiki=True)))
-        if len(copies) != 1 or copies[0].graph is None:
-            causes = "".join(f" ({cause})" for copy in copies[:1] for cause in copy.problems)
-            raise UserError(f"{self.target.name} cannot hold it{causes}")
-        return copies[0].graph
 
-    def _save_folder(self, folder: Path) -> None:
-        files: dict[str, str] = {}
-        for graph, notation in self.written:
-            name = quote(graph.id, safe="") + self.target.suffixes[0]  # so no id can lead out of the folder
-            if name in files:
-                raise UserError(one_line(f"two graphs have the id {graph.id}, which names their file"))
-            files[name] = notation
-        try:
-            others = (
-                sorted({each.name for each in folder.iterdir()} - files.keys()) if folder.exists() else []
-            )
-            if others:
-                raise UserError(f"replacing {folder} would delete {others[0]}; give a new or empty folder")
-            with replacing_folder(folder.resolve()) as draft:
-                for name, notation in files.items():
-                    with (draft / name).open("xb") as file:
-                        file.write(notation.encode())
-                    keep_permissions(folder / name, draft / name)
-        except OSError as error:
-            raise UserError(f"cannot write {folder}: {error.strerror}") from None
+def converted(graph: Graph, target: Format) -> tuple[str, list[str]]:
+    """The graph's notation, and a note on each part of it that the format loses."""
+    notation = target.encode(graph)
+    if not target.frameworks:
+        return notation, []
+    copies = list(target.scan(notation, Options(graph.framework, keep_wiki=True)))
+    if len(copies) != 1 or copies[0].graph is None:
+        causes = "".join(f" ({cause})" for copy in copies[:1] for cause in copy.problems)
+        raise UserError(f"{target.name} cannot hold it{causes}")
+    return notation, [f"{target.name} does not keep {part}" for part in losses(graph, copies[0].graph)]
+
+
+@contextmanager
+def graph_writer(target: Format, path: Path) -> Iterator[Callable[[str, str], object]]:
+    """Yield a function that takes a graph's id and notation. A file appears only when it is whole.
+
+    A format with one graph a file gets a folder, unless `path` is a stream or has its suffix.
+    """
+    if not (target.is_array or target.one_graph):
+        with output_writer(path) as write:
+            headers = iter([target.header])
+            yield lambda _, notation: write(next(headers, "") + notation + target.gap)
+        return
+    require_writable_output(path)
+    graphs: list[tuple[str, str]] = []
+    yield lambda *graph: graphs.append(graph)
+    if target.one_graph and not is_stream(path) and content_suffix(path) not in target.suffixes:
+        _write_folder(path, graphs, target.suffixes[0])
+    elif target.one_graph and len(graphs) != 1:
+        raise UserError(f"{target.name} holds one graph a file, not {len(graphs)}; give --output FOLDER")
+    else:
+        write_output(path, target.dumps(notation for _, notation in graphs))
+
+
+def _write_folder(folder: Path, graphs: Iterable[tuple[str, str]], suffix: str) -> None:
+    files: dict[str, str] = {}
+    for graph_id, notation in graphs:
+        name = quote(graph_id, safe="") + suffix  # so no id can lead out of the folder
+        if name in files:
+            raise UserError(one_line(f"two graphs have the id {graph_id}, which names their file"))
+        files[name] = notation
+    try:
+        others = sorted({each.name for each in folder.iterdir()} - files.keys()) if folder.exists() else []
+        if others:
+            raise UserError(f"replacing {folder} would delete {others[0]}; give a new or empty folder")
+        with replacing_folder(folder.resolve()) as draft:
+            for name, notation in files.items():
+                with (draft / name).open("xb") as file:
+                    file.write(notation.encode())
+                keep_permissions(folder / name, draft / name)
+    except OSError as error:
+        raise UserError(f"cannot write {folder}: {error.strerror}") from None
 
 
 def _texts_by_number(entries: list[Entry], texts: Mapping[str, str]) -> dict[str, str]:

@@ -15,8 +15,9 @@ from hitachi_mrp.frameworks.amr.values import WORDS
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.improved.phrases import PhraseRecogniser
-from hitachi_mrp.improved.settings import AmrSwitches
+from hitachi_mrp.improved.settings import AmrSwitches, SharedSettings
 from hitachi_mrp.settings import CommonSettings
+from hitachi_mrp.text.sentence import Example
 
 NO_WORD = ""
 ROUNDS = 5
@@ -42,7 +43,7 @@ class ConceptLexicon(BaseModel):
     @classmethod
     def fit(cls, pairs: Sequence[Pair], semi: Mapping[str, Sequence[str]]) -> Self:
         themselves = Counter(word for words, concepts in pairs for word in words & concepts)
-        learned = {word: word for word in themselves}
+        learned = WORDS["pronouns"] | {word: word for word in themselves}
         offers = defaultdict(list)
         for words, _ in pairs:
             for word in words:
@@ -75,6 +76,16 @@ class ImprovedAmrCodec(AmrCodec):
     recogniser: PhraseRecogniser
     concepts: ConceptLexicon | None = None
     frame_senses: dict[str, str] | None = None  # for nodes with numbered arguments; `senses` has the others
+
+    @classmethod
+    def fit(
+        cls, examples: Sequence[Example], lexicons: Lexicons, settings: CommonSettings | None = None
+    ) -> Self:
+        codec = super().fit(examples, lexicons, settings)
+        if isinstance(settings, SharedSettings):
+            counts, least = codec.uncopyable_counts, settings.min_concept_count
+            codec.uncopyable_counts = {label: count for label, count in counts.items() if count >= least}
+        return codec
 
     @classmethod
     def word_tables(

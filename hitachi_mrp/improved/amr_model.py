@@ -1,4 +1,4 @@
-"""AMR's network with the switches `informed_edges`, `softmax_parents` and `repetition_penalty`."""
+"""AMR's network, with `informed_edges`, `softmax_parents`, `repetition_penalty`, `copy_bonus`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.amr.beam import Beam, Choices, flat_indices
 from hitachi_mrp.frameworks.amr.codec import AmrCodec
-from hitachi_mrp.frameworks.amr.generator import Decoded, NodeSequence
+from hitachi_mrp.frameworks.amr.generator import END, Decoded, NodeSequence
 from hitachi_mrp.frameworks.amr.model import AmrHead
 from hitachi_mrp.frameworks.biaffine import EdgeClassifier
 from hitachi_mrp.frameworks.head import on_host
@@ -24,13 +24,13 @@ def amr_head(settings: AmrSwitches, codec: AmrCodec, encoder: Encoder) -> AmrHea
     """Build the head that the switches ask for. While they are off, it is the paper's."""
     head = InformedAmrHead if settings.informed_edges else AmrHead
     parents = partial(ParentClassifier, parents_come_first=True)
-    penalised = partial(PenalisedChoices, penalty=settings.repetition_penalty)
+    weighted = partial(WeightedChoices, penalty=settings.repetition_penalty, bonus=settings.copy_bonus)
     return head(
         settings,
         codec,
         encoder,
         parents if settings.softmax_parents else EdgeClassifier,
-        penalised if settings.repetition_penalty else Choices,
+        weighted if settings.repetition_penalty or settings.copy_bonus else Choices,
     )
 
 
@@ -61,17 +61,22 @@ def source_tokens(
     return take_rows(encoded.states, encoded.packing.starts[nodes.owners] + positions)
 
 
-class PenalisedChoices(Choices):
-    """Multiplies a node's probability by exp(-penalty) for each use beyond the tokens that offer it.
+class WeightedChoices(Choices):
+    """Corrects a decoder that was trained on little data, which falls into loops and leaves words out.
 
-    A decoder that was trained on little data falls into loops, in which each step is likely.
+    A node's probability is multiplied by exp(-penalty) for each use beyond the tokens that offer it, and by
+    exp(bonus) for the first use of a label that a token offers.
     """
 
     def __init__(
-        self, label_ids: dict[str, int], copy_labels: Sequence[Sequence[str | None]], penalty: float
+        self,
+        label_ids: dict[str, int],
+        copy_labels: Sequence[Sequence[str | None]],
+        penalty: float,
+        bonus: float = 0,
     ) -> None:
         super().__init__(label_ids, copy_labels)
-        self.penalty = penalty
+        self.penalty, self.bonus = penalty, bonus
 
     def probabilities(
         self, beam: Beam, generated: np.ndarray, tokens: np.ndarray, earlier: np.ndarray
@@ -85,4 +90,8 @@ class PenalisedChoices(Choices):
         ):
             distinct, first, counts = np.unique(cells, return_index=True, return_counts=True)
             pooled.ravel()[distinct] *= np.exp(-self.penalty * np.maximum(counts - free[first], 0))
+        is_waiting = self.offers[beam.sentences] > 0
+        is_waiting[:, END] = False
+        np.put_along_axis(is_waiting, beam.labels, False, axis=1)
+        pooled[:, : self.first_node][is_waiting] *= np.exp(self.bonus)
         return pooled

@@ -1,11 +1,12 @@
-"""The switches that change what an epoch trains on: `derived_psd`, `psd_repeats` and `amr_repeats`."""
+"""The settings that change what an epoch trains on: `derived_psd`, and the repeats of scarce graphs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
+from hitachi_mrp.corpora.open.sources import SILVER
 from hitachi_mrp.corpora.redwoods.psd import derive_psd
 from hitachi_mrp.improved.settings import ImprovedSdpSettings
 from hitachi_mrp.settings import CommonSettings
-from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.text.sentence import Example, Sentence
 
 
 def training_examples(settings: CommonSettings, examples: Sequence[Example]) -> list[Example]:
@@ -15,9 +16,10 @@ def training_examples(settings: CommonSettings, examples: Sequence[Example]) -> 
     return [_with_psd(example) for example in examples]
 
 
-def repeats(settings: CommonSettings, frameworks: Iterable[str]) -> int:
+def repeats(settings: CommonSettings, sentence: Sentence, frameworks: Collection[str]) -> int:
     """How often an epoch has a sentence with graphs in these frameworks. Section 8 has each once."""
-    return max(getattr(settings, f"{name}_repeats", 1) for name in frameworks)
+    is_gold_amr = "amr" in frameworks and not sentence.id.startswith(f"{SILVER}/")
+    return max(getattr(settings, f"{kind}_repeats", 1) for kind in [*frameworks, *["gold_amr"] * is_gold_amr])
 
 
 def _with_psd(example: Example) -> Example:

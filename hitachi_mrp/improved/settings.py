@@ -1,20 +1,24 @@
 """The switches that depart from the paper. All are off by default, and docs/settings.md explains each."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import NonNegativeFloat, PositiveInt, model_validator
 
 from hitachi_mrp.frameworks.amr.settings import AmrHeadSettings, AmrSettings
-from hitachi_mrp.frameworks.eds.settings import EdsSettings
+from hitachi_mrp.frameworks.eds.settings import EdsHeadSettings, EdsSettings
 from hitachi_mrp.frameworks.sdp.settings import SdpHeadSettings, SdpSettings
 from hitachi_mrp.frameworks.ucca.settings import UccaHeadSettings, UccaSettings
-from hitachi_mrp.settings import DecodingSwitch, Kind, OnlyFor, ShapingSwitch
+from hitachi_mrp.settings import DecodingSwitch, Kind, OnlyFor, ShapingSwitch, Term
 
 
 class SdpSwitches(SdpHeadSettings):
     psd_repeats: Annotated[PositiveInt, OnlyFor("psd")] = 1  # how often an epoch has each PSD sentence
     grammar_labels: Annotated[ShapingSwitch, OnlyFor("dm")] = False  # labels are the grammar's words
     likely_nodes: DecodingSwitch = False  # a token that probably has some arc gets its likeliest
+
+
+class EdsSwitches(EdsHeadSettings):
+    repaired_dm: DecodingSwitch = False  # rules mend the predicted DM graph first
 
 
 class UccaSwitches(UccaHeadSettings):
@@ -30,6 +34,7 @@ class AmrSwitches(AmrHeadSettings):
     known_phrases: ShapingSwitch = False  # a phrase that was an entity in training is one again
     senses_by_arguments: ShapingSwitch = False  # a node with numbered arguments takes a frame's sense
     repetition_penalty: Annotated[NonNegativeFloat, Kind.DECODING] = 0  # beam search avoids loops
+    copy_bonus: Annotated[NonNegativeFloat, Kind.DECODING] = 0  # beam search leaves fewer words out
 
 
 # Multi-task training shares the switches above. The classes below are for each task's own runs.
@@ -48,8 +53,8 @@ class ImprovedSdpSettings(SdpSettings, SdpSwitches):
         return self
 
 
-class ImprovedEdsSettings(EdsSettings):
-    repaired_dm: DecodingSwitch = False  # rules mend the predicted DM graph first
+class ImprovedEdsSettings(EdsSettings, EdsSwitches):
+    pass
 
 
 class ImprovedUccaSettings(UccaSettings, UccaSwitches):
@@ -58,3 +63,16 @@ class ImprovedUccaSettings(UccaSettings, UccaSwitches):
 
 class ImprovedAmrSettings(AmrSettings, AmrSwitches):
     pass
+
+
+class SharedSettings(SdpSwitches, EdsSwitches, UccaSwitches, AmrSwitches):
+    """One encoder under all five heads, which are trained together and never fine-tuned apart."""
+
+    task: Literal["shared"] = "shared"
+    weights: dict[str, dict[str, NonNegativeFloat]]  # of each loss, by framework
+    ucca_repeats: PositiveInt  # how often an epoch has each UCCA sentence
+    gold_amr_repeats: PositiveInt  # likewise each AMR graph that is not a parser's output
+    min_concept_count: PositiveInt  # AMR's decoder generates no rarer label, which keeps its vocabulary small
+
+    def loss_weights(self) -> dict[Term, float]:
+        return {(name, term): value for name, terms in self.weights.items() for term, value in terms.items()}

@@ -5,6 +5,8 @@ features/bert-<digest>/    the pretrained files, once for all frameworks; likewi
 dm/card.json               where the DM model came from, and the digest of each file that it needs
 dm/selection.json          how the members were chosen
 dm/01/                     a checkpoint for each member of the ensemble
+
+If one network has all the heads, a folder `shared/` takes the place of those of the frameworks.
 """
 
 import hashlib
@@ -19,7 +21,7 @@ from pydantic import BaseModel
 
 from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
-from hitachi_mrp.encoder.pretrained import Pretrained
+from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS, Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing_folder, write_json
 from hitachi_mrp.parsing.safe_loading import (
@@ -36,18 +38,27 @@ from hitachi_mrp.parsing.safe_loading import (
 )
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
-from hitachi_mrp.training.checkpoint import NETWORK_FORMAT, check_features, read_description
+from hitachi_mrp.training.checkpoint import (
+    NETWORK_FORMAT,
+    check_features,
+    in_half_precision,
+    read_description,
+)
 from hitachi_mrp.training.state import LOG
 
-FORMAT = 1
+FORMAT = 2  # only a folder with `shared/` needs it, so the others still state 1
+SHARED = "shared"
 MANIFEST = "model.json"
 FEATURES = "features"
 SELECTION = "selection.json"
+ENCODER = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b:8"
+# A shared network may name these in place of a copy. Stored models do, so none may ever be taken out.
+_DOWNLOADED = {("glove", TAGGER_VECTORS), ("bert", ENCODER)}
 _BUNDLE = re.compile(r"(glove|elmo|bert)-[0-9a-f]{16}")
 
 
 class _Manifest(BaseModel):
-    format: int = FORMAT
+    format: int = 1
     frameworks: list[str] | None = None  # older folders have no list
     cards: list[str] = []  # the frameworks that were saved with a card, as older ones were not
 
@@ -97,6 +108,37 @@ def save_model(
             Card(training_data=dict(training_data or {}), validation={}, files=files).write(draft / CARD)
         _write_manifest(folder)
         _drop_unused_bundles(folder)
+
+
+def save_shared_model(
+    folder: Path, checkpoint: Path, pretrained: Pretrained, training_data: Mapping[str, str]
+) -> None:
+    """Atomically write a small model of a network that has all its heads, with weights in half precision."""
+    description = read_description(checkpoint)
+    check_features(checkpoint, description, pretrained)
+    with replacing_folder(folder) as draft:
+        digests, sources = dict[str, str](), pretrained.sources.by_name
+        for name, bundle in _bundle_names(pretrained.fingerprints).items():
+            if (name, sources[name]) not in _DOWNLOADED:
+                digests |= _bundle(pretrained.files(name), draft, bundle)
+                sources[name] = f"../../{FEATURES}/{bundle}"
+        member = draft / SHARED / "01"
+        member.mkdir(parents=True)
+        (member / "weights.h5").write_bytes(in_half_precision(checkpoint))
+        portable = description.model_copy(
+            update={"features": description.features.model_copy(update=sources)}
+        )
+        (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
+        files = digests_in(draft / SHARED, f"{SHARED}/") | digests
+        Card(training_data=dict(training_data), validation={}, files=files).write(draft / SHARED / CARD)
+        frameworks = list(description.codecs)
+        write_json(draft / MANIFEST, _Manifest(format=2, frameworks=frameworks, cards=[SHARED]).model_dump())
+
+
+def training_data_of(folder: Path, framework: str) -> dict[str, str]:
+    """The terms of the data that a framework's model was trained on. An older model does not state them."""
+    card = folder / _part_of(folder, framework) / CARD
+    return read_model(card, Card).training_data if card.exists() else {}
 
 
 def record_validation(folder: Path, framework: str, scores: Mapping[str, Any]) -> None:
@@ -161,7 +203,7 @@ def check_model(folder: Path, frameworks: Sequence[str]) -> None:
         raise UserError(f"{folder} is not a model folder: it has no {MANIFEST}.{hint}")
     check_confined(folder, [MANIFEST])
     manifest, held = _read_manifest(folder), held_frameworks(folder)
-    for name in filter(held.__contains__, frameworks):
+    for name in dict.fromkeys(_part_of(folder, each) for each in frameworks if each in held):
         check_no_link(folder, name)
         if not (folder / name).is_dir():
             raise UserError(
@@ -210,7 +252,14 @@ def held_frameworks(folder: Path) -> list[str]:
 
 
 def members(folder: Path, framework: str) -> list[Path]:
-    return sorted(path.parent for path in (folder / framework).glob("*/network.json"))
+    if framework not in (SHARED, *held_frameworks(folder)):
+        return []
+    return sorted(path.parent for path in (folder / _part_of(folder, framework)).glob("*/network.json"))
+
+
+def _part_of(folder: Path, framework: str) -> str:
+    """The folder with a framework's networks and card."""
+    return SHARED if SHARED in _read_manifest(folder).cards else framework
 
 
 def bundled_features(folder: Path, member: Path) -> FeatureSources:
@@ -219,6 +268,9 @@ def bundled_features(folder: Path, member: Path) -> FeatureSources:
     for name, bundle in _bundle_names(description.fingerprints).items():
         if not _BUNDLE.fullmatch(bundle) or name not in description.features.by_name:
             raise UserError(f"{member / 'network.json'} has a damaged fingerprint")
+        if (name, source := description.features.by_name[name]) in _DOWNLOADED:
+            sources[name] = source
+            continue
         if not (folder / FEATURES / bundle).is_dir():
             raise incomplete(folder, f"{FEATURES}/{bundle}")
         check_confined(folder, [f"{FEATURES}/{bundle}"])
@@ -233,10 +285,10 @@ def _read_manifest(folder: Path) -> _Manifest:
     version = manifest.get("format") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise UserError(
-            f"{folder} is a model of format {version}, and this release reads format {FORMAT}. "
+            f"{folder} is a model of format {version}, and this release reads up to {FORMAT}. "
             "Upgrade hitachi-mrp."
         )
-    if version != FORMAT:
+    if version not in (1, FORMAT):
         raise UserError(f"{folder / MANIFEST} does not state a known format")
     return read_model(folder / MANIFEST, _Manifest)
 

@@ -8,17 +8,32 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hitachi_mrp.config.own_recipe import is_inherited
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.config.search import derive_seed
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.corpus import SUPPLIED, Corpus, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, replacing_folder, require_writable, write_json, writing
+from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.nn.device import Device, select_device
-from hitachi_mrp.parsing.model_folder import early_stopping_score, record_validation, save_model
+from hitachi_mrp.parsing.model_folder import (
+    bundled_features,
+    check_model,
+    early_stopping_score,
+    held_frameworks,
+    members,
+    record_validation,
+    save_model,
+    training_data_of,
+)
+from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.scoring.metrics import METRICS, own_metric
 from hitachi_mrp.scoring.mrp import score_mrp
-from hitachi_mrp.training.checkpoint import load_frozen
+from hitachi_mrp.settings import CommonSettings, FeatureSources
+from hitachi_mrp.training.checkpoint import load_frozen, read_description
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.loop import Report
@@ -34,11 +49,52 @@ def check_free(folder: Path) -> None:
 
 
 @dataclass(frozen=True)
+class InitialModel:
+    """A model folder to fine-tune."""
+
+    folder: Path
+
+    def __post_init__(self) -> None:
+        check_model(self.folder, [])
+        if not (held := held_frameworks(self.folder)):
+            raise UserError(f"{self.folder} holds no model")
+        check_model(self.folder, held)
+
+    @property
+    def features(self) -> FeatureSources:
+        return bundled_features(self.folder, self.checkpoint(held_frameworks(self.folder)[0]))
+
+    def checkpoint(self, framework: str) -> Path:
+        """The best member of an ensemble. A framework that the model lacks takes another's encoder."""
+        return members(self.folder, self._source(framework))[0]
+
+    def training_data(self, framework: str) -> dict[str, str]:
+        return training_data_of(self.folder, self._source(framework))
+
+    def fine_tuning(self, framework: str, settings: Settings, seed: int) -> Training:
+        """A run with these settings, but for those that shape the network that it starts from."""
+        checkpoint = self.checkpoint(framework)
+        shapes = {
+            key: value
+            for key, value in read_description(checkpoint).settings
+            if is_inherited(key) and key in type(settings).model_fields
+        }
+        if framework != self._source(framework):
+            shapes = {key: value for key, value in shapes.items() if key in CommonSettings.model_fields}
+        return Training(settings.model_copy(update=shapes), seed, checkpoint, (framework,), extends=True)
+
+    def _source(self, framework: str) -> str:
+        held = held_frameworks(self.folder)
+        return framework if framework in held else held[0]
+
+
+@dataclass(frozen=True)
 class OwnModel:
     corpus: Corpus
     recipe: Recipe
     files: Sequence[Path] = ()  # that the corpus was read from
     trials: Mapping[str, int] = field(default_factory=dict)  # of the tasks that have a search
+    initial: InitialModel | None = None
 
     def __post_init__(self) -> None:
         if not self.tasks:
@@ -65,7 +121,7 @@ class OwnModel:
     def candidates(self) -> dict[str, dict[str, Training]]:
         """The runs that each framework's network is chosen from, by their names.
 
-        DM and PSD share theirs, unless `improved` has them trained differently.
+        DM and PSD share theirs, unless `improved` has them trained differently, or they are fine-tuned.
         """
         candidates = {}
         for task, frameworks in self.tasks.items():
@@ -84,16 +140,15 @@ class OwnModel:
         """The framework's runs, by the suffix of their names."""
         task, recipe = REGISTRY[framework].task, self.recipe.with_improvements(framework)
         together = tuple(self.tasks[task])
-        if task not in self.trials:
-            return {
-                "": Training(
-                    recipe.untuned(task, together[0]), derive_seed(recipe.seed, task), None, together
-                )
-            }
-        return {
-            f".{n}": Training(recipe.trial(task, n), derive_seed(recipe.seed, f"{task}.{n}"), None, together)
-            for n in range(1, self.trials[task] + 1)
-        }
+        runs = {f".{n}": recipe.trial(task, n) for n in range(1, self.trials.get(task, 0) + 1)}
+        trainings = {}
+        for suffix, settings in (runs or {"": recipe.untuned(task, together[0])}).items():
+            seed = derive_seed(recipe.seed, task + suffix)
+            if self.initial:
+                trainings[suffix] = self.initial.fine_tuning(framework, settings, seed)
+            else:
+                trainings[suffix] = Training(settings, seed, None, together)
+        return trainings
 
     def train(self, folder: Path, gpu: int | None, reporter: Callable[[str], Report]) -> dict[str, Any]:
         """Write the model to `folder`, which appears whole, and return the log of each run that it keeps.
@@ -114,7 +169,7 @@ class OwnModel:
             logs = {}
             if ranks.leads:
                 logs = self._kept_logs(work, pretrained, device)
-                self._publish(work, folder, pretrained, logs)
+                self._publish(work, folder, pretrained, device, logs)
             return ranks.broadcast(logs)
 
     def _kept_logs(self, work: Path, pretrained: Pretrained, device: Device) -> dict[str, Any]:
@@ -136,16 +191,32 @@ class OwnModel:
         graphs = parser.parse([example.sentence for example in examples])
         return score_mrp([example.graphs[framework] for example in examples], graphs)[framework].all.f
 
-    def _publish(self, work: Path, folder: Path, pretrained: Pretrained, logs: dict[str, Any]) -> None:
-        data = training_terms(self.corpus.report) | {file.name: SUPPLIED for file in self.files}
+    def _own_score(self, framework: str, parser: Parser) -> dict[str, Any]:
+        """The F1 on the validation graphs by the framework's own metric, or by MRP's if it has none."""
+        examples = [example for example in self.corpus.stopping if framework in example.graphs]
+        gold = [example.graphs[framework] for example in examples]
+        graphs = parser.parse([example.sentence for example in examples])[framework]
+        if framework not in FRAMEWORKS:
+            return {"metric": "mrp", "f1": score_mrp(gold, graphs)[framework].all.f, "graphs": len(gold)}
+        metric = own_metric(framework)
+        f1 = METRICS[metric].score(framework, gold, graphs).total().f
+        return {"metric": metric, "f1": f1, "graphs": len(gold)}
+
+    def _publish(
+        self, work: Path, folder: Path, pretrained: Pretrained, device: Device, logs: dict[str, Any]
+    ) -> None:
+        """Each framework's entry in `logs` gains its `score`, which is that of the model as it is saved."""
+        own_data = training_terms(self.corpus.report) | {file.name: SUPPLIED for file in self.files}
+        kept = {name: (run, best) for run, log in logs.items() for name, best in log["best"].items()}
         with writing(folder), replacing_folder(folder) as draft:
-            for run, log in logs.items():
-                for name, best in log["best"].items():
-                    decoding = self.recipe.improvements(name, decoding=True)
-                    save_model(
-                        draft, name, [work / run / name], pretrained, best, decoding, training_data=data
-                    )
-                    record_validation(draft, name, early_stopping_score(name, best))
+            for name, (run, best) in kept.items():
+                decoding = self.recipe.improvements(name, decoding=True)
+                data = (self.initial.training_data(name) if self.initial else {}) | own_data
+                save_model(draft, name, [work / run / name], pretrained, best, decoding, training_data=data)
+            for name, (_, best) in kept.items():
+                parser = Parser.load(draft, [name], lambda _: pretrained, device, well_formed=True)
+                best["score"] = self._own_score(name, parser)
+                record_validation(draft, name, early_stopping_score(name, best) | {"score": best["score"]})
             write_json(draft / LOG, logs)
             draw_curves(logs, draft / "curves.png")
             check_free(folder)  # again, as training may have taken hours

@@ -37,11 +37,15 @@ class Parser:
         """Load `frameworks`, and those that they build on. `Ensemble` explains `well_formed`."""
         check_model(folder, with_foundations(frameworks))
         open_once = cache(open_features or partial(Pretrained, device=device))
+        # A shared network is loaded once, for all its frameworks.
+        load_once = cache(
+            lambda member: load_frozen(member, open_once(bundled_features(folder, member)), device)
+        )
         ensembles = {}
         for name in with_foundations(frameworks):
             networks = []
             for member in members(folder, name):
-                network = load_frozen(member, open_once(bundled_features(folder, member)), device)
+                network = load_once(member)
                 if name not in network.heads:
                     raise UserError(f"{member} was not trained on {name}")
                 networks.append(network)
@@ -51,6 +55,10 @@ class Parser:
                 raise UserError(f"{folder / name} holds {len(networks)} networks, but {name} has no ensemble")
             ensembles[name] = Ensemble(name, networks, well_formed)
         return cls(ensembles)
+
+    def words_known(self, framework: str) -> int:
+        """The size of a framework's vocabulary of lemmas, which shows how much data it was trained on."""
+        return len(self.ensembles[framework].members[0].vocabularies.lemma.entries)
 
     def parse(self, sentences: Sequence[Sentence]) -> dict[str, list[Graph]]:
         """The sentences' graphs, by framework."""
@@ -68,7 +76,9 @@ class Parser:
         parsed: list[dict[str, Graph]] = [{} for _ in batch]
         needed = [with_foundations(names) for names in wanted]
         with ExitStack() as stack:
-            networks = (member for ensemble in self.ensembles.values() for member in ensemble.members)
+            networks = dict.fromkeys(member for each in self.ensembles.values() for member in each.members)
+            for network in networks:
+                stack.enter_context(network.remembering())
             for pretrained in dict.fromkeys(network.pretrained for network in networks):
                 stack.enter_context(pretrained.remembering())
             for name, ensemble in self.ensembles.items():

@@ -1,30 +1,34 @@
 """The parser of raw text: it tags and parses the sentences in order, a bounded chunk at a time."""
 
+import io
+import re
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
-from hitachi_mrp.errors import UserError
-from hitachi_mrp.graphs.entries import one_line
+from hitachi_mrp.errors import ToyModelWarning, UserError
+from hitachi_mrp.graphs.entries import BYTE_ORDER_MARK, one_line
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.memory import raise_lack_of_memory
 from hitachi_mrp.nn.device import select_device
 from hitachi_mrp.parsing.model_folder import check_model, held_frameworks
 from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.registry import REGISTRY
-from hitachi_mrp.text.inputs import Request, line_request, read_requests
+from hitachi_mrp.text.inputs import Request, line_request, read_requests, span_request, text_requests
 from hitachi_mrp.text.lines import line_of
 from hitachi_mrp.text.sentence import Sentence
 from hitachi_mrp.text.tagger import Tokenised, tag
 from hitachi_mrp.training.batches import TOKEN_BUDGET
 
 PAIR_BUDGET = 150_000  # pairs of tokens in a chunk, each of which gets a score for each label
+TOY_VOCABULARY = 500  # lemmas; it takes some hundreds of sentences to learn more
 
 
 @dataclass
 class Result:
-    """What became of one sentence of a file."""
+    """What became of one sentence. `line` is its line in a file or text, or its number in a list."""
 
     line: int
     graphs: dict[str, Graph] = field(default_factory=dict)  # by framework
@@ -55,7 +59,7 @@ class TextParser:
         `language` is as for `token_spans`.
         """
         self.frameworks = [name for name in REGISTRY if name in frameworks]
-        self._parser, self._chosen, self._analyse, self._language = parser, chosen, analyse, language
+        self._parser, self._chosen, self._analyse, self.language = parser, chosen, analyse, language
 
     @classmethod
     def load(
@@ -72,32 +76,44 @@ class TextParser:
         check_model(folder, [])
         if not (names := frameworks or held_frameworks(folder)):
             raise UserError(f"{folder} holds no model")
-        return cls(
-            Parser.load(folder, names, device=device, well_formed=well_formed), names, bool(frameworks)
-        )
+        parser = Parser.load(folder, names, device=device, well_formed=well_formed)
+        if toys := [name for name in names if parser.words_known(name) < TOY_VOCABULARY]:
+            warn_of_toy(folder, f"its {toys[0]} network knows only {parser.words_known(toys[0])} words")
+        return cls(parser, names, bool(frameworks))
 
-    def parse(self, sentence: str, id: str = "1") -> dict[str, Graph]:
-        """Parse one sentence, and return its graphs by framework. A bad sentence raises `UserError`."""
-        if not isinstance(sentence, str):
-            raise TypeError("parse takes one sentence as a string; parse_many takes several")
-        [result] = self.results([line_request(line_of(1, sentence), id, self._language)])
+    def __repr__(self) -> str:
+        return f"<TextParser into {', '.join(self.frameworks)}>"
+
+    def parse(self, sentence: str | Sequence[str], id: str = "1") -> dict[str, Graph]:
+        """Parse one sentence, given as a string or as a list of tokens, and return its graphs by framework.
+
+        A bad sentence raises `UserError`.
+        """
+        [result] = self.results([self._request(1, id, sentence)])
         if result.problems:
             raise UserError(result.problems[0])
         return result.graphs
 
-    def parse_many(self, sentences: Iterable[str]) -> Iterator[Result]:
+    def parse_many(self, sentences: Iterable[str | Sequence[str]]) -> Iterator[Result]:
         """Yield a result for each sentence, with ids that count from 1. A bad one has `problems`."""
         if isinstance(sentences, str):
-            raise TypeError("parse_many takes several sentences; parse takes one")
-        lines = (line_of(*each) for each in enumerate(sentences, start=1))
-        return self.results(line_request(line, language=self._language) for line in lines)
+            raise TypeError("parse_many takes several sentences; parse takes one, and parse_text a text")
+        return self.results(self._request(n, str(n), each) for n, each in enumerate(sentences, start=1))
+
+    def parse_text(self, text: str) -> Iterator[Result]:
+        """Yield a result for each sentence of running text. Its id is the `line:column` where it starts."""
+        if not isinstance(text, str):
+            raise TypeError("parse_text takes one string; parse_many takes several sentences")
+        lines = enumerate(io.StringIO(text.removeprefix(BYTE_ORDER_MARK), newline=None), start=1)
+        numbered = (line_of(number, line.removesuffix("\n")) for number, line in lines)
+        return self.results(text_requests(numbered, self.language))
 
     def parse_file(
         self, path: str | Path, format: str | None = None, companion: str | Path | None = None
     ) -> Iterator[Result]:
         """Yield a result for each sentence of a file. The arguments are as for `hitachi-mrp parse`."""
         tokens = Path(companion) if companion else None
-        return self.results(read_requests(Path(path), format, tokens, self._language))
+        return self.results(read_requests(Path(path), format, tokens, self.language))
 
     def results(self, requests: Iterable[Request]) -> Iterator[Result]:
         for chunk in chunks(requests):
@@ -112,6 +128,17 @@ class TextParser:
     def load_tagger(self) -> None:
         """Load the tagger now and not on first use, so that forked processes share it."""
         self._analyse([])
+
+    def _request(self, number: int, sentence_id: str, sentence: str | Sequence[str]) -> Request:
+        if isinstance(sentence, str):
+            return line_request(line_of(number, sentence), sentence_id, self.language)
+        if not isinstance(sentence, list | tuple) or not all(isinstance(token, str) for token in sentence):
+            raise TypeError("a sentence is a string, or a list of strings that are its tokens")
+        if odd := [token for token in sentence if token.split() != [token]]:
+            problem = f"the token {odd[0][:40]!r} is empty or has a space"
+            return Request(number, problem=f"{problem}. A list is one sentence; parse_many takes several.")
+        text = " ".join(sentence)
+        return span_request(number, sentence_id, text, [word.span() for word in re.finditer(r"\S+", text)])
 
     def _wanted(self, request: Request, result: Result) -> list[str]:
         if request.sentence is None:
@@ -147,6 +174,11 @@ class TextParser:
             return
         for job in jobs:
             self._run([job])
+
+
+def warn_of_toy(folder: Path, evidence: str) -> None:
+    message = f"{folder} was trained on a toy corpus ({evidence}), so expect poor graphs"
+    warnings.warn(message, ToyModelWarning, stacklevel=4)  # the caller of `hitachi_mrp.load`
 
 
 class _Job(NamedTuple):

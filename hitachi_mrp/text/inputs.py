@@ -16,10 +16,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from hitachi_mrp.errors import UserError, first_problem
 from hitachi_mrp.graphs import formats
 from hitachi_mrp.graphs.entries import Entry, one_line
+from hitachi_mrp.graphs.graph import Span
 from hitachi_mrp.graphs.mrp import json_objects
 from hitachi_mrp.graphs.streams import STANDARD_STREAM, input_name, read_input
 from hitachi_mrp.text.companion import Analysis, CompanionFile, conllu_id, read_conllu, read_udpipe
-from hitachi_mrp.text.lines import Line, LineError, blocks, check_lines, read_lines
+from hitachi_mrp.text.lines import Line, LineError, blocks, check_lines, line_of, read_lines
 from hitachi_mrp.text.running_text import (
     Passage,
     continues,
@@ -28,7 +29,7 @@ from hitachi_mrp.text.running_text import (
     split_sentences,
 )
 from hitachi_mrp.text.sentence import check_text, check_tokens
-from hitachi_mrp.text.tagger import Tokenised, tokenise
+from hitachi_mrp.text.tagger import Tokenised, tokenise, with_tokens_at
 
 FORMATS = ("lines", "text", *formats.FORMATS)
 _HEAD_LINES, _HEAD_CHARACTERS = 200, 20_000  # at most this much is read to tell a file's format
@@ -103,8 +104,7 @@ def read_requests(
     if found == "lines":
         yield from _from_lines(lines, language, is_guess=kind is None)
     elif found == "text":
-        passages = split_sentences(lines, language)
-        yield from (_attempt(each.line, partial(_from_passage, each, language)) for each in passages)
+        yield from text_requests(lines, language)
     elif found == "conllu" and not is_folder:
         yield from (_attempt(block[0].number, partial(_from_conllu, block)) for block in blocks(lines))
     else:
@@ -126,6 +126,24 @@ def line_request(line: Line, sentence_id: str | None = None, language: str | Non
         return Request(line.number, tokenised(sentence_id or str(line.number), line.text, language))
 
     return _attempt(line.number, read)
+
+
+def text_requests(lines: Iterable[Line], language: str | None = None) -> Iterator[Request]:
+    """The sentences of running text."""
+    for passage in split_sentences(lines, language):
+        yield _attempt(passage.line, partial(_from_passage, passage, language))
+
+
+def span_request(number: int, sentence_id: str, text: str, spans: Sequence[Span]) -> Request:
+    """A sentence whose tokens are these spans of its text."""
+
+    def read() -> Request:
+        check_lines([line_of(number, text)])
+        check_tokens(len(spans))
+        check_text(text)
+        return Request(number, with_tokens_at(sentence_id, text, spans))
+
+    return _attempt(number, read)
 
 
 def read_input_line(line: Line) -> Input:

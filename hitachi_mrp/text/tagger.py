@@ -71,8 +71,11 @@ def token_spans(text: str, language: str | None = None) -> list[Span]:
 
 
 def tokenise(sentence_id: str, text: str, language: str | None = None) -> Tokenised:
-    words = [Word(text[start:end], (start, end)) for start, end in token_spans(text, language)]
-    return Tokenised(sentence_id, text, words)
+    return with_tokens_at(sentence_id, text, token_spans(text, language))
+
+
+def with_tokens_at(sentence_id: str, text: str, spans: Iterable[Span]) -> Tokenised:
+    return Tokenised(sentence_id, text, [Word(text[start:end], (start, end)) for start, end in spans])
 
 
 def annotate(texts: Mapping[str, str]) -> list[Sentence]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final, Literal
 
 import h5py
+import numpy as np
 from pydantic import ValidationError
 
 from hitachi_mrp.config.tasks import Settings
@@ -58,6 +59,19 @@ def save_network(network: Network, folder: Path, frameworks: Sequence[str]) -> N
     with replacing_folder(folder) as draft:
         (draft / "network.json").write_text(description.model_dump_json(), encoding="utf-8")
         (draft / "weights.h5").write_bytes(weights.getbuffer())
+
+
+def in_half_precision(folder: Path) -> memoryview:
+    """The content of a `weights.h5` of half the size, which `load_network` reads like any other."""
+    weights = io.BytesIO()
+    with h5py.File(folder / "weights.h5", "r", locking=False) as source, h5py.File(weights, "w") as target:
+
+        def copy(name: str, item: object) -> None:
+            if isinstance(item, h5py.Dataset):
+                target[name] = item[()].astype(np.float16)
+
+        source.visititems(copy)
+    return weights.getbuffer()
 
 
 def read_description(folder: Path) -> Description:

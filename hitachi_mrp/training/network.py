@@ -1,14 +1,15 @@
 """Section 2: the shared encoder with a head for each framework that it is trained on."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
 
 from hitachi_mrp.config.tasks import Settings
-from hitachi_mrp.encoder.model import Encoder
+from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import Vocabularies
 from hitachi_mrp.errors import UserError
@@ -17,9 +18,10 @@ from hitachi_mrp.frameworks.codec import Codec, Lexicons, UnusableGraphError
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.improved.phrases import PhraseRecogniser
+from hitachi_mrp.improved.projection import SAMPLE, StandardisedProjection
 from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Variable, chainer
-from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.nn.layers import Mlp, predicting
 from hitachi_mrp.nn.products import (
     Int8Weights,
     Multiplier,
@@ -58,9 +60,11 @@ class Network(chainer.Chain):
         self.recogniser = recogniser
         self.settings, self.vocabularies, self.pretrained = settings, vocabularies, pretrained
         with self.init_scope():
-            self.encoder = Encoder(settings, vocabularies, pretrained)
+            bert_layer = StandardisedProjection if settings.standardised_bert else Mlp
+            self.encoder = Encoder(settings, vocabularies, pretrained, bert_layer)
         self.heads: dict[str, Head] = {}
         self._int8: Int8Weights | None = None
+        self._remembered: list[Encoded] | None = None
         for name, codec in codecs.items():
             self.add_head(name, codec)
 
@@ -90,7 +94,11 @@ class Network(chainer.Chain):
             [label for example in used for label in _entity_labels(recogniser, example, codecs)],
             glove_tries_lower_case=bool(pretrained.glove and pretrained.glove.is_stand_in),
         )
-        return cls(settings, vocabularies, codecs, pretrained, recogniser)
+        network = cls(settings, vocabularies, codecs, pretrained, recogniser)
+        if settings.standardised_bert and "bert" in pretrained.extractors:
+            sample = [example.sentence for example in used[:: 1 + len(used) // SAMPLE]]
+            network.encoder.features.bert.measure(pretrained.contextual("bert", sample))
+        return network
 
     def add_head(self, name: str, codec: Codec) -> None:
         self.heads[name] = REGISTRY[name].head(self.settings, codec.decoding_as(self.settings), self.encoder)
@@ -138,12 +146,29 @@ class Network(chainer.Chain):
     def predict(
         self, name: str, sentences: Sequence[Sentence], parsed: Mapping[str, Sequence[Graph]]
     ) -> list[object]:
+        head, encoded = self.heads[name], self._encoded(sentences)
+        with predicting(), using_multiplier(self._int8 if self._int8 and head.takes_int8 else Multiplier):
+            return head.predict(encoded, parsed)
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Inside it, several heads that read the same sentences cost one pass of the encoder."""
+        self._remembered = [] if len(self.heads) > 1 else None
+        try:
+            yield
+        finally:
+            self._remembered = None
+
+    def _encoded(self, sentences: Sequence[Sentence]) -> Encoded:
+        for encoded in self._remembered or ():
+            if encoded.sentences == sentences:
+                return encoded
         entities = [predicted_labels(self.recogniser, sentence) for sentence in sentences]
-        head = self.heads[name]
         with predicting(), using_multiplier(self._int8 or Multiplier):
             encoded = self.encoder(sentences, entities)
-            with using_multiplier(self._int8 if self._int8 and head.takes_int8 else Multiplier):
-                return head.predict(encoded, parsed)
+        if self._remembered is not None:
+            self._remembered.append(encoded)
+        return encoded
 
 
 def _entity_labels(

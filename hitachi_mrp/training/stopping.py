@@ -25,7 +25,7 @@ class Validation:
             if not any(name in example.graphs for example in examples):
                 raise UserError(f"the validation data for early stopping has no {name} graph")
         self.network, self.examples = network, examples
-        self.multitask = network.settings.task == "multitask"
+        self.multitask = network.settings.task in ("multitask", "shared")
         self.instances, self.discarded = network.instances(examples)
 
     def __call__(self) -> dict[str, float]:

@@ -22,6 +22,7 @@ from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multipl
 from hitachi_mrp.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.training.batches import Epochs, within_budget
 from hitachi_mrp.training.checkpoint import load_network, save_network
+from hitachi_mrp.training.extension import extended
 from hitachi_mrp.training.loop import BatchUpdater, Report, TrainingTask, training_run
 from hitachi_mrp.training.multitask import objective
 from hitachi_mrp.training.network import Instance, Network, fit_codec
@@ -40,6 +41,7 @@ class Training:
     seed: int
     start_from: Path | None = None  # a checkpoint to fine-tune, or whose encoder to transfer
     frameworks: tuple[str, ...] = ()  # by default all of the task's
+    extends: bool = False  # whether the checkpoint also learns the corpus's new words and labels
 
     def run(
         self,
@@ -90,6 +92,9 @@ class Training:
         frameworks, lexicons = self.frameworks or frameworks_of(self.settings.task), Lexicons.of(corpus)
         if self.start_from is None:
             return Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
+        if self.extends:
+            fresh = Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
+            return extended(load_network(self.start_from, pretrained, frameworks=frameworks), fresh)
         network = load_network(self.start_from, pretrained, self.settings, frameworks)
         for name in frameworks:
             if name not in network.heads:
@@ -103,6 +108,7 @@ class Training:
         yield pretrained.sources.precision
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]
+            yield self.extends
         yield from (self.frameworks, corpus.semi, corpus.valency, len(corpus.train))
         yield from map(to_jsonable_python, chain(corpus.train, corpus.stopping))
 
@@ -114,8 +120,8 @@ class Updater(BatchUpdater[Instance]):
         self, network: Network, instances: Sequence[Instance], seed: int, ranks: Ranks = ALONE
     ) -> None:
         settings = network.settings
-        repeated = [each for each in instances for _ in range(repeats(settings, each.targets))]
-        epochs = Epochs(repeated, settings.batch_size, seed)
+        repeated = [each for each in instances for _ in range(repeats(settings, each.sentence, each.targets))]
+        epochs = Epochs(repeated, settings.batch_size, seed, _kind if settings.task == "shared" else None)
         super().__init__(network, settings, epochs, ranks)
         self.multiplier = bfloat16_if_large if network.training_arithmetic == "bfloat16" else Multiplier
 
@@ -126,3 +132,8 @@ class Updater(BatchUpdater[Instance]):
                 sums = self.network(part)
             yield objective(self.network.settings, sums, sentences)
             del sums  # frees this part's graph before the next is built
+
+
+def _kind(instance: Instance) -> int:
+    """A number for the frameworks that it has graphs in."""
+    return sum(1 << place for place, name in enumerate(REGISTRY) if name in instance.targets)

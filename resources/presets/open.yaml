@@ -18,14 +18,11 @@ all:
 ucca:
   patience: 6  # its epochs are short, and its validation score is noisy
 
-# The sixth row: `bert-sfl` with the switches of docs/settings.md.
+# The sixth row: `bert-sfl` with the switches of improved.yaml, and these changes.
 improved:
   sdp:
-    annealing: true
-    epochs: 5
     extra_data: true
-    grammar_labels: true
-    likely_nodes: true
+    epochs: 5
     learning_rate: 0.006
     lambda_label: 0.04
     # DM's values of Table 4, so that one run serves both.
@@ -33,24 +30,9 @@ improved:
     lemma_drop: 0.2
   eds:
     extra_data: true
-    repaired_dm: true
   ucca:
-    annealing: true
     epochs: 15
-    counted_non_terminals: true
-    softmax_parents: true
-    tree_decoding: true
   amr:
-    annealing: true
     epochs: 7
-    informed_edges: true
-    softmax_parents: true
-    concept_lexicon: true
-    known_phrases: true
-    senses_by_arguments: true
-    repetition_penalty: 3
-    decoder_type: shallow wide
-    lambda_coverage: 0.1
-    lambda_generation: 0.5
     min_count: 2
     label_mlp: 64

@@ -8,7 +8,7 @@ from hitachi_mrp.frameworks.amr.preprocess import restore_senses
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.graphs import penman
 from hitachi_mrp.improved.amr import ConceptLexicon
-from hitachi_mrp.improved.amr_model import PenalisedChoices
+from hitachi_mrp.improved.amr_model import WeightedChoices
 from hitachi_mrp.training.network import fit_codec
 from tests.frameworks.amr.builders import example, fitted
 from tests.networks import demo_corpus, tiny_settings
@@ -93,14 +93,25 @@ def test_the_penalty_falls_on_a_label_once_its_tokens_are_used_up(labels, excess
     tokens = ["owl", "see", "owl"]
     columns = [["", "and", "owl", "see"].index(label) for label in labels]
     plain, penalised = (
-        pooled_after(PenalisedChoices({"and": 1}, [tokens], penalty), columns, range(len(labels)))
+        pooled_after(WeightedChoices({"and": 1}, [tokens], penalty), columns, range(len(labels)))
         for penalty in (0, 2)
     )
     assert (penalised / plain)[1:4] == pytest.approx([math.exp(-2 * excess) for excess in excesses])
 
 
 def test_a_node_has_one_more_free_replica_than_it_has_tokens():
-    choices = PenalisedChoices({}, [["owl"]], penalty=2)
+    choices = WeightedChoices({}, [["owl"]], penalty=2)
     for count, share in [(1, 1), (2, 1), (3, math.exp(-2))]:
         pooled = pooled_after(choices, [1] * count, [0] * count)
         assert pooled[choices.first_node] == pytest.approx(share)
+
+
+def test_the_bonus_goes_to_an_offered_label_until_a_node_has_it():
+    plain, favoured = (
+        pooled_after(WeightedChoices({"and": 1}, [["owl", "see"]], 0, bonus), [2], [0]) for bonus in (0, 1.5)
+    )
+    assert favoured / plain == pytest.approx([1, 1, 1, math.exp(1.5), 1])  # end, and, owl, see, a replica
+
+
+def test_a_possessive_stands_for_its_pronoun_even_if_that_is_always_there_too():
+    assert lexicon(*["he lost his hat : he lose hat"] * 5).concept("his", "PRP$") == "he"

@@ -128,8 +128,8 @@ def test_a_failed_save_leaves_the_old_model(model, pretrained, tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(model):
-    write_json(model / "model.json", {"format": 2})
-    with pytest.raises(UserError, match=r"format 2.*Upgrade"):
+    write_json(model / "model.json", {"format": 3})
+    with pytest.raises(UserError, match=r"format 3.*Upgrade"):
         Parser.load(model, ["dm"])
 
 

@@ -1,6 +1,7 @@
 """`hitachi-mrp train`, on the demo corpus written out as a user's files."""
 
 import re
+import shutil
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -17,10 +18,11 @@ from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.graphs.validation import problems
+from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.state import SavedState
 from tests.builders import sentence
-from tests.models import blank_tagger
+from tests.models import blank_tagger, tiny_model
 from tests.networks import SCHEDULE, SIZES, demo_corpus
 from tests.pretrained import write_tiny_bert, write_tiny_elmo, write_tiny_glove
 
@@ -47,7 +49,7 @@ def train(folder, gold, *options, out="my model"):
 def test_the_model_parses_every_framework_of_the_files(tmp_path):
     result = train(tmp_path, graphs(*FRAMEWORKS))
     assert "Sentences: 9 for training, 1 for validation" in result.stderr
-    assert "UCCA: epoch 1 of at most 2" in result.stderr
+    assert "UCCA: epoch 1 of 2" in result.stderr
     assert "Without the SEM-I" in result.stderr
     parsed = hitachi_mrp.load(tmp_path / "my model").parse("Ann sees an owl.")
     assert {name: problems(graph) for name, graph in parsed.items()} == {name: [] for name in FRAMEWORKS}
@@ -188,7 +190,7 @@ def test_the_improved_section_changes_training_and_decoding(tmp_path):
         "dm": (2, "dm"),
         "psd": (3, "psd"),
     }
-    assert "PSD: epoch 1 of at most 3" in result.stderr
+    assert "PSD: epoch 1 of 3" in result.stderr
 
 
 def test_trials_make_a_search_that_keeps_the_best_on_validation(tmp_path):
@@ -235,3 +237,70 @@ def test_an_empty_folder_keeps_its_mode_and_a_read_only_one_is_refused(tmp_path)
     folder.chmod(0o700)
     train(tmp_path, graphs("dm"))
     assert folder.stat().st_mode & 0o777 == 0o700 and (folder / "dm").is_dir()
+
+
+def test_our_additions_are_the_default_and_the_papers_system_an_option(tmp_path):
+    switches = "concept_lexicon", "softmax_parents", "repetition_penalty"
+    train(tmp_path, graphs("amr"))
+    assert all(map(saved_settings(tmp_path, "amr").get, switches))
+    shutil.rmtree(tmp_path / "my model")
+    train(tmp_path, graphs("amr"), "--system", "paper")
+    assert not any(map(saved_settings(tmp_path, "amr").get, switches))
+
+
+def test_the_epochs_and_the_seed_win_over_the_settings_file(tmp_path):
+    set_beside_the_tiny_sizes(tmp_path, seed=5, sdp={"epochs": 4}, improved={"dm": {"epochs": 6}})
+    for out, seed in (("my model", "0"), ("same", "0"), ("other", "2")):
+        train(tmp_path, graphs("dm"), "--epochs", "1", "--seed", seed, out=out)
+    assert len(read_json(tmp_path / "my model" / "training.json")["sdp"]["curve"]) == 1
+    first, same, other = (
+        (tmp_path / out / "dm/01/weights.h5").read_bytes() for out in ("my model", "same", "other")
+    )
+    assert first == same != other
+
+
+def test_it_ends_with_each_frameworks_own_metric_as_score_would_give_it(tmp_path):
+    held = [graph for example in demo_corpus().stopping for graph in example.graphs.values()]
+    write_mrp(tmp_path / "dev.mrp", held)
+    result = train(tmp_path, graphs(*FRAMEWORKS), "--validation", "dev.mrp")
+    results = hitachi_mrp.load(tmp_path / "my model").parse_file(tmp_path / "dev.mrp")
+    parsed = [graph for each in results for graph in each.graphs.values()]
+    for name, metric in zip(FRAMEWORKS, ["sdp", "sdp", "edm", "ucca", "smatch"], strict=True):
+        f1 = METRICS[metric].score(name, held, parsed).total().f
+        assert re.search(
+            f"{name.upper()}: kept .* validation {METRICS[metric].title} F1 {f1:.3f}", result.stderr
+        )
+        card = read_json(tmp_path / "my model" / name / "card.json")
+        assert card["validation"]["score"] == {"metric": metric, "f1": f1, "graphs": 4}
+
+
+def test_fine_tuning_keeps_the_features_and_the_data_and_learns_a_new_label(tmp_path):
+    write_tiny_glove(tmp_path / "glove.txt", ["the"])
+    train(tmp_path, graphs("dm", "psd"), "--glove", "glove.txt", out="first")
+    (tmp_path / "glove.txt").unlink()
+    relabelled = [replace(g, edges=[replace(e, label="NEW") for e in g.edges]) for g in graphs("dm")]
+    write_mrp(tmp_path / "new.mrp", relabelled + graphs("amr"))
+    arguments = ["train", "new.mrp", "--init", "first", "--out", "my model", "--epochs", "2"]
+    CliRunner().invoke(app, arguments, catch_exceptions=False)
+    old, new = (read_json(tmp_path / out / "dm/01/network.json") for out in ("first", "my model"))
+    assert new["codecs"]["dm"]["edge_labels"] == [*old["codecs"]["dm"]["edge_labels"], "NEW"]
+    assert new["fingerprints"] == old["fingerprints"] != {}
+    assert saved_settings(tmp_path, "amr")["encoder_size"] == SIZES["encoder_size"]
+    assert read_json(tmp_path / "my model/dm/card.json")["training_data"].keys() == {"gold.mrp", "new.mrp"}
+    shutil.rmtree(tmp_path / "first")
+    assert list(hitachi_mrp.load(tmp_path / "my model").parse("Owls hunt.")) == ["dm", "amr"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "message"),
+    [
+        ({"amr": {"encoder_size": 9}}, [], "--init takes `encoder_size` from"),
+        ({"improved": {"amr": {"informed_edges": True}}}, [], "--init takes `informed_edges` from"),
+        ({}, ["--bert", "off"], "--init takes `bert` from"),
+        ({}, ["--init", "."], "is not a model folder"),
+    ],
+)
+def test_fine_tuning_refuses_what_it_cannot_do(tmp_path, settings, options, message):
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(settings))
+    with pytest.raises(UserError, match=message):
+        train(tmp_path, graphs("amr"), "--init", str(tiny_model(tmp_path / "first", ["amr"])), *options)

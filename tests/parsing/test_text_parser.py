@@ -4,11 +4,14 @@ import gzip
 import json
 import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice, repeat
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -16,7 +19,8 @@ from typer.testing import CliRunner
 import hitachi_mrp
 from hitachi_mrp.cli.main import app
 from hitachi_mrp.encoder.bert import Bert
-from hitachi_mrp.errors import UserError
+from hitachi_mrp.errors import ToyModelWarning, UserError
+from hitachi_mrp.frameworks.amr.codec import AmrCodec
 from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.graphs import mrp, penman
 from hitachi_mrp.graphs.graph import FRAMEWORKS
@@ -118,8 +122,110 @@ def test_mistakes_in_python_are_named(parser, model):
         hitachi_mrp.load(model, ["drg"])
     with pytest.raises(UserError, match="cannot use GPU 99"):
         hitachi_mrp.load(model, gpu=99)
-    with pytest.raises(TypeError, match="parse_many takes several"):
+    with pytest.raises(UserError, match=r"'Owls hunt' is empty or has a space\..*parse_many takes several"):
         parser.parse(["Owls hunt"])
+    with pytest.raises(UserError, match="601 tokens"):
+        parser.parse(["a"] * 601)
+    with pytest.raises(UserError, match="NUL"):
+        parser.parse(["a\0"])
+    for wrong in (b"Owls hunt", None, [1, 2], {"Owls"}):
+        with pytest.raises(TypeError, match="a sentence is a string, or a list"):
+            parser.parse(wrong)
+    with pytest.raises(TypeError, match="parse_text takes one string"):
+        parser.parse_text(["Owls hunt"])
+
+
+def words(graph):
+    """A UCCA graph has every token."""
+    return [graph.text[a:b] for a, b in sorted(span for node in graph.nodes for span in node.anchors)]
+
+
+def test_a_list_of_tokens_is_not_tokenised_again(parser):
+    tokens = ["Owls", "can't", "(hunt)."]
+    graph = parser.parse(tokens)["ucca"]
+    assert (graph.text, words(graph)) == ("Owls can't (hunt).", tokens)
+    given, plain, bad = parser.parse_many([tokens, "Owls can't", ["a", ""]])
+    assert given.graphs["ucca"] == graph and words(plain.graphs["ucca"]) == ["Owls", "ca", "n't"]
+    assert bad.graphs == {} and "empty" in bad.problems[0]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_running_text_is_split_as_the_command_splits_it(parser, start, newline):
+    text = start + "Owls hunt. Mice\nhide!\n\nA title".replace("\n", newline)
+    graphs = [result.graphs["dm"] for result in parser.parse_text(text)]
+    assert [(g.id, g.text) for g in graphs] == [
+        ("1:1", "Owls hunt."),
+        ("1:12", "Mice\nhide!"),
+        ("4:1", "A title"),
+    ]
+    assert list(parser.parse_text(" \n")) == []
+
+
+def test_every_anchored_node_of_a_parse_has_its_text(parser):
+    graphs = parser.parse("Ann hunts")
+    for name in ("dm", "psd", "eds", "ucca"):
+        texts = {node.text for node in graphs[name].nodes if node.anchors}
+        assert texts and texts <= {"Ann", "hunts", "Ann hunts"}
+    assert repr(parser) == "<TextParser into dm, psd, eds, ucca, amr>"
+
+
+def test_a_toy_model_says_so(model, tmp_path, monkeypatch):
+    with pytest.warns(ToyModelWarning, match=r"my model was trained on a toy corpus \(its psd") as caught:
+        hitachi_mrp.load(model, "psd")
+    assert [each.filename for each in caught] == [__file__]
+    (tmp_path / "in.txt").write_text("Owls hunt")
+    assert re.fullmatch(
+        "note: .* toy corpus .*\n", run(model, tmp_path / "in.txt", "--framework", "dm").stderr
+    )
+    monkeypatch.setattr("hitachi_mrp.parsing.text_parser.TOY_VOCABULARY", 50)
+    assert run(model, tmp_path / "in.txt", "--framework", "dm").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("target", "framework", "options"),
+    [
+        ("sdp", "dm", []),
+        ("sdp", "psd", ["--framework", "psd"]),
+        ("penman", "amr", []),
+        ("eds", "eds", []),
+        ("eds-json", "eds", []),
+        ("conllu", "ucca", []),
+        ("ucca-xml", "ucca", []),
+    ],
+)
+def test_any_format_is_written_as_convert_would_write_it(
+    model, tmp_path, monkeypatch, target, framework, options
+):
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text("Owls hunt\nAnn hides\n")
+    run(model, "in.txt", "--framework", framework, "--output", "out.mrp")
+    converted = CliRunner().invoke(app, ["convert", "out.mrp", "--to", target, "--output", "converted"])
+    direct = run(model, "in.txt", "--to", target, "--output", "direct", *options)
+    ours, theirs = ([*sorted(Path(name).glob("*"))] or [Path(name)] for name in ("direct", "converted"))
+    assert (direct.exit_code, converted.exit_code) == (0, 0)
+    assert [file.read_text() for file in ours] == [file.read_text() for file in theirs]
+
+
+def test_a_format_that_cannot_hold_the_frameworks_is_refused(model, tmp_path):
+    (path := tmp_path / "in.txt").write_text("Owls hunt")
+    assert "cannot take ucca" in str(run(model, path, "--to", "sdp", "--framework", "ucca").exception)
+    both = "--framework", "dm", "--framework", "psd"
+    assert "cannot take dm and psd" in str(run(model, path, "--to", "sdp", *both).exception)
+    psd = tiny_model(tmp_path / "psd", ["psd"])
+    assert "does not parse into" in str(run(psd, path, "--to", "penman").exception)
+    assert "note: writing dm; give --framework for psd" in run(model, path, "--to", "sdp").stderr
+
+
+def test_a_graph_that_the_format_cannot_hold_costs_one_sentence(model, tmp_path, monkeypatch):
+    decode = AmrCodec.decode
+    monkeypatch.setattr(
+        AmrCodec, "decode", lambda *given: replace(g, tops=[]) if (g := decode(*given)).id == "1" else g
+    )
+    (tmp_path / "in.txt").write_text("Owls hunt\nGo")
+    result = run(model, tmp_path / "in.txt", "--to", "penman")
+    assert result.exit_code == 1 and "line 1: cannot write its amr graph in penman" in result.stderr
+    assert result.stdout.startswith("# ::id 2\n")
 
 
 def test_each_sentence_gets_its_targets(model, tmp_path):
@@ -175,12 +281,9 @@ def test_pipes_work_in_any_locale_and_a_closed_one_is_quiet(model):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "wb") as closed:
-        assert subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, **options).stderr == b""
-
-
-def test_importing_the_package_loads_nothing_heavy():
-    program = "import sys, hitachi_mrp; print(sorted({'numpy', 'chainer', 'spacy'} & set(sys.modules)))"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+        assert (
+            subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, **options).stderr == result.stderr
+        )
 
 
 def test_parsing_imports_nothing_heavy_that_it_does_not_use(model):

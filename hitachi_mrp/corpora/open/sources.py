@@ -56,7 +56,8 @@ _OF_REDWOODS = {
     "dm": "derived by rule from Redwoods' EDS",
     "psd": "derived by rule from DM",
 }
-_BY_ID_PREFIX = {"silver": "silver: a parser's output", "wiki": "converted by rule from UCCA Wiki 1.2"}
+SILVER = "silver"  # starts the id of a graph that a parser made
+_BY_ID_PREFIX = {SILVER: "silver: a parser's output", "wiki": "converted by rule from UCCA Wiki 1.2"}
 
 
 def provenance(graph: Graph) -> str | None:

@@ -8,7 +8,7 @@ import numpy as np
 from hitachi_mrp.encoder.model import Encoded, Encoder
 from hitachi_mrp.frameworks.eds.anchors import AnchorScores
 from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsCodec, EdsScores, EdsTargets
-from hitachi_mrp.frameworks.eds.settings import EdsSettings
+from hitachi_mrp.frameworks.eds.settings import EdsHeadSettings, EdsSettings
 from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.nn.backend import F, Variable
@@ -23,7 +23,7 @@ UNSEEN_LABEL = 1
 class EdsHead(Head[EdsTargets, EdsScores]):
     codec: EdsCodec
 
-    def __init__(self, settings: EdsSettings, codec: EdsCodec, encoder: Encoder) -> None:
+    def __init__(self, settings: EdsHeadSettings, codec: EdsCodec, encoder: Encoder) -> None:
         super().__init__()
         self.settings, self.codec = settings, codec
         self.label_ids = {label: index for index, label in enumerate(codec.abstract_labels, start=2)}

@@ -12,7 +12,7 @@ from hitachi_mrp.frameworks.amr.generator import (
     NodeSequence,
     PointerGenerator,
 )
-from hitachi_mrp.improved.amr_model import PenalisedChoices
+from hitachi_mrp.improved.amr_model import WeightedChoices
 from hitachi_mrp.nn.layers import predicting
 from tests.builders import sentence
 from tests.networks import randomised, tiny_network
@@ -77,7 +77,7 @@ def test_every_hypothesis_has_the_probability_that_teacher_forcing_gives(network
         assert [h.log_probability for h in own] == pytest.approx([steps.sum() for steps in forced], abs=1e-3)
 
 
-@pytest.mark.parametrize("choices", [Choices, partial(PenalisedChoices, penalty=3)])
+@pytest.mark.parametrize("choices", [Choices, partial(WeightedChoices, penalty=3)])
 def test_a_sentence_gets_the_same_nodes_alone_as_in_a_batch(network, choices):
     generator = generator_on(network)
     generator.vocabulary.b.array[END] -= 2

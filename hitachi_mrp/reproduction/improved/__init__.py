@@ -1,0 +1,1 @@
+"""Our own best parser: one network for all five frameworks, trained on all the open data."""

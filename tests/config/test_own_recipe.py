@@ -1,0 +1,27 @@
+import pytest
+
+from hitachi_mrp.config.overlay import Overlay
+from hitachi_mrp.config.own_recipe import OwnRecipe
+from hitachi_mrp.text.sentence import Example
+
+
+def amr_settings(count, system="improved", size="small", **overlay):
+    examples = [Example(None, {"amr": None})] * count + [Example(None, {"dm": None})] * 7
+    return OwnRecipe(system, size, [Overlay(**overlay)]).recipe(examples).untuned("amr")
+
+
+@pytest.mark.parametrize(("count", "epochs"), [(5, 150), (1000, 30), (4000, 15), (50_000, 5)])
+def test_more_graphs_get_fewer_epochs(count, epochs):
+    settings = amr_settings(count)
+    assert (settings.annealing, settings.epochs) == (True, epochs)
+
+
+def test_the_papers_system_and_size_keep_their_schedules():
+    paper = amr_settings(1000, system="paper")
+    assert (paper.annealing, paper.epochs, paper.patience) == (False, 200, 15)
+    assert amr_settings(1000, size="paper").epochs == 50
+
+
+def test_a_patience_of_the_users_is_never_ignored():
+    assert not amr_settings(1000, amr={"patience": 3}).annealing
+    assert amr_settings(1000, amr={"epochs": 3}).epochs == 3

@@ -1,0 +1,53 @@
+"""`reproduce improved`: its settings, and a whole run on the demo corpus."""
+
+import pytest
+import yaml
+
+from hitachi_mrp.corpora.demo import demo_examples
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.files import read_json, read_text
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.graphs.mrp import read_mrp
+from hitachi_mrp.parsing.parser import Parser
+from hitachi_mrp.parsing.safe_loading import digests_in
+from hitachi_mrp.reproduction.improved.plan import Study
+from hitachi_mrp.scoring.mrp import score_mrp
+from tests.networks import SIZES
+from tests.reproduction.users import User, jobs_done
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"all": {"epochs": 1}}, "all: Extra inputs"),
+        ({"network": {"epoch": 1}}, "epoch: Extra inputs"),
+        ({"network": {"weights": {"dm": {"edge": 2}}}}, "`weights` needs exactly these terms"),
+        ([1], "valid dictionary"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named(tmp_path, changes, message):
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(changes))
+    with pytest.raises(UserError, match=f"mine.yaml: .*{message}"):
+        Study.prepare("demo", tmp_path / "mine.yaml", download=False)
+
+
+@pytest.mark.slow
+def test_a_run_scores_the_files_that_it_saves_and_can_be_checked(tmp_path):
+    user = User(tmp_path)
+    user.command = "improved"
+    network = SIZES | {"epochs": 2, "min_count": 1}
+    (tmp_path / "settings.yaml").write_text(
+        yaml.safe_dump({"glove": "off", "bert": "off", "network": network})
+    )
+    assert "The improved parser: MRP F1" in user.run("--corpus demo --record record").stdout
+    model, record = user.out / "models/improved", read_json(tmp_path / "record/improved.json")
+    assert record["model_files"] == digests_in(model)
+    examples = demo_examples("test")
+    parsed = Parser.load(model, FRAMEWORKS, well_formed=True).parse([each.sentence for each in examples])
+    for name in ("dm", "eds", "amr"):
+        score = score_mrp([each.graphs[name] for each in examples], parsed[name])[name]
+        assert record["scores"]["test"][name]["mrp"]["f"] == score.all.f
+    assert {graph.text for graph in read_mrp(tmp_path / "record/predictions/test.mrp.gz")} == {None}
+    assert "published" not in read_text(tmp_path / "record/improved.md")
+    checked = user.run("--corpus demo --against record --tolerance 0")
+    assert jobs_done(checked) == [] and "The check passed" in checked.stderr

@@ -1,0 +1,94 @@
+"""A network that is extended to new data still computes what it did."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.eds.classifier import Regression
+from hitachi_mrp.frameworks.eds.codec import EdsCodec
+from hitachi_mrp.frameworks.eds.lexicon import Lexicon
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, FrameLexicon
+from hitachi_mrp.graphs.graph import FRAMEWORKS
+from hitachi_mrp.improved.amr import ConceptLexicon
+from hitachi_mrp.nn.layers import predicting
+from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.training.extension import extended, merged
+from hitachi_mrp.training.network import Network
+from tests.networks import NO_FEATURES, demo_corpus, loss_sums, randomised, tiny_settings
+
+OLD, NEW = demo_corpus().train[:1], demo_corpus().train[1:]
+
+
+def network(name, examples):
+    return Network.untrained(tiny_settings(REGISTRY[name].task), [name], examples, Lexicons(), NO_FEATURES)
+
+
+def trained_and_extended(name):
+    trained = randomised(network(name, OLD))
+    return trained, extended(trained, network(name, NEW))
+
+
+@pytest.mark.parametrize("name", FRAMEWORKS)
+def test_with_nothing_new_the_losses_are_the_same(name):
+    trained = randomised(network(name, OLD))
+    assert loss_sums(extended(trained, network(name, OLD)), OLD) == pytest.approx(loss_sums(trained, OLD))
+
+
+def test_a_new_word_starts_as_the_unknown_word_that_it_was():
+    trained, grown = trained_and_extended("dm")
+    assert len(grown.vocabularies.form) > len(trained.vocabularies.form)
+    sentences = [example.sentence for example in NEW]
+    with predicting():
+        np.testing.assert_array_equal(*(each.encoder(sentences).states.array for each in (trained, grown)))
+
+
+def test_dms_old_labels_and_frames_keep_their_scores_among_the_new():
+    pair = trained_and_extended("dm")
+    (old_types, old_arguments, old_labels), new = map(dm_scores, pair)
+    for old, grown in zip((old_types, old_arguments, old_labels), new, strict=True):
+        assert grown.shape[-1] > old.shape[-1]
+        shared = grown[..., : old.shape[-1]]
+        np.testing.assert_allclose(shared / shared.sum(axis=-1, keepdims=True), old, atol=1e-5)
+
+
+def dm_scores(network):
+    [scores] = network.predict("dm", [OLD[0].sentence], {})
+    assert scores.frame_arguments.shape[1] == ARGUMENT_SLOTS
+    return scores.frame_types, scores.frame_arguments, scores.arcs.labels[1, 2]
+
+
+def test_amrs_old_concepts_keep_their_weights_wherever_they_are_sorted_to():
+    trained = randomised(network("amr", NEW[:10]))
+    old, new = (each.heads["amr"].generator for each in (trained, extended(trained, network("amr", NEW))))
+    assert any(new.label_ids[label] != row for label, row in old.label_ids.items())
+    for label, row in old.label_ids.items():
+        np.testing.assert_array_equal(
+            new.vocabulary.W.array[new.label_ids[label]], old.vocabulary.W.array[row]
+        )
+
+
+@pytest.mark.parametrize("name", ["dm", "psd", "ucca", "amr"])
+def test_every_label_of_the_new_data_can_be_learned(name):
+    trained, grown = trained_and_extended(name)
+    wanted = set(network(name, NEW).heads[name].codec.edge_labels)
+    assert not wanted <= set(trained.heads[name].codec.edge_labels)
+    assert wanted <= set(grown.heads[name].codec.edge_labels)
+
+
+def test_counts_add_up_and_the_new_data_overrules_the_old():
+    old, new = (FrameLexicon.collect([("go", frame), ("go", "v:e")], {}) for frame in ("v:e-i", "n:x"))
+    assert merged(old, new).counts == {"go": {"v:e": 2, "v:e-i": 1, "n:x": 1}}
+    old = ConceptLexicon(learned={"can": "possible", "saw": "see"}, stems={"v": ["go"]})
+    new = ConceptLexicon(learned={"saw": "saw"}, stems={"v": []})
+    assert merged(old, new) == ConceptLexicon(learned={"can": "possible", "saw": "saw"}, stems={"v": ["go"]})
+
+
+def test_a_regression_stays_unless_the_new_data_has_an_answer_that_it_lacks():
+    def codec(*answers):
+        regression = Regression.fit(Counter(((answer,), answer) for answer in answers))
+        return EdsCodec(lexicon=Lexicon(), regressions={"label": regression}, abstract_labels=[])
+
+    old, known, novel = codec("udef_q", "proper_q"), codec("udef_q"), codec("gene_q")
+    assert merged(old, known) == old and merged(old, novel) == novel
