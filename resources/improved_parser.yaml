@@ -15,7 +15,7 @@ encoder_layers: 3
 encoder_size: 256
 encoder_dropout: 0.2
 edge_mlp: 256
-label_mlp: 80
+label_mlp: 64
 frame_mlp: 128
 biaffine_dropout: 0.1
 edge_dropout: 0.15
