@@ -6,7 +6,7 @@ spaCy imports this module whenever it makes a pipeline, so the parser is importe
 import os
 import warnings
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,9 @@ class GraphParser:
         Span.set_extension("graphs", getter=_graphs, force=True)
         self._arguments = model, frameworks, gpu
         self._parsers = {os.getpid(): load(*self._arguments)}
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"_arguments": self._arguments, "_parsers": {}}  # a spawned process loads its own too
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -85,16 +88,16 @@ def _request(number: int, sentence: Span) -> "Request":
 def _store(sentence: Span, graphs: Iterable["Graph"]) -> None:
     from hitachi_mrp.graphs.mrp import encode
 
-    sentence._.set(_STORED, list(map(encode, graphs)))
+    earlier = sentence._.get(_STORED) or {}  # another component's, with another model
+    sentence._.set(_STORED, earlier | {graph.framework: encode(graph) for graph in graphs})
 
 
 def _graphs(span: Span) -> dict[str, "Graph"]:
     """The graphs by framework, or none if the span is not a sentence that was parsed."""
     from hitachi_mrp.graphs.mrp import decode
 
-    stored: Sequence[str] = span._.get(_STORED) or ()
     padded = " " * span.start_char + span.text  # so that the document's offsets are also the text's
-    graphs = {graph.framework: graph for graph in map(decode, stored)}
+    graphs = {name: decode(stored) for name, stored in (span._.get(_STORED) or {}).items()}
     for graph in graphs.values():
         if any(node.anchors for node in graph.nodes):
             offset = span.start_char

@@ -5,9 +5,10 @@ import pickle
 import subprocess
 import sys
 from copy import deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
+from pydantic import TypeAdapter
 
 import hitachi_mrp
 from hitachi_mrp import Edge, Graph, Node, UserError, read_graphs
@@ -53,6 +54,10 @@ def test_a_nodes_text_follows_its_graph_and_is_no_field():
     graph = owls()
     for copy in (deepcopy(graph), pickle.loads(pickle.dumps(graph))):
         assert [node.text for node in copy.nodes] == ["Owls", "hunt"]
+    assert [replace(graph, text="Bats").nodes[0].text, graph.nodes[0].text] == ["Bats", "Owls"]
+    assert TypeAdapter(Graph).validate_python(asdict(graph)).nodes[0].text == "Owls"
+    graph.text = None
+    assert graph.nodes[0].text is None
     graph.text = "Cats nap"
     assert graph.nodes[0].text == "Cats" and graph.nodes[0] == owls().nodes[0]
     assert list(asdict(graph.nodes[0])) == ["id", "label", "properties", "anchors"]

@@ -75,6 +75,8 @@ def train(
     from hitachi_mrp.config.overlay import Overlay
     from hitachi_mrp.config.own_recipe import OwnRecipe
     from hitachi_mrp.encoder.pretrained import Pretrained
+    from hitachi_mrp.errors import UserError
+    from hitachi_mrp.gcn_sem.text_parser import language_of
     from hitachi_mrp.nn.device import select_device
     from hitachi_mrp.parsing.own_model import InitialModel, OwnModel, check_free
     from hitachi_mrp.registry import REGISTRY
@@ -101,6 +103,8 @@ def train(
         given = Overlay.model_validate({key: value for key, value in options.items() if value is not None})
         if epochs and own.improved:  # which is applied last
             given = given.model_copy(update={"improved": {name: {"epochs": epochs} for name in REGISTRY}})
+        if init and language_of(init.expanduser()):
+            raise UserError(f"{init} is a model of GCN-Sem, which cannot be fine-tuned")
         initial = InitialModel(init.expanduser()) if init else None
         choices = OwnRecipe(
             system, size, [own, given.located(Path.cwd())], initial.features if initial else None
@@ -115,7 +119,7 @@ def train(
         recipe = choices.recipe(corpus.train)
         _add_semi(corpus, recipe, console)
         trials = {str(task): recipe.trials[task] for task in own.trials}
-        model = OwnModel(corpus, recipe, [*files, *(validation or [])], trials, initial)
+        model = OwnModel(corpus, recipe, [*files, *(validation or [])], trials, initial, choices.named)
         own.require_used(settings, _UNUSED, model.candidates)  # only now are the frameworks known
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)

@@ -10,7 +10,7 @@ from hitachi_mrp.config.recipe import Recipe, preset, presets
 from hitachi_mrp.config.tasks import fixes_a_shape
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.registry import REGISTRY
+from hitachi_mrp.registry import REGISTRY, frameworks_of
 from hitachi_mrp.settings import FEATURES, FeatureSources
 from hitachi_mrp.text.sentence import Example
 
@@ -28,8 +28,12 @@ class OwnRecipe:
 
     def __post_init__(self) -> None:
         if self.initial_features:
+            if self.system == "paper":
+                raise UserError(
+                    "--init takes the system from the model that it starts from. Leave out --system."
+                )
             features = {key for each in self.overlays for key in each.model_fields_set if key in FEATURES}
-            for key in sorted(features | set(filter(is_inherited, self._named))):
+            for key in sorted(features | set(filter(is_inherited, self.named))):
                 raise UserError(f"--init takes `{key}` from the model that it starts from. Leave it out.")
 
     def recipe(self, examples: Sequence[Example] = ()) -> Recipe:
@@ -46,16 +50,25 @@ class OwnRecipe:
         if self.system == "paper":
             return
         yield (switches := preset("improved"))
-        if self._named & {"patience", "min_updates"}:  # the user asks for early stopping
-            yield Overlay(all={"annealing": False})
-        elif self.size == "small":
-            counts = Counter(task for each in examples for task in {REGISTRY[n].task for n in each.graphs})
-            for task, count in counts.items():
-                if switches.section(task).get("annealing"):
-                    yield Overlay.model_validate({task: {"epochs": annealed_epochs(count)}})
+        counts = Counter(task for each in examples for task in {REGISTRY[name].task for name in each.graphs})
+        for task in dict.fromkeys(framework.task for framework in REGISTRY.values()):
+            if self._stops_early(task):
+                yield Overlay.model_validate({task: {"annealing": False}})
+            elif self.size == "small" and counts[task] and switches.section(task).get("annealing"):
+                yield Overlay.model_validate({task: {"epochs": annealed_epochs(counts[task])}})
+
+    def _stops_early(self, task: str) -> bool:
+        """Whether the user's settings for a task ask for early stopping."""
+        own: dict[str, object] = {}
+        for overlay in self.overlays:
+            own |= overlay.all | overlay.section(task)
+            for name in (task, *frameworks_of(task)):
+                own |= (overlay.improved or {}).get(name) or {}
+        return bool(own.get("patience") or own.get("min_updates"))
 
     @property
-    def _named(self) -> set[str]:
+    def named(self) -> set[str]:
+        """The hyperparameters that the user has set."""
         return {key for overlay in self.overlays for key in overlay.settings_named()}
 
 

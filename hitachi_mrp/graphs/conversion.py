@@ -113,14 +113,30 @@ def graph_writer(target: Format, path: Path) -> Iterator[Callable[[str, str], ob
             yield lambda _, notation: write(next(headers, "") + notation + target.gap)
         return
     require_writable_output(path)
+    is_folder = target.one_graph and not is_stream(path) and content_suffix(path) not in target.suffixes
+    if is_folder:  # before the work, as far as it can be known then
+        _refuse_to_delete(path, lambda name: not name.endswith(target.suffixes[0]))
     graphs: list[tuple[str, str]] = []
-    yield lambda *graph: graphs.append(graph)
-    if target.one_graph and not is_stream(path) and content_suffix(path) not in target.suffixes:
+
+    def add(graph_id: str, notation: str) -> None:
+        if graphs and target.one_graph and not is_folder:
+            raise UserError(f"{target.name} holds one graph a file, and there are more; give --output FOLDER")
+        graphs.append((graph_id, notation))
+
+    yield add
+    if is_folder:
         _write_folder(path, graphs, target.suffixes[0])
-    elif target.one_graph and len(graphs) != 1:
-        raise UserError(f"{target.name} holds one graph a file, not {len(graphs)}; give --output FOLDER")
     else:
         write_output(path, target.dumps(notation for _, notation in graphs))
+
+
+def _refuse_to_delete(folder: Path, is_other: Callable[[str], bool]) -> None:
+    try:
+        names = sorted(each.name for each in folder.iterdir()) if folder.exists() else []
+    except OSError as error:
+        raise UserError(f"cannot write {folder}: {error.strerror}") from None
+    for name in filter(is_other, names):
+        raise UserError(f"replacing {folder} would delete {name}; give a new or empty folder")
 
 
 def _write_folder(folder: Path, graphs: Iterable[tuple[str, str]], suffix: str) -> None:
@@ -131,9 +147,7 @@ def _write_folder(folder: Path, graphs: Iterable[tuple[str, str]], suffix: str) 
             raise UserError(one_line(f"two graphs have the id {graph_id}, which names their file"))
         files[name] = notation
     try:
-        others = sorted({each.name for each in folder.iterdir()} - files.keys()) if folder.exists() else []
-        if others:
-            raise UserError(f"replacing {folder} would delete {others[0]}; give a new or empty folder")
+        _refuse_to_delete(folder, lambda name: name not in files)
         with replacing_folder(folder.resolve()) as draft:
             for name, notation in files.items():
                 with (draft / name).open("xb") as file:

@@ -1,5 +1,6 @@
 """The one graph type that all frameworks share, as the MRP 2019 task defines it."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
@@ -70,12 +71,20 @@ class Graph:
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._share_text()  # pydantic sets the fields without `__setattr__`
+
     def __setattr__(self, name: str, value: Any) -> None:
-        """Keep each node's `text` up to date."""
+        """Keep each node's `text` up to date. The nodes of a graph with another text are copied."""
+        if name == "nodes" and any(node._graph_text not in (None, self.text) for node in value):
+            value = list(map(copy, value))
         object.__setattr__(self, name, value)
-        if name in ("text", "nodes") and self.text is not None:
-            for node in getattr(self, "nodes", ()):
-                node._graph_text = self.text
+        if name in ("text", "nodes"):
+            self._share_text()
+
+    def _share_text(self) -> None:
+        for node in getattr(self, "nodes", ()):
+            node._graph_text = self.text
 
     def __repr__(self) -> str:
         text = f" {shorten(self.text, 50, placeholder=' ...')!r}" if self.text else ""
@@ -113,14 +122,16 @@ class Graph:
         """A copy whose nodes are the ids. The graph, its nodes and its edges keep their fields as data."""
         import networkx
 
-        copy = networkx.MultiDiGraph(id=self.id, framework=self.framework, text=self.text, tops=[*self.tops])
+        result = networkx.MultiDiGraph(
+            id=self.id, framework=self.framework, text=self.text, tops=[*self.tops]
+        )
         for node in self.nodes:
             properties, anchors = [*node.properties], [*node.anchors]
-            copy.add_node(node.id, label=node.label, properties=properties, anchors=anchors, text=node.text)
+            result.add_node(node.id, label=node.label, properties=properties, anchors=anchors, text=node.text)
         for edge in self.edges:
             data = {"label": edge.label, "normal": edge.normal, "attributes": [*edge.attributes]}
-            copy.add_edge(edge.source, edge.target, **data)
-        return copy
+            result.add_edge(edge.source, edge.target, **data)
+        return result
 
     def _repr_svg_(self) -> str | None:
         """The picture that a notebook shows."""

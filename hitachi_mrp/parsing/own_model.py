@@ -1,7 +1,7 @@
 """A model for a user's own corpus: one run for each task, unless the user asks for a search."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 from hitachi_mrp.config.own_recipe import is_inherited
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.config.search import derive_seed
-from hitachi_mrp.config.tasks import Settings
+from hitachi_mrp.config.tasks import Settings, is_decoding
 from hitachi_mrp.corpora.corpus import SUPPLIED, Corpus, training_terms
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.errors import UserError
@@ -71,17 +71,22 @@ class InitialModel:
     def training_data(self, framework: str) -> dict[str, str]:
         return training_data_of(self.folder, self._source(framework))
 
-    def fine_tuning(self, framework: str, settings: Settings, seed: int) -> Training:
-        """A run with these settings, but for those that shape the network that it starts from."""
+    def fine_tuning(
+        self, framework: str, settings: Settings, seed: int, chosen: Collection[str] = ()
+    ) -> Training:
+        """A run with these settings, but for those that shape the old network, and for its decoding.
+
+        `chosen` are the settings that the user has set, whose decoding wins.
+        """
         checkpoint = self.checkpoint(framework)
-        shapes = {
+        # A new head shares only the encoder.
+        kind = type(settings) if framework == self._source(framework) else CommonSettings
+        kept = {
             key: value
             for key, value in read_description(checkpoint).settings
-            if is_inherited(key) and key in type(settings).model_fields
+            if key in kind.model_fields and (is_inherited(key) or (is_decoding(key) and key not in chosen))
         }
-        if framework != self._source(framework):
-            shapes = {key: value for key, value in shapes.items() if key in CommonSettings.model_fields}
-        return Training(settings.model_copy(update=shapes), seed, checkpoint, (framework,), extends=True)
+        return Training(settings.model_copy(update=kept), seed, checkpoint, (framework,), extends=True)
 
     def _source(self, framework: str) -> str:
         held = held_frameworks(self.folder)
@@ -95,6 +100,7 @@ class OwnModel:
     files: Sequence[Path] = ()  # that the corpus was read from
     trials: Mapping[str, int] = field(default_factory=dict)  # of the tasks that have a search
     initial: InitialModel | None = None
+    chosen: Collection[str] = ()  # the settings that the user has set
 
     def __post_init__(self) -> None:
         if not self.tasks:
@@ -145,7 +151,7 @@ class OwnModel:
         for suffix, settings in (runs or {"": recipe.untuned(task, together[0])}).items():
             seed = derive_seed(recipe.seed, task + suffix)
             if self.initial:
-                trainings[suffix] = self.initial.fine_tuning(framework, settings, seed)
+                trainings[suffix] = self.initial.fine_tuning(framework, settings, seed, self.chosen)
             else:
                 trainings[suffix] = Training(settings, seed, None, together)
         return trainings

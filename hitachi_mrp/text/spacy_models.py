@@ -26,6 +26,7 @@ def tagger_folder(language: str = "en") -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "install.lock"):
         if not folder.is_dir():
+            print(f"Downloading spaCy's {folder.name}, once. This can take a minute.", file=sys.stderr)
             with replacing(folder) as draft:
                 _install(model, folder.name, draft.parent / "prefix").rename(draft)
     return folder

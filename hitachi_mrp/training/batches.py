@@ -12,14 +12,13 @@ from hitachi_mrp.text.sentence import Sentence
 Item = TypeVar("Item")
 
 TOKEN_BUDGET = 2400
-POOL = 16  # batches whose items are sorted together
+POOL = 16  # batches whose items are sorted by length together
 
 
 class Epochs(chainer.dataset.Iterator, Generic[Item]):
     """Batches that never straddle two epochs. All of an epoch's randomness follows from its number.
 
-    Given `key`, a batch holds items that are alike in it. If they are of one length or have the same
-    frameworks, it takes fewer and larger matrix products.
+    Given `length`, a batch holds items of about one length, which an LSTM reads in fewer steps.
     """
 
     def __init__(
@@ -27,17 +26,17 @@ class Epochs(chainer.dataset.Iterator, Generic[Item]):
         instances: Sequence[Item],
         batch_size: int,
         seed: int,
-        key: Callable[[Item], int] | None = None,
+        length: Callable[[Item], int] | None = None,
     ) -> None:
-        self.instances, self.batch_size, self.seed, self.key = instances, batch_size, seed, key
+        self.instances, self.batch_size, self.seed, self.length = instances, batch_size, seed, length
         self.epoch, self.position, self.is_new_epoch = 0, 0, False
 
     def __next__(self) -> list[Item]:
         if self.position == 0:
             np.random.seed(derive_seed(self.seed, "epoch", self.epoch))
             self.order = np.random.permutation(len(self.instances))
-            if self.key:
-                self._group(np.array([self.key(instance) for instance in self.instances]))
+            if self.length:
+                self._group(np.array([self.length(instance) for instance in self.instances]))
         batch = [self.instances[index] for index in self.order[self.position :][: self.batch_size]]
         self.position = (self.position + len(batch)) % len(self.instances)
         self.is_new_epoch = self.position == 0
@@ -48,11 +47,11 @@ class Epochs(chainer.dataset.Iterator, Generic[Item]):
     def epoch_detail(self) -> float:
         return self.epoch + self.position / len(self.instances)
 
-    def _group(self, keys: np.ndarray) -> None:
+    def _group(self, lengths: np.ndarray) -> None:
         """Sort the order pool by pool, and shuffle the batches again. A last, short one stays as it is."""
         full = self.order[: len(self.order) - len(self.order) % self.batch_size]
         pools = np.arange(len(full)) // (POOL * self.batch_size)
-        batches = full[np.lexsort((keys[full], pools))].reshape(-1, self.batch_size)
+        batches = full[np.lexsort((lengths[full], pools))].reshape(-1, self.batch_size)
         full[:] = np.random.permutation(batches).ravel()
 
 

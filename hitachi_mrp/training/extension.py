@@ -1,6 +1,6 @@
 """A trained network, extended to the words and labels of new data, for `train --init`."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import BaseModel
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from hitachi_mrp.encoder.vocabulary import UNK
 from hitachi_mrp.frameworks.amr.model import AmrHead
 from hitachi_mrp.frameworks.eds.classifier import Regression
-from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, ValencyFrame
 from hitachi_mrp.frameworks.sdp.model import DmHead
 from hitachi_mrp.nn.backend import chainer
 from hitachi_mrp.training.network import Network
@@ -57,17 +57,22 @@ def merged(old: Tables, new: Tables) -> Tables:
     return type(old)(**fields)
 
 
-def _merged_entry(old: object, new: object) -> object:
-    """In a table, counts add up. Otherwise the new data overrules the old."""
-    if isinstance(old, Regression) and isinstance(new, Regression):  # two cannot be added up
+def _merged_entry(old: Any, new: Any) -> object:
+    """A table gains the new keys, and its counts add up.
+
+    An old entry stands, since a few sentences would overrule it on far less evidence than it had.
+    """
+    if isinstance(old, Regression):  # two cannot be added up
         return old if set(new.classes) <= set(old.classes) else new
-    if isinstance(old, BaseModel) and isinstance(new, BaseModel):
+    if isinstance(old, BaseModel):
         return merged(old, new)
-    if isinstance(old, dict) and isinstance(new, dict):
-        return old | {key: _merged_entry(old.get(key), value) for key, value in new.items()}
-    if isinstance(old, int) and isinstance(new, int):
-        return old + new
-    return old if new == [] and old else new  # a lexicon that was unavailable overrules nothing
+    if isinstance(old, dict):
+        return old | {
+            key: _merged_entry(old[key], value) if key in old else value for key, value in new.items()
+        }
+    if isinstance(old, list) and all(isinstance(each, ValencyFrame) for each in old):
+        return old + [frame for frame in new if not any(frame.id == each.id for each in old)]
+    return old + new if isinstance(old, int) else old
 
 
 def _arrays(network: Network) -> dict[str, np.ndarray]:

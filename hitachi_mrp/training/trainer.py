@@ -121,8 +121,7 @@ class Updater(BatchUpdater[Instance]):
     ) -> None:
         settings = network.settings
         repeated = [each for each in instances for _ in range(repeats(settings, each.sentence, each.targets))]
-        epochs = Epochs(repeated, settings.batch_size, seed, _kind if settings.task == "shared" else None)
-        super().__init__(network, settings, epochs, ranks)
+        super().__init__(network, settings, Epochs(repeated, settings.batch_size, seed), ranks)
         self.multiplier = bfloat16_if_large if network.training_arithmetic == "bfloat16" else Multiplier
 
     def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
@@ -132,8 +131,3 @@ class Updater(BatchUpdater[Instance]):
                 sums = self.network(part)
             yield objective(self.network.settings, sums, sentences)
             del sums  # frees this part's graph before the next is built
-
-
-def _kind(instance: Instance) -> int:
-    """A number for the frameworks that it has graphs in."""
-    return sum(1 << place for place, name in enumerate(REGISTRY) if name in instance.targets)

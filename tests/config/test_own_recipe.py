@@ -24,4 +24,7 @@ def test_the_papers_system_and_size_keep_their_schedules():
 
 def test_a_patience_of_the_users_is_never_ignored():
     assert not amr_settings(1000, amr={"patience": 3}).annealing
+    assert not amr_settings(1000, improved={"amr": {"min_updates": 9}}).annealing
+    assert amr_settings(1000, eds={"patience": 3}).annealing
+    assert amr_settings(1000, all={"patience": None}).epochs == 30
     assert amr_settings(1000, amr={"epochs": 3}).epochs == 3

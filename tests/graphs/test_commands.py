@@ -121,7 +121,7 @@ def test_what_is_left_out_or_supplied_is_reported(run):
         ("--to sdp", [DM, replace(DM, framework="psd")], "only dm or only psd"),
         ("--to conllu", [replace(DM, edges=[Edge(1, 0, "a|b")])], "conllu cannot hold it"),
         ("--to sdp --framework psd", [DM], "in.mrp has no psd graphs"),
-        ("--to ucca-xml", [UCCA, UCCA], "one graph a file, not 2"),
+        ("--to ucca-xml", [UCCA, UCCA], "one graph a file, and there are more"),
         ("--to ucca-xml", [replace(UCCA, tops=[])], "0 tops"),
         ("--to mrp --text other.txt", [DM], "its tokens have 'naps.' where the text has 'eats'"),
         ("--to mrp --text other.txt", [replace(EDS, id="2", text=None)], "ends at 6, but the text has 1"),

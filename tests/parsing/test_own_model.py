@@ -297,6 +297,7 @@ def test_fine_tuning_keeps_the_features_and_the_data_and_learns_a_new_label(tmp_
         ({"amr": {"encoder_size": 9}}, [], "--init takes `encoder_size` from"),
         ({"improved": {"amr": {"informed_edges": True}}}, [], "--init takes `informed_edges` from"),
         ({}, ["--bert", "off"], "--init takes `bert` from"),
+        ({}, ["--system", "paper"], "--init takes the system from"),
         ({}, ["--init", "."], "is not a model folder"),
     ],
 )

@@ -22,10 +22,9 @@ from hitachi_mrp.reproduction.improved.plan import Study
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import save_network
 from hitachi_mrp.training.network import Network, fit_codec
-from hitachi_mrp.training.trainer import Updater
 from tests.builders import sentence
 from tests.models import blank_tagger
-from tests.networks import SIZES, demo_corpus, loss_sums, only, randomised, tiny_settings, weights_of
+from tests.networks import SIZES, demo_corpus, loss_sums, randomised, tiny_settings, weights_of
 from tests.pretrained import write_tiny_bert
 
 EXAMPLES = demo_corpus().train[:8]
@@ -69,12 +68,6 @@ def test_amr_generates_no_label_that_training_needed_only_once(network):
     counts = fit_codec("amr", EXAMPLES, Lexicons(), SETTINGS.model_copy(update={"min_concept_count": 1}))
     kept = {label for label, count in counts.uncopyable_counts.items() if count > 1}
     assert network.heads["amr"].generator.label_ids.keys() == kept < counts.uncopyable_counts.keys()
-
-
-def test_a_batch_has_the_sentences_of_one_framework(network):
-    instances, _ = network.instances([only(each, name) for each in EXAMPLES * 8 for name in ("ucca", "dm")])
-    epochs = Updater(network, instances, seed=1).epochs
-    assert {len({tuple(each.targets) for each in next(epochs)}) for _ in range(3)} == {1}
 
 
 def test_berts_features_are_standardised_on_the_training_sentences(network):
@@ -135,3 +128,5 @@ def test_it_can_be_fine_tuned_one_framework_at_a_time(model, tmp_path):
     saved = read_json(tmp_path / "tuned/ucca/network.json")
     assert list(saved["codecs"]) == ["ucca"] and initial.training_data("ucca") == {"demo": "MIT"}
     assert (saved["settings"]["encoder_size"], saved["settings"]["counted_non_terminals"]) == (5, True)
+    assert saved["settings"]["tree_decoding"]
+    assert not initial.fine_tuning("ucca", tiny_settings("ucca"), 1, ["tree_decoding"]).settings.tree_decoding

@@ -1,5 +1,6 @@
 """`nlp.add_pipe("hitachi_mrp")`, with tiny random networks."""
 
+import pickle
 import subprocess
 import sys
 
@@ -61,6 +62,18 @@ def test_saved_and_joined_documents_keep_their_graphs(nlp, tmp_path):
     assert graphs_of(copy) == graphs_of(doc) == graphs_of(spacy.load(tmp_path / "pipeline")(TEXT))
     joined = graphs_of(Doc.from_docs([nlp("Go."), doc]))
     assert anchors(joined[1]["ucca"]) == [(4, 8), (9, 13), (13, 14)]
+
+
+def test_the_component_is_pickled_without_its_networks(nlp):
+    doc, pickled = nlp(TEXT), pickle.dumps(nlp.get_pipe("hitachi_mrp"))
+    assert len(pickled) < 1000 and graphs_of(pickle.loads(pickled)(nlp.make_doc(TEXT))) == graphs_of(doc)
+
+
+def test_two_components_add_up(model):
+    nlp = spacy.blank("en")
+    for name in ("dm", "amr"):
+        nlp.add_pipe("hitachi_mrp", name=name, config={"model": model, "frameworks": name})
+    assert list(nlp("Owls hunt.")[:]._.graphs) == ["dm", "amr"]
 
 
 def test_a_sentence_past_the_limit_costs_only_its_own_graphs(nlp):

@@ -217,6 +217,13 @@ def test_a_format_that_cannot_hold_the_frameworks_is_refused(model, tmp_path):
     assert "note: writing dm; give --framework for psd" in run(model, path, "--to", "sdp").stderr
 
 
+def test_a_folder_in_use_is_refused_before_any_parsing(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(Parser, "load", lambda *_, **__: 1 / 0)
+    (tmp_path / "in.txt").write_text("Owls hunt")
+    result = run(model, tmp_path / "in.txt", "--to", "ucca-xml", "--output", tmp_path)
+    assert "would delete in.txt" in str(result.exception)
+
+
 def test_a_graph_that_the_format_cannot_hold_costs_one_sentence(model, tmp_path, monkeypatch):
     decode = AmrCodec.decode
     monkeypatch.setattr(

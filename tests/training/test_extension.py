@@ -9,7 +9,7 @@ from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.eds.classifier import Regression
 from hitachi_mrp.frameworks.eds.codec import EdsCodec
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon
-from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, FrameLexicon
+from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, FrameLexicon, ValencyLexicon
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.amr import ConceptLexicon
 from hitachi_mrp.nn.layers import predicting
@@ -77,12 +77,21 @@ def test_every_label_of_the_new_data_can_be_learned(name):
     assert wanted <= set(grown.heads[name].codec.edge_labels)
 
 
-def test_counts_add_up_and_the_new_data_overrules_the_old():
+def test_counts_add_up_and_a_table_gains_keys_but_keeps_its_entries():
     old, new = (FrameLexicon.collect([("go", frame), ("go", "v:e")], {}) for frame in ("v:e-i", "n:x"))
     assert merged(old, new).counts == {"go": {"v:e": 2, "v:e-i": 1, "n:x": 1}}
-    old = ConceptLexicon(learned={"can": "possible", "saw": "see"}, stems={"v": ["go"]})
-    new = ConceptLexicon(learned={"saw": "saw"}, stems={"v": []})
-    assert merged(old, new) == ConceptLexicon(learned={"can": "possible", "saw": "saw"}, stems={"v": ["go"]})
+    old = ConceptLexicon(learned={"no": "-"}, stems={"v": ["go"], "a": []})
+    new = ConceptLexicon(learned={"no": "no", "can": "possible"}, stems={"v": [], "a": ["big"]})
+    both = ConceptLexicon(learned={"no": "-", "can": "possible"}, stems={"v": ["go"], "a": ["big"]})
+    assert merged(old, new) == both
+
+
+def test_a_word_keeps_its_valency_frames_and_gains_the_new_ones():
+    old, new = (
+        ValencyLexicon(frames={"go/VB": [{"id": name, "frequency": 1, "required": []} for name in names]})
+        for names in ("ab", "bc")
+    )
+    assert [frame.id for frame in merged(old, new).frames["go/VB"]] == ["a", "b", "c"]
 
 
 def test_a_regression_stays_unless_the_new_data_has_an_answer_that_it_lacks():

@@ -67,6 +67,8 @@ class Study:
             network = SharedSettings.model_validate(defaults | changes.network)
             if network.loss_weights().keys() != SharedSettings(**defaults).loss_weights().keys():
                 raise UserError(f"{settings}: `weights` needs exactly these terms: {defaults['weights']}")
+            if network.annealing and changes.network.keys() & {"patience", "min_updates"}:
+                raise UserError(f"{settings}: early stopping needs `annealing: false` beside it")
             files = Overlay(glove=changes.glove, bert=changes.bert)
         except ValidationError as error:
             raise UserError(f"{settings}: {first_problem(error)}") from None

@@ -22,6 +22,7 @@ from tests.reproduction.users import User, jobs_done
         ({"all": {"epochs": 1}}, "all: Extra inputs"),
         ({"network": {"epoch": 1}}, "epoch: Extra inputs"),
         ({"network": {"weights": {"dm": {"edge": 2}}}}, "`weights` needs exactly these terms"),
+        ({"network": {"patience": 2}}, "needs `annealing: false`"),
         ([1], "valid dictionary"),
     ],
 )
