@@ -53,7 +53,7 @@ def test_an_interrupted_run_goes_on_to_the_same_files(elmo_folder, model, tmp_pa
 
 
 def test_batches_of_like_lengths_cover_each_epoch_in_a_new_order():
-    epochs, orders = Epochs(range(23), batch_size=4, seed=0, key=lambda item: item), []
+    epochs, orders = Epochs(range(23), batch_size=4, seed=0, length=lambda item: item), []
     for _ in range(2):
         *full, last = (next(epochs) for _ in range(6))
         assert sorted([*np.ravel(full), *last]) == list(range(23))
