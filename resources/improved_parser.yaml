@@ -38,7 +38,7 @@ epochs: 10
 patience: null
 min_updates: 0
 extra_data: true
-ucca_repeats: 2
+ucca_repeats: 3
 gold_amr_repeats: 3
 weights:
   dm: {edge: 1, label: 1, frame: 0.3}

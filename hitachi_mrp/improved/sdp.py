@@ -1,4 +1,4 @@
-"""DM's and PSD's switches `likely_nodes` and `grammar_labels`, which change section 4.4's post-processing."""
+"""The switches `likely_nodes`, `single_top` and `grammar_labels`, for section 4.4's post-processing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -72,6 +72,7 @@ class _LikelyNodesCodec(SdpCodec):
 
 class ImprovedDmCodec(_LikelyNodesCodec, DmCodec):
     labels: GrammarLabels | None = None
+    single_top: bool = from_settings(False)
 
     @classmethod
     def fit(
@@ -83,6 +84,8 @@ class ImprovedDmCodec(_LikelyNodesCodec, DmCodec):
         return codec
 
     def decode(self, sentence: Sentence, scores: SdpScores) -> Graph:
+        if self.single_top:
+            scores = replace(scores, arcs=with_single_top(scores.arcs))
         graph = super().decode(sentence, scores)
         if self.labels:
             self.labels.relabel(sentence, graph)
@@ -107,6 +110,14 @@ def with_likely_nodes(scores: ArcScores) -> ArcScores:
         edges[(other, position) if is_incoming else (position, other)] = 1
     if len(edges) > 1:
         edges[ROOT, 1 + scores.edges[ROOT, 1:].argmax()] = 1
+    return ArcScores(edges, scores.labels)
+
+
+def with_single_top(scores: ArcScores) -> ArcScores:
+    """Rule out every top but the likeliest, as a DM graph has at most one."""
+    edges = scores.edges.copy()
+    tops = edges[ROOT, 1:]
+    tops[np.argsort(-tops, kind="stable")[1:]] = 0
     return ArcScores(edges, scores.labels)
 
 

@@ -15,6 +15,7 @@ class SdpSwitches(SdpHeadSettings):
     psd_repeats: Annotated[PositiveInt, OnlyFor("psd")] = 1  # how often an epoch has each PSD sentence
     grammar_labels: Annotated[ShapingSwitch, OnlyFor("dm")] = False  # labels are the grammar's words
     likely_nodes: DecodingSwitch = False  # a token that probably has some arc gets its likeliest
+    single_top: Annotated[DecodingSwitch, OnlyFor("dm")] = False  # only the likeliest top can be one
 
 
 class EdsSwitches(EdsHeadSettings):

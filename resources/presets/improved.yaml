@@ -4,6 +4,7 @@ sdp:
   annealing: true
   grammar_labels: true
   likely_nodes: true
+  single_top: true
 eds:
   repaired_dm: true
 ucca:

@@ -1,9 +1,12 @@
 import numpy as np
+import pytest
 
 from hitachi_mrp.frameworks.arcs import ArcScores
+from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.sdp.preprocess import align
 from hitachi_mrp.graphs.graph import Edge, Graph, Node
-from hitachi_mrp.improved.sdp import GrammarLabels, with_likely_nodes
+from hitachi_mrp.improved.sdp import GrammarLabels, ImprovedDmCodec, with_likely_nodes
+from hitachi_mrp.text.sentence import Example
 from tests.builders import sentence
 
 
@@ -45,3 +48,13 @@ def test_a_token_with_a_doubtful_parent_keeps_its_likeliest_arc():
     scores = ArcScores(edges, np.ones((5, 5, 1)))
     assert with_likely_nodes(scores).threshold().pairs == ((0, 1), (1, 2), (2, 3))
     assert scores.threshold().pairs == ((1, 2),)
+
+
+@pytest.mark.parametrize(("single_top", "tops"), [(False, [0, 1]), (True, [1])])
+def test_of_two_likely_tops_only_the_likelier_stays(single_top, tops):
+    words = sentence("Owls|NNS|owl hunt|VBP|hunt")
+    example = Example(words, {"dm": graph_on(words, {0: "n:x", 1: "v:e-i"}, {})})
+    codec = ImprovedDmCodec.fit([example], Lexicons()).model_copy(update={"single_top": single_top})
+    scores = codec.certain(codec.encode(example))
+    scores.arcs.edges[0] = 0, 0.6, 0.7
+    assert codec.decode(words, scores).tops == tops
