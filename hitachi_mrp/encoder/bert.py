@@ -4,6 +4,7 @@ The network (Devlin et al., 2019), or RoBERTa, runs in CTranslate2. A checkpoint
 PyTorch, and the result is kept in the cache.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,8 +28,11 @@ from hitachi_mrp.nn.weight_files import ReadWeight, checked_weight
 
 # Part of the fingerprint, which stored models hold: change it only if they could not read the new features.
 METHOD = "BERT 1: last layer; mean of a token's pieces; windows that overlap by half"
-PIECES_AT_ONCE = 1024
+PIECES_AT_ONCE = {"cpu": 256, "cuda": 1024}  # on a CPU, more would not stay in its cache
 _PADDING_STEP = 16
+
+# On Intel's processors CTranslate2 would take MKL, whose int8 products are slower than oneDNN's.
+os.environ.setdefault("CT2_USE_MKL", "0")
 
 Arithmetic = Literal["float32", "int8"]
 
@@ -164,7 +168,7 @@ class Transformer:
             by_width[min(-(-len(sequence) // _PADDING_STEP) * _PADDING_STEP, self._longest)].append(sequence)
         outputs: dict[tuple[int, ...], np.ndarray] = {}
         for width, alike in by_width.items():
-            count = max(1, PIECES_AT_ONCE // width)
+            count = max(1, PIECES_AT_ONCE[self.encoder.device] // width)
             for batch in (alike[first : first + count] for first in range(0, len(alike), count)):
                 outputs.update(zip(batch, self._encode(batch, width), strict=True))
         return [outputs[tuple(sequence)] for sequence in sequences]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
@@ -220,6 +221,8 @@ def _from_hub(model: str, name: str) -> Path | None:
             if name in (TOKENIZER, TOKENIZER_CONFIG):
                 made_once(absent, Path.touch)
             return None
+        if name == WEIGHTS:
+            print(f"Downloading {repository}, once. This can take some minutes.", file=sys.stderr)
         return Path(huggingface_hub.hf_hub_download(repository, name, revision=revision))
     except Exception as error:  # the hub lets through the errors of whichever HTTP library it uses
         raise_lack_of_memory(error)
