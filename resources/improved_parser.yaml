@@ -30,11 +30,11 @@ order_lstm_size: 112
 shallow_wide_size: 192
 decoder_dropout: 0.25
 beam_width: 5
-learning_rate: 0.002
+learning_rate: 0.0025
 adam_betas: [0.9, 0.95]
 max_gradient_norm: 5
-batch_size: 64
-epochs: 10
+batch_size: 96
+epochs: 5
 patience: null
 min_updates: 0
 extra_data: true

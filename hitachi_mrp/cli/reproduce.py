@@ -185,12 +185,15 @@ def _improved(
     ] = "open",
     settings: _Settings = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/improved-CORPUS.")] = None,
+    ranks: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Train on N cores, each of which needs 7 GB of memory.")
+    ] = 1,
 ) -> "Reproduction[Any]":
     """Our best parser, which is not the paper's: one network for all five frameworks."""
     from hitachi_mrp.reproduction.improved.plan import Study
     from hitachi_mrp.reproduction.improved.run import ImprovedReproduction
 
-    return ImprovedReproduction(Study.prepare(corpus, settings, download), out)
+    return ImprovedReproduction(Study.prepare(corpus, settings, download, ranks), out)
 
 
 _add_experiment("table1", _table("table1"), "Table 1: the leaderboard, with our ensemble beside the teams.")

@@ -70,13 +70,14 @@ class MpiRanks(Ranks):
             chainer.backend.copyto(array, buffer)
 
     def add_up(self, link: chainer.Link, loss: float) -> float:
-        xp, parameters = link.xp, [parameter for _, parameter in sorted(link.namedparams())]
-        # A rank that had no graph for some head has no gradients there.
-        own = [xp.zeros(p.size, p.dtype) if p.grad is None else p.grad.ravel() for p in parameters]
-        total, start = xp.asarray(self.communicator.allreduce(_to_host(xp.concatenate(own)))), 0
-        for parameter in parameters:
-            parameter.grad = total[start : start + parameter.size].reshape(parameter.shape)
-            start += parameter.size
+        from mpi4py import MPI
+
+        for _, parameter in sorted(link.namedparams()):
+            # A rank that had no graph for some head has no gradients there.
+            own = link.xp.zeros_like(parameter.array) if parameter.grad is None else parameter.grad
+            total = np.array(_to_host(own), order="C")
+            self.communicator.mpi_comm.Allreduce(MPI.IN_PLACE, total)
+            parameter.grad = link.xp.asarray(total)
         return self.communicator.allreduce_obj(loss)
 
     @contextmanager

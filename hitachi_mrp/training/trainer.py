@@ -124,6 +124,11 @@ class Updater(BatchUpdater[Instance]):
         super().__init__(network, settings, Epochs(repeated, settings.batch_size, seed), ranks)
         self.multiplier = bfloat16_if_large if network.training_arithmetic == "bfloat16" else Multiplier
 
+    def learn(self, batch: Sequence[Instance]) -> float:
+        if self.ranks.size > 1:  # dealt out in this order, the ranks' shares are of nearly equal work
+            batch = sorted(batch, key=lambda each: (list(each.targets), len(each.sentence.tokens)))
+        return super().learn(batch)
+
     def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
         sentences = [instance.sentence for instance in batch]
         for part in within_budget(share, lambda instance: instance.sentence):

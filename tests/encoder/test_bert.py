@@ -65,7 +65,7 @@ def test_any_token_gets_one_finite_row(bert, sentences):
 @pytest.mark.parametrize("budget", [5, 1000])
 @pytest.mark.parametrize("arithmetic", ["float32", "int8"])
 def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, arithmetic):
-    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", budget)
+    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", {"cpu": budget})
     bert = Bert(str(write_tiny_bert(tmp_path, width=128)), arithmetic=arithmetic)
     sentences = [*SENTENCES, *(list("abcdefghijklmnopqrst")[:length] for length in range(20))]
     together, backwards = bert.embed(sentences), bert.embed(sentences[::-1])[::-1]

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import h5py
 import numpy as np
@@ -11,13 +10,10 @@ import pytest
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import PACKAGE, read_json
+from hitachi_mrp.reproduction.improved.ranked import LOOPBACK, MPIEXEC, SHARED_MEMORY
 from hitachi_mrp.training.ranks import ALONE, current_ranks
 from tests.networks import NO_FEATURES
 from tests.training import ranked
-
-MPIEXEC = Path(sys.executable).with_name("mpiexec")
-LOOPBACK = ["-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1"]
-SHARED_MEMORY = {"UCX_TLS": "self,sm", "FI_PROVIDER": "tcp", "FI_TCP_IFACE": "lo"}
 
 
 def on_two_ranks(scenario, folder):

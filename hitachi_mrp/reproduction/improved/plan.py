@@ -27,7 +27,8 @@ from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.evaluation_set import EvaluationScore
 from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
-from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus, Train
+from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus
+from hitachi_mrp.reproduction.improved.ranked import MPIEXEC, RankedTrain
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Allocation, Job, JobGraph, Step
 from hitachi_mrp.scoring.metrics import own_counts, own_metric
@@ -57,10 +58,13 @@ class Study:
     seed: int
     features: FeatureSources
     settings: SharedSettings
+    ranks: int
     size = "improved"  # it has one size
 
     @classmethod
-    def prepare(cls, corpus: str, settings: Path | None, download: bool) -> Self:
+    def prepare(cls, corpus: str, settings: Path | None, download: bool, ranks: int = 1) -> Self:
+        if ranks > 1 and not MPIEXEC.exists():
+            raise UserError(f"{ranks} ranks need MPI. Run: pip install mpi4py mpich")
         defaults = _default_network()
         try:
             changes = _Changes.model_validate((read_yaml(settings) if settings else None) or {})
@@ -77,7 +81,7 @@ class Study:
         if download:
             CORPORA[corpus].obtain()
             Pretrained(features)
-        return cls(corpus, changes.seed, features, network)
+        return cls(corpus, changes.seed, features, network, ranks)
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -150,7 +154,9 @@ class Plan(JobGraph):
         super().__init__("paper" if study.corpus == OPEN else "small")
         corpus = BuildCorpus(corpus=study.corpus, digests=study.digests)
         self.add(Job("corpus", corpus, [], [places.CORPUS / CONTENTS], [places.CORPUS], cost=3))
-        self.training = Train(name=NAME, settings=study.settings, seed=study.seed, features=study.features)
+        self.training = RankedTrain(
+            name=NAME, settings=study.settings, seed=study.seed, features=study.features, ranks=study.ranks
+        )
         self.add(Job("train.shared", self.training, ["corpus"], folders=[self.training.folder], cost=100))
         self.add(
             Job(

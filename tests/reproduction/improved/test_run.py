@@ -10,6 +10,7 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.parsing.safe_loading import digests_in
+from hitachi_mrp.reproduction.improved import plan
 from hitachi_mrp.reproduction.improved.plan import Study
 from hitachi_mrp.scoring.mrp import score_mrp
 from tests.networks import SIZES
@@ -32,14 +33,34 @@ def test_a_mistake_in_the_settings_is_named(tmp_path, changes, message):
         Study.prepare("demo", tmp_path / "mine.yaml", download=False)
 
 
+def improved_user(home, **changes):
+    user = User(home)
+    user.command = "improved"
+    network = SIZES | {"epochs": 2, "min_count": 1} | changes
+    (home / "settings.yaml").write_text(yaml.safe_dump({"glove": "off", "bert": "off", "network": network}))
+    return user
+
+
+def test_ranks_without_mpi_are_refused_at_once(monkeypatch, tmp_path):
+    monkeypatch.setattr(plan, "MPIEXEC", tmp_path / "mpiexec")
+    with pytest.raises(UserError, match="2 ranks need MPI"):
+        Study.prepare("demo", None, download=False, ranks=2)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not plan.MPIEXEC.exists(), reason="needs requirements-mpi.txt")
+def test_two_ranks_train_and_their_error_is_shown(tmp_path):
+    user = improved_user(tmp_path)
+    user.run("--corpus demo --ranks 2")
+    assert user.read("provenance.json")["jobs"]["train.shared"]["ranks"] == 2
+    assert [each["epoch"] for each in user.read("curve.json")["curve"]] == [1, 2]
+    failed = improved_user(tmp_path, learning_rate=1e30).run("--corpus demo --ranks 2", status=1)
+    assert "training diverged" in failed.stderr
+
+
 @pytest.mark.slow
 def test_a_run_scores_the_files_that_it_saves_and_can_be_checked(tmp_path):
-    user = User(tmp_path)
-    user.command = "improved"
-    network = SIZES | {"epochs": 2, "min_count": 1}
-    (tmp_path / "settings.yaml").write_text(
-        yaml.safe_dump({"glove": "off", "bert": "off", "network": network})
-    )
+    user = improved_user(tmp_path)
     assert "The improved parser: MRP F1" in user.run("--corpus demo --record record").stdout
     model, record = user.out / "models/improved", read_json(tmp_path / "record/improved.json")
     assert record["model_files"] == digests_in(model)

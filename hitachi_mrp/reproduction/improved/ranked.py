@@ -1,0 +1,62 @@
+"""A training that starts several MPI ranks on its own machine, and the program that each of them runs.
+
+python -m hitachi_mrp.reproduction.improved.ranked STEP
+"""
+
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+from pydantic import PositiveInt
+
+from hitachi_mrp.errors import UserError
+from hitachi_mrp.reproduction.hitachi.steps import Train
+from hitachi_mrp.reproduction.workflow.jobs import Allocation
+from hitachi_mrp.reproduction.workflow.scheduler import ERROR
+from hitachi_mrp.supervisor import die_with
+from hitachi_mrp.training.loop import Report
+
+MPIEXEC = Path(sys.executable).with_name("mpiexec")  # MPICH's, from requirements-mpi.txt
+# The ranks talk through shared memory, and listen on no outside address.
+LOOPBACK = ("-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1")
+SHARED_MEMORY = {"UCX_TLS": "self,sm", "FI_PROVIDER": "tcp", "FI_TCP_IFACE": "lo"}
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_PROGRESS = "done: "
+
+
+class RankedTrain(Train):
+    ranks: PositiveInt = 1  # each draws its own dropout masks, so their number changes the result
+
+    def run(self, report: Report, given: Allocation) -> None:
+        if self.ranks == 1:
+            super().run(report, given)
+            return
+        if given.gpu is not None:
+            raise UserError("--ranks is for the CPU. Leave out --ranks or --gpu.")
+        program = [sys.executable, "-P", "-m", __name__, self.model_dump_json()]
+        with subprocess.Popen(
+            [MPIEXEC, *LOOPBACK, "-n", str(self.ranks), *program],
+            env=os.environ | SHARED_MEMORY | _ONE_THREAD,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+            preexec_fn=partial(die_with, os.getpid()),
+        ) as ranks:
+            for line in ranks.stdout or ():
+                if line.startswith(_PROGRESS):
+                    report(float(line.removeprefix(_PROGRESS)))
+                else:
+                    print(line, end="", flush=True)
+        if ranks.returncode:
+            # The scheduler shows the log's first error, which is a rank's own if it stated one.
+            raise UserError("a rank failed, or was killed for lack of memory. The same command continues.")
+
+
+if __name__ == "__main__":
+    try:
+        step = RankedTrain.model_validate_json(sys.argv[1])
+        Train.run(step, lambda share: print(f"{_PROGRESS}{share}", flush=True), Allocation())
+    except (UserError, OSError) as error:
+        sys.exit(ERROR + " ".join(str(error).split()))
