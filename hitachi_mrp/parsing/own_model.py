@@ -36,6 +36,7 @@ from hitachi_mrp.settings import CommonSettings, FeatureSources
 from hitachi_mrp.training.checkpoint import load_frozen, read_description
 from hitachi_mrp.training.curves import draw_curves
 from hitachi_mrp.training.ensemble import Ensemble
+from hitachi_mrp.training.extension import ExtendedTraining
 from hitachi_mrp.training.loop import Report
 from hitachi_mrp.training.ranks import current_ranks
 from hitachi_mrp.training.state import LOG, claimed
@@ -86,7 +87,7 @@ class InitialModel:
             for key, value in read_description(checkpoint).settings
             if key in kind.model_fields and (is_inherited(key) or (is_decoding(key) and key not in chosen))
         }
-        return Training(settings.model_copy(update=kept), seed, checkpoint, (framework,), extends=True)
+        return ExtendedTraining(settings.model_copy(update=kept), seed, checkpoint, (framework,))
 
     def _source(self, framework: str) -> str:
         held = held_frameworks(self.folder)

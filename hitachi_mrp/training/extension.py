@@ -5,15 +5,28 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import BaseModel
 
+from hitachi_mrp.corpora.corpus import Corpus
+from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import UNK
 from hitachi_mrp.frameworks.amr.model import AmrHead
 from hitachi_mrp.frameworks.eds.classifier import Regression
 from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, ValencyFrame
 from hitachi_mrp.frameworks.sdp.model import DmHead
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.network import Network
+from hitachi_mrp.training.trainer import Training
 
 Tables = TypeVar("Tables", bound=BaseModel)
+
+
+class ExtendedTraining(Training):
+    """A fine-tuning in which the checkpoint also learns the corpus's new words and labels."""
+
+    def _network(self, corpus: Corpus, pretrained: Pretrained) -> Network:
+        assert self.start_from
+        fresh = Training(self.settings, self.seed, None, self.frameworks)._network(corpus, pretrained)
+        return extended(load_network(self.start_from, pretrained, frameworks=list(fresh.heads)), fresh)
 
 
 def extended(trained: Network, fresh: Network) -> Network:

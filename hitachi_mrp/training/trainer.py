@@ -22,7 +22,6 @@ from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multipl
 from hitachi_mrp.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.training.batches import Epochs, within_budget
 from hitachi_mrp.training.checkpoint import load_network, save_network
-from hitachi_mrp.training.extension import extended
 from hitachi_mrp.training.loop import BatchUpdater, Report, TrainingTask, training_run
 from hitachi_mrp.training.multitask import objective
 from hitachi_mrp.training.network import Instance, Network, fit_codec
@@ -41,7 +40,6 @@ class Training:
     seed: int
     start_from: Path | None = None  # a checkpoint to fine-tune, or whose encoder to transfer
     frameworks: tuple[str, ...] = ()  # by default all of the task's
-    extends: bool = False  # whether the checkpoint also learns the corpus's new words and labels
 
     def run(
         self,
@@ -92,9 +90,6 @@ class Training:
         frameworks, lexicons = self.frameworks or frameworks_of(self.settings.task), Lexicons.of(corpus)
         if self.start_from is None:
             return Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
-        if self.extends:
-            fresh = Network.untrained(self.settings, frameworks, corpus.train, lexicons, pretrained)
-            return extended(load_network(self.start_from, pretrained, frameworks=frameworks), fresh)
         network = load_network(self.start_from, pretrained, self.settings, frameworks)
         for name in frameworks:
             if name not in network.heads:
@@ -103,12 +98,11 @@ class Training:
 
     def _inputs(self, corpus: Corpus, pretrained: Pretrained) -> Iterator[object]:
         """Yield all that the result depends on."""
-        yield code_of_module(__name__, folders_of(frameworks_of(self.settings.task)))
+        yield code_of_module(type(self).__module__, folders_of(frameworks_of(self.settings.task)))
         yield from (self.settings.model_dump(mode="json"), self.seed, pretrained.fingerprints)
         yield pretrained.sources.precision
         if self.start_from:
             yield [file_digest(self.start_from / name) for name in ("network.json", "weights.h5")]
-            yield self.extends
         yield from (self.frameworks, corpus.semi, corpus.valency, len(corpus.train))
         yield from map(to_jsonable_python, chain(corpus.train, corpus.stopping))
 

@@ -173,7 +173,8 @@ class _Packer:
         self.described: dict[str, Any] = {}  # variants often give a sentence the same graph
 
     def pack(self, describe: Callable[..., Any], items: Sequence[tuple[object, ...]]) -> str:
-        keys = [ascii(graphs) for graphs in items]
+        # A graph's own repr is only a summary.
+        keys = [ascii([vars(each) if isinstance(each, Graph) else each for each in item]) for item in items]
         name = hashlib.sha256(ascii((_code_digests(), keys)).encode()).hexdigest() + ".base64"
         self.used.add(name)
         if self.cache and (self.cache / name).exists():

@@ -131,7 +131,7 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
         "(d) UCCA Wiki, its test split included, is converted by rule",
         "(e) Of AMR's 32 training graphs, 30 are silver",
         "the BERT rows use only the first 8 layers of bert-base-uncased.",
-        "DM and PSD annealing = true, extra_data = true",
+        "DM and PSD annealing = true, grammar_labels = true",
         "took 1.50 CPU hours",
         "in common: 1,002 from ucca-wiki.",
         "Skipped as unusable: 3 from amr-silver.",
