@@ -1,5 +1,7 @@
 """Short ways to write sentences for fixtures."""
 
+from pydantic_core import to_jsonable_python
+
 from hitachi_mrp.text.sentence import Sentence, Token
 
 
@@ -17,3 +19,8 @@ def sentence(tagged, text=None, id="s"):
         end = start + len(form)
         tokens.append(Token(form, lemma or form.lower(), "X", xpos or "NN", start, end, entity or "O"))
     return Sentence(id, text, tuple(tokens))
+
+
+def spelt_out(value):
+    """All that graphs or examples hold. `==` would take True for 1, and a graph's repr is only a summary."""
+    return ascii(to_jsonable_python(value))

@@ -6,10 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from hitachi_mrp.errors import TryLaterError, UnavailableError
-from hitachi_mrp.files import cache_folder, replacing
+from hitachi_mrp.files import cache_folder, made_once
 
 TAGGERS = {"en": "en_core_web_md", "de": "de_core_news_sm", "fr": "fr_core_news_md"}
 TAGGER = TAGGERS["en"]
@@ -22,14 +20,13 @@ def tagger_folder(language: str = "en") -> Path:
     """The model's folder: in the Python environment if it is there, else in the cache, fetched once."""
     if installed := installed_tagger(language):
         return installed
-    model, folder = TAGGERS[language], _cached(language)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "install.lock"):
-        if not folder.is_dir():
-            print(f"Downloading spaCy's {folder.name}, once. This can take a minute.", file=sys.stderr)
-            with replacing(folder) as draft:
-                _install(model, folder.name, draft.parent / "prefix").rename(draft)
-    return folder
+    folder = _cached(language)
+
+    def fetch(draft: Path) -> None:
+        print(f"Downloading spaCy's {folder.name}, once. This can take a minute.", file=sys.stderr)
+        _install(TAGGERS[language], folder.name, draft.parent / "prefix").rename(draft)
+
+    return made_once(folder, fetch)
 
 
 def installed_tagger(language: str = "en") -> Path | None:

@@ -11,6 +11,7 @@ from hitachi_mrp.corpora.converter import Converter, SentenceCache
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.workers import Workers, ordered_map
+from tests.builders import spelt_out
 from tests.corpora.edits import edit
 
 TEXTS = ["Owls", "Wrens", "Larks"]
@@ -40,7 +41,7 @@ def build(texts=TEXTS, processes=1, **options):
     converted.clear()
     with Workers(processes) as workers:
         result = Converter(workers, SentenceCache()).map(graphs, texts, Graph, **options)
-    assert repr(result) == repr(list(map(graph, texts)))  # `==` would take True for 1
+    assert spelt_out(result) == spelt_out(list(map(graph, texts)))
     return list(converted)
 
 

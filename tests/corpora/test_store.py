@@ -7,6 +7,7 @@ from hitachi_mrp.corpora.demo import demo_examples
 from hitachi_mrp.corpora.store import CorpusStore, own_test
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.text.sentence import Example, Sentence
+from tests.builders import spelt_out
 
 
 def example(text, *frameworks):
@@ -35,7 +36,7 @@ def test_a_saved_corpus_is_read_back_unchanged(tmp_path):
     corpus = Corpus(*map(demo_examples, ["train", "stopping", "tuning", "test"]))
     store = saved(tmp_path / "corpus", corpus)
     for part, examples in corpus.parts.items():
-        assert repr(store.examples(part, *FRAMEWORKS)) == repr(examples)  # == would take True for 1
+        assert spelt_out(store.examples(part, *FRAMEWORKS)) == spelt_out(examples)
 
 
 def test_training_gets_its_frameworks_sentences_and_reads_no_test_part(store):

@@ -168,7 +168,7 @@ def graphs(draw):
 
 @given(graphs())
 def test_any_graph_survives_writing_and_reading(graph):
-    assert repr(decode(encode(graph))) == repr(graph)  # == would take True for 1
+    assert repr(vars(decode(encode(graph)))) == repr(vars(graph))  # == would take True for 1
 
 
 @pytest.mark.parametrize(

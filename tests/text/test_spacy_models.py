@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hitachi_mrp.errors import TryLaterError, UnavailableError
+from hitachi_mrp.errors import TryLaterError, UnavailableError, UserError
 from hitachi_mrp.text.spacy_models import TAGGER, TAGGER_VERSION, tagger_folder
 
 RELEASE = f"{TAGGER}-{TAGGER_VERSION}"
@@ -102,3 +102,10 @@ def test_jobs_that_start_together_install_it_once(programs):
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda _: installer(), range(3))) == ["python"] * 3
     assert len(programs.calls()) == 1
+
+
+def test_a_cache_that_cannot_be_written_is_one_line(programs, tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "a file"))
+    with pytest.raises(UserError, match=r"^cannot make .*a file"):
+        tagger_folder()

@@ -6,14 +6,16 @@ python -m hitachi_mrp.reproduction.improved.ranked STEP
 import os
 import subprocess
 import sys
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import PositiveInt
 
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.hitachi.steps import Train
-from hitachi_mrp.reproduction.workflow.jobs import Allocation
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, differences_of
 from hitachi_mrp.reproduction.workflow.scheduler import ERROR
 from hitachi_mrp.supervisor import die_with
 from hitachi_mrp.training.loop import Report
@@ -52,6 +54,10 @@ class RankedTrain(Train):
         if ranks.returncode:
             # The scheduler shows the log's first error, which is a rank's own if it stated one.
             raise UserError("a rank failed, or was killed for lack of memory. The same command continues.")
+
+    def differences(self, job: str, recorded: Mapping[str, Any]) -> Iterator[str]:
+        yield from super().differences(job, recorded)
+        yield from differences_of(job, {"ranks": self.ranks}, recorded["jobs"][job])
 
 
 if __name__ == "__main__":

@@ -51,7 +51,8 @@ def test_ranks_without_mpi_are_refused_at_once(monkeypatch, tmp_path):
 @pytest.mark.skipif(not plan.MPIEXEC.exists(), reason="needs requirements-mpi.txt")
 def test_two_ranks_train_and_their_error_is_shown(tmp_path):
     user = improved_user(tmp_path)
-    user.run("--corpus demo --ranks 2")
+    user.run("--corpus demo --ranks 2 --record record")
+    assert "ranks is 1 here and 2 there" in user.run("--corpus demo --against record", status=1).stderr
     assert user.read("provenance.json")["jobs"]["train.shared"]["ranks"] == 2
     assert [each["epoch"] for each in user.read("curve.json")["curve"]] == [1, 2]
     failed = improved_user(tmp_path, learning_rate=1e30).run("--corpus demo --ranks 2", status=1)
