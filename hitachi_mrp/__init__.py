@@ -58,29 +58,31 @@ def __dir__() -> list[str]:
 
 
 def load(
-    model: str | Path,
+    model: str | Path | None = None,
     frameworks: str | Sequence[str] | None = None,
     gpu: int | None = None,
     *,
     well_formed: bool = True,
 ) -> "TextParser":
-    """Load a parser from a model folder, as in `load(folder).parse("Owls hunt.")`.
+    """Load a parser, as in `load().parse("Owls hunt.")`.
 
     Args:
-        model: A model folder of either paper.
+        model: A model folder of either paper. The default is the shipped parser, whose first use downloads
+            RoBERTa and a tagger (about 540 MB).
         frameworks: The frameworks to parse into. The default is all that the model has.
         gpu: The number of the GPU to run on. The default is the CPU.
         well_formed: Whether decoding makes every graph valid. If false, it decodes as the paper does, and
             as the tables do. GCN-Sem's graphs are valid either way.
 
     Raises:
-        UserError: The folder is missing or damaged, or lacks one of the frameworks.
+        UserError: The folder is missing or damaged, or lacks one of the frameworks. Or a download failed.
     """
     # Chainer and spaCy take seconds to import.
     from hitachi_mrp.gcn_sem.text_parser import language_of, load_text_parser
+    from hitachi_mrp.parsing.model_folder import folder_of
     from hitachi_mrp.parsing.text_parser import TextParser
 
-    folder, names = Path(model).expanduser(), [frameworks] if isinstance(frameworks, str) else frameworks
+    folder, names = folder_of(model), [frameworks] if isinstance(frameworks, str) else frameworks
     if language_of(folder):
         return load_text_parser(folder, names, gpu)
     return TextParser.load(folder, names, gpu, well_formed)

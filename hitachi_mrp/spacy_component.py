@@ -33,7 +33,7 @@ class GraphParser:
         self,
         nlp: Language,
         name: str,
-        model: str,
+        model: str | None = None,
         frameworks: list[str] | str | None = None,
         gpu: int | None = None,
     ) -> None:

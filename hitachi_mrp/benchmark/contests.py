@@ -1,10 +1,8 @@
 """What is timed. Each function runs in a process of its own, and gives speeds in sentences a second."""
 
-import tempfile
 import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -87,11 +85,9 @@ def beside_transformers(workload: Workload, with_text: bool = True) -> dict[str,
     }
     if not _is_hopeless(gain, workload):
         contenders["torch_bert_bfloat16"] = peer_bfloat16, [words]
-    with tempfile.TemporaryDirectory() as scratch:
-        if with_text:
-            model = workload.model or workload.train_text_model(Path(scratch) / "model")
-            contenders["text"] = _text_parser(model, workload), [[each.sentence.text for each in examples]]
-        return {"torch_bert_bfloat16_trial": gain} | _speeds(contenders, len(words), workload)
+    if with_text:
+        contenders["text"] = _text_parser(workload), [[each.sentence.text for each in examples]]
+    return {"torch_bert_bfloat16_trial": gain} | _speeds(contenders, len(words), workload)
 
 
 def framework_alone(workload: Workload, name: str) -> dict[str, float]:
@@ -135,8 +131,8 @@ def graph_parser(
     return parse
 
 
-def _text_parser(model: Path, workload: Workload) -> Callable[[Sequence[str]], None]:
-    parser = hitachi_mrp.load(model, FRAMEWORKS, workload.gpu)
+def _text_parser(workload: Workload) -> Callable[[Sequence[str]], None]:
+    parser = hitachi_mrp.load(workload.model, FRAMEWORKS, workload.gpu)
 
     def parse(texts: Sequence[str]) -> None:
         for result in parser.parse_many(texts):

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from hitachi_mrp.benchmark import contests
-from hitachi_mrp.benchmark.workload import TEXT_MODEL, Workload
+from hitachi_mrp.benchmark.workload import Workload
 from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.report.table import Table
@@ -69,7 +69,9 @@ def limit_threads(threads: int) -> None:
     )
 
 
-def run_benchmark(workload: Workload, threads: int, announce: Callable[[str], None]) -> dict[str, Any]:
+def run_benchmark(
+    workload: Workload, threads: int, announce: Callable[[str], None], only_text: bool = False
+) -> dict[str, Any]:
     def apart(what: str, contest: Callable[..., dict[str, float]], *arguments: str) -> dict[str, float]:
         """A new process reads the thread count, and has a peak memory of its own."""
         announce(what)
@@ -78,12 +80,13 @@ def run_benchmark(workload: Workload, threads: int, announce: Callable[[str], No
 
     limit_threads(threads)
     source = commit()
-    speeds = apart("DM beside stock Chainer and SuPar", contests.dm_beside_peers)
+    speeds = {} if only_text else apart("DM beside stock Chainer and SuPar", contests.dm_beside_peers)
     speeds |= apart("BERT and a trained model beside transformers", contests.beside_transformers)
+    alone = () if only_text else FRAMEWORKS
     return compared(speeds) | {
-        "frameworks": {name: apart(name.upper(), contests.framework_alone, name) for name in FRAMEWORKS},
+        "frameworks": {name: apart(name.upper(), contests.framework_alone, name) for name in alone},
         "mean_tokens": fmean(len(example.sentence.tokens) for example in workload.shuffled_batches[0]),
-        "text_model": workload.model.name if workload.model else TEXT_MODEL,
+        "text_model": workload.model.name if workload.model else "the shipped parser",
         "batch_size": workload.batch_size,
         "rounds": workload.rounds,
         "threads": threads,
@@ -118,6 +121,7 @@ def result_tables(result: dict[str, Any]) -> list[Table]:
     speeds = result["sentences_per_second"]
 
     def rows(ratios: Mapping[str, Ratio]) -> list[list[str]]:
+        ratios = {name: ratio for name, ratio in ratios.items() if name in result}
         fastest = {name: _fastest(ratio, speeds) for name, ratio in ratios.items()}
         return [
             [
@@ -153,7 +157,7 @@ def result_tables(result: dict[str, Any]) -> list[Table]:
     )
     ratio_header = ["Task", "Ours", "Theirs", "Their precision", "Ratio"]
     header = ["Framework", "Parameters (M)", "Training", "Parsing", "Peak memory (MB)"]
-    return [
+    tables = [
         Table(
             "Sentences a second, beside the peers at their best",
             ratio_header,
@@ -163,3 +167,4 @@ def result_tables(result: dict[str, Any]) -> list[Table]:
         Table("Sentences a second, beside the peers in float32", ratio_header, [rows(AGAINST_FLOAT32)], []),
         Table("Sentences a second, for each framework", header, [frameworks], [method]),
     ]
+    return tables if frameworks else tables[:1]

@@ -7,25 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from hitachi_mrp.config.overlay import Overlay
-from hitachi_mrp.config.recipe import Recipe, presets
+from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.sdp.codec import DmCodec
 from hitachi_mrp.graphs.graph import FRAMEWORKS
-from hitachi_mrp.parsing.own_model import OwnModel
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources, Precision
 from hitachi_mrp.text.sentence import Example
 from hitachi_mrp.training.network import Network
 
 DM_LABELS = 60  # about as many as the full corpus has; the label biaffine's cost grows with them
-TEXT_MODEL = "`improved` with 8 layers of BERT-base, trained on the timed sentences"
 _LENGTH_QUANTILES = (1 / 6, 1 / 2, 5 / 6)
 _DISTINCT_IN_BATCH = 8
-_MEMORISING = {"encoder_size": 96, "min_count": 1, "batch_size": 8, "patience": None}
 
 
 @dataclass(frozen=True)
@@ -36,8 +32,7 @@ class Workload:
     batch_size: int = 64
     rounds: int = 3
     gpu: int | None = None
-    model: Path | None = None  # the one that is timed on raw text, in place of `train_text_model`'s
-    text_epochs: int = 40
+    model: Path | None = None  # the one that is timed on raw text, in place of the shipped parser
 
     @property
     def torch_device(self) -> str:
@@ -66,25 +61,6 @@ class Workload:
 
     def settings(self, framework: str) -> Settings:
         return self.recipe.untuned(REGISTRY[framework].task, framework)
-
-    def train_text_model(self, folder: Path) -> Path:
-        """The row `improved` with a 2 x 96 encoder, trained until its graphs have their real size."""
-        small, schedule = presets("small", "open")
-        bert = schedule.bert if self.bert == small.bert else self.bert  # the row takes 8 of the 12 layers
-        recipe = Recipe.resolve(
-            [
-                small,
-                schedule,
-                Overlay.model_validate(schedule.improved),
-                Overlay(
-                    glove=self.recipe.features.glove,
-                    bert=bert,
-                    all=_MEMORISING | {"epochs": self.text_epochs},
-                ),
-            ]
-        )
-        OwnModel(self.corpus, recipe).train(folder, self.gpu, lambda _: lambda _: None)
-        return folder
 
     def network(self, framework: str, precision: Precision = "mixed") -> Network:
         """An untrained network with word vectors. It lacks ELMo and BERT, which training has cached."""

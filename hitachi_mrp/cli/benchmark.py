@@ -14,9 +14,10 @@ def benchmark(
     model: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="A model of all five frameworks to time on text. Default: train one."
+            metavar="DIR", help="A model of all five frameworks to time on text. Default: the shipped one."
         ),
     ] = None,
+    only_text: Annotated[bool, typer.Option("--only-text", help="Time only BERT and that model.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
 ) -> None:
     """Time the paper-size networks beside stock Chainer, SuPar and transformers."""
@@ -34,11 +35,10 @@ def benchmark(
 
     require_peers()
     select_device(gpu)
-    if model:
-        load(model, FRAMEWORKS)  # a wrong folder shows now, and not after minutes
+    load(model, FRAMEWORKS)  # a wrong folder or a failed download shows now, and not after minutes
     recipe = Recipe.resolve([Overlay(glove=TAGGER_VECTORS)])
     workload = Workload(CORPORA["sample"].build(), recipe, rounds=rounds, gpu=gpu, model=model)
-    result = run_benchmark(workload, threads, lambda what: typer.echo(f"Timing {what}", err=True))
+    result = run_benchmark(workload, threads, lambda what: typer.echo(f"Timing {what}", err=True), only_text)
     if as_json:
         typer.echo(json.dumps(result, indent=1))
     else:

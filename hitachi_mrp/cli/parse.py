@@ -23,8 +23,11 @@ def parse(
         Path, typer.Argument(metavar="INPUT", help="A file, which may be gzipped, or - for standard input.")
     ],
     model: Annotated[
-        Path, typer.Option(metavar="DIR", help="A model folder, such as a run's models/sfl, or GCN-Sem's.")
-    ],
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="A model folder, such as a run's models/sfl. Default: the shipped parser."
+        ),
+    ] = None,
     framework: Annotated[
         list[str] | None,
         typer.Option(
@@ -68,15 +71,17 @@ def parse(
     from hitachi_mrp.graphs.conversion import graph_writer
     from hitachi_mrp.graphs.formats import FORMATS
     from hitachi_mrp.graphs.streams import input_name, protect_inputs
+    from hitachi_mrp.parsing.model_folder import folder_of
     from hitachi_mrp.parsing.text_parser import chunks
     from hitachi_mrp.text.inputs import read_requests
     from hitachi_mrp.workers import ordered_map, use_one_thread
 
     protect_inputs(output, path, companion)
+    model = folder_of(model)
     if jobs == 1:
         use_one_thread()  # as a worker does, since a sum that is shared among threads may round differently
     with graph_writer(FORMATS[target], output) as write:
-        language = language_of(model.expanduser())
+        language = language_of(model)
         requests = read_requests(path, source, companion, language)
         first = list(islice(requests, 1))  # a mistake in the input shows before the model loads
         if not first:
@@ -107,8 +112,8 @@ def _framework_for(target: str, named: Sequence[str], model: Path) -> str:
         if len(named) > 1 or not FORMATS[target].holds(named[0]):
             raise UserError(f"{holds}, so it cannot take {' and '.join(named)}")
         return named[0]
-    check_model(model.expanduser(), [])
-    fitting = [name for name in usual if name in held_frameworks(model.expanduser())]
+    check_model(model, [])
+    fitting = [name for name in usual if name in held_frameworks(model)]
     if not fitting:
         raise UserError(f"{holds}, which {model} does not parse into")
     if len(fitting) > 1:

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
     from hitachi_mrp.config.recipe import Recipe
     from hitachi_mrp.corpora.corpus import Corpus
-    from hitachi_mrp.parsing.own_model import OwnModel
+    from hitachi_mrp.parsing.own_model import InitialModel, OwnModel
 
-OFF = "off"
+OFF, SHIPPED = "off", "shipped"
 _UNUSED = {
     **dict.fromkeys(["multitask", "fine_tuning"], "`train` makes no multi-task model"),
     **dict.fromkeys(["redwoods", "czengvallex", "extra_data"], "`train` reads no data but its own files"),
@@ -51,8 +51,12 @@ def train(
         typer.Option(metavar="NAME", help="A folder, or a name on the Hugging Face hub. Default: off."),
     ] = None,
     init: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Fine-tune this model folder. It decides the layers and features."),
+        str | None,
+        typer.Option(
+            metavar="DIR",
+            help=f"Fine-tune this model folder, or with `{SHIPPED}` the shipped parser. "
+            "It decides the layers and features.",
+        ),
     ] = None,
     system: Annotated[
         Literal["improved", "paper"], typer.Option(help="With our additions, or the paper's system alone.")
@@ -75,10 +79,8 @@ def train(
     from hitachi_mrp.config.overlay import Overlay
     from hitachi_mrp.config.own_recipe import OwnRecipe
     from hitachi_mrp.encoder.pretrained import Pretrained
-    from hitachi_mrp.errors import UserError
-    from hitachi_mrp.gcn_sem.text_parser import language_of
     from hitachi_mrp.nn.device import select_device
-    from hitachi_mrp.parsing.own_model import InitialModel, OwnModel, check_free
+    from hitachi_mrp.parsing.own_model import OwnModel, check_free
     from hitachi_mrp.registry import REGISTRY
     from hitachi_mrp.training.ranks import current_ranks
 
@@ -103,9 +105,7 @@ def train(
         given = Overlay.model_validate({key: value for key, value in options.items() if value is not None})
         if epochs and own.improved:  # which is applied last
             given = given.model_copy(update={"improved": {name: {"epochs": epochs} for name in REGISTRY}})
-        if init and language_of(init.expanduser()):
-            raise UserError(f"{init} is a model of GCN-Sem, which cannot be fine-tuned")
-        initial = InitialModel(init.expanduser()) if init else None
+        initial = None if init is None else _initial_model(init)
         choices = OwnRecipe(
             system, size, [own, given.located(Path.cwd())], initial.features if initial else None
         )
@@ -124,6 +124,18 @@ def train(
         logs = _train_watched(model, out, gpu, console)
     _summarise(logs, console)
     console.print(f"Saved the model and its learning curves (curves.png) in {out}")
+
+
+def _initial_model(name: str) -> "InitialModel":
+    from hitachi_mrp.errors import UserError
+    from hitachi_mrp.gcn_sem.text_parser import language_of
+    from hitachi_mrp.parsing.model_folder import folder_of
+    from hitachi_mrp.parsing.own_model import InitialModel
+
+    folder = folder_of(None if name == SHIPPED else name)
+    if language_of(folder):
+        raise UserError(f"{folder} is a model of GCN-Sem, which cannot be fine-tuned")
+    return InitialModel(folder)
 
 
 def _corpus(

@@ -23,7 +23,7 @@ from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS, Pretrained
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import link_or_copy, read_json, read_model, replacing_folder, write_json
+from hitachi_mrp.files import RESOURCES, link_or_copy, read_json, read_model, replacing_folder, write_json
 from hitachi_mrp.parsing.safe_loading import (
     CARD,
     Card,
@@ -49,6 +49,8 @@ from hitachi_mrp.training.state import LOG
 FORMAT = 2  # only a folder with `shared/` needs it, so the others still state 1
 SHARED = "shared"
 MANIFEST = "model.json"
+# Some installers make each file a symbolic link, which a model may not be, into a whole copy elsewhere.
+SHIPPED = (RESOURCES / "models" / "improved" / MANIFEST).resolve().parent
 FEATURES = "features"
 SELECTION = "selection.json"
 ENCODER = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b:8"
@@ -61,6 +63,11 @@ class _Manifest(BaseModel):
     format: int = 1
     frameworks: list[str] | None = None  # older folders have no list
     cards: list[str] = []  # the frameworks that were saved with a card, as older ones were not
+
+
+def folder_of(model: str | Path | None) -> Path:
+    """The folder that a user names, or else the shipped parser's."""
+    return SHIPPED if model is None else Path(model).expanduser()
 
 
 def save_model(
