@@ -50,7 +50,10 @@ class Scores(Strict):
             ["Improved", *(format_score(each.f) for each in ours)],
             [" 95% interval", *(span(each.interval) for each in ours)],
         ]
-        notes = [f"It is trained on {corpus.training_data}, and tested on {corpus.test_data}."]
+        notes = [
+            f"It is trained on {corpus.training_data}, with any extra data that the corpus has. "
+            f"It is tested on {corpus.test_data}."
+        ]
         if corpus.tests_on_lpps:
             best = read_resource("paper/best_on_lpps.yaml")
             for title, scores in (("The paper", published.lpps()), ("The best of 2019", best)):
