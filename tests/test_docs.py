@@ -22,7 +22,8 @@ from tests.models import blank_tagger
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
+MODEL_CARD = ROOT / "resources" / "models" / "README.md"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", MODEL_CARD, *sorted(DOCS.glob("*.md"))]
 EXCERPT = re.compile(r"# (\S+\.py)\n")  # a block that starts so quotes that file
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 CLI = get_command(app)
@@ -91,9 +92,10 @@ def unknown_words(line):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
-    """Each runs alone, beside small stand-ins for the files that the tutorial makes."""
+    """Each runs alone, beside small stand-ins for the shipped parser and for the tutorial's files."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests" / "released" / "model", "my-model")
+    monkeypatch.setattr("hitachi_mrp.parsing.model_folder.SHIPPED", tmp_path / "my-model")
     graphs = [graph for example in demo_examples("test")[:2] for graph in example.graphs.values()]
     write_mrp("gold.mrp", graphs)
     write_mrp("system.mrp", graphs[:5])

@@ -5,11 +5,12 @@ import pytest
 
 from hitachi_mrp.benchmark import contests
 from hitachi_mrp.benchmark.contests import graph_parser
-from hitachi_mrp.benchmark.run import compared
+from hitachi_mrp.benchmark.run import compared, result_tables
 from hitachi_mrp.benchmark.stock import FIELDS, Padded, StockDm
 from hitachi_mrp.benchmark.workload import DM_LABELS, Workload
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe
+from hitachi_mrp.files import PACKAGE, read_json
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.training.multitask import objective
 from tests.networks import NO_DROPOUT, SIZES, demo_corpus, randomised
@@ -21,7 +22,7 @@ def workload(tmp_path, monkeypatch):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path))
     glove = write_tiny_glove(tmp_path / "glove.txt", ["the", "owl"])
     recipe = Recipe.resolve([Overlay(glove=str(glove), all=SIZES | NO_DROPOUT)])
-    return Workload(demo_corpus(), recipe, batch_size=10, rounds=1, text_epochs=1)
+    return Workload(demo_corpus(), recipe, batch_size=10, rounds=1)
 
 
 def test_batches_are_full_and_go_from_short_to_long(workload):
@@ -83,6 +84,13 @@ def test_we_are_held_against_the_peers_faster_precision(bfloat16, ratio):
     assert result["gain_in_trial"] == {"torch_bert_bfloat16": 0.4}
 
 
+def test_the_recorded_timing_of_text_alone_makes_one_table():
+    result = read_json(PACKAGE.parent / "results" / "benchmark-text.json")
+    [table] = result_tables(result)
+    ratios = [f"{result[name]:.2f}" for name in ("bert_vs_best", "text_vs_best")]
+    assert [row[-1] for row in table.sections[0]] == ratios
+
+
 def test_contenders_take_turns_and_the_median_counts(monkeypatch):
     now, calls = [0.0], []
     monkeypatch.setattr(contests.time, "perf_counter", lambda: now[0])
@@ -103,12 +111,14 @@ def test_contenders_take_turns_and_the_median_counts(monkeypatch):
 def test_the_whole_benchmark_runs_at_a_tiny_size(workload, tmp_path, monkeypatch):
     from dataclasses import replace
 
-    from hitachi_mrp.benchmark.run import result_tables, run_benchmark
+    from hitachi_mrp.benchmark.run import run_benchmark
+    from tests.models import tiny_model
     from tests.pretrained import write_tiny_bert
 
     monkeypatch.delenv("HITACHI_MRP_CACHE")  # the tagger is there
     monkeypatch.setenv("MKL_NUM_THREADS", "1")  # so that it is restored
-    result = run_benchmark(replace(workload, bert=str(write_tiny_bert(tmp_path / "bert"))), 1, print)
+    bert, model = str(write_tiny_bert(tmp_path / "bert")), tiny_model(tmp_path / "model")
+    result = run_benchmark(replace(workload, bert=bert, model=model), 1, print)
     speeds = result["sentences_per_second"]
     assert result["train_vs_stock"] == speeds["train"] / speeds["stock_train"]
     assert result["parse_vs_supar_by_length"] == speeds["parse_by_length"] / speeds["supar_parse_by_length"]
