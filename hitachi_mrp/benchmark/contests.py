@@ -79,7 +79,7 @@ def beside_transformers(workload: Workload, with_text: bool = True) -> dict[str,
     )
     gain = _bfloat16_gain(peer, peer_bfloat16, words[:_TRIAL_SENTENCES], workload)
     contenders: dict[str, Contender] = {
-        "bert": (Bert(workload.bert, device, "int8").embed, [words]),
+        "bert": (Bert(workload.bert, device, "mixed").embed, [words]),
         "bert_float32": (Bert(workload.bert, device).embed, [words]),
         "torch_bert": (peer, [words]),
     }

@@ -38,9 +38,7 @@ class Pretrained:
         if sources.elmo:
             self.extractors["elmo"] = Elmo(Path(sources.elmo), device)
         if sources.bert:
-            self.extractors["bert"] = Bert(
-                sources.bert, device, "int8" if sources.precision == "mixed" else "float32"
-            )
+            self.extractors["bert"] = Bert(sources.bert, device, sources.precision)
         self._stores: dict[str, FeatureStore] = {}
         self._remembered: dict[str, dict[tuple[str, ...], np.ndarray]] | None = None
 

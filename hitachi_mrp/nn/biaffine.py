@@ -1,10 +1,12 @@
 """The two biaffine forms (equations 7 and 9) over packed batches."""
 
+from functools import partial
+
 import numpy as np
 
 from hitachi_mrp.nn.backend import Array, F, Variable, chainer
 from hitachi_mrp.nn.layers import Linear
-from hitachi_mrp.nn.packing import Packing, sum_rows, take_rows
+from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows, take_rows
 from hitachi_mrp.nn.products import multiplier
 
 
@@ -20,7 +22,8 @@ class EdgeBiaffine(chainer.Chain):
     def forward(self, x: Variable, y: Variable, packing: Packing) -> Variable:
         """Each sequence's (n, n) scores, flattened and end to end."""
         ones = self.xp.ones((len(y), 1), y.dtype)
-        return PairProducts(packing)(self.affine(x), F.concat([y, ones]))
+        products = PairProducts(packing) if self.xp is np else partial(padded_pair_products, packing)
+        return products(self.affine(x), F.concat([y, ones]))
 
 
 class LabelBiaffine(chainer.Link):
@@ -51,18 +54,25 @@ class PairProducts(chainer.Function):
 
     def forward(self, inputs: tuple[Array, Array]) -> tuple[Array]:
         x, y = inputs
-        xp = chainer.backend.get_array_module(x)
-        return (xp.concatenate([(x[rows] @ y[rows].T).ravel() for rows, _ in self.blocks]),)
+        return (np.concatenate([(x[rows] @ y[rows].T).ravel() for rows, _ in self.blocks]),)
 
     def backward(self, inputs: tuple[Array, Array], gradients: tuple[Array]) -> tuple[Array, Array]:
         x, y = inputs
-        xp = chainer.backend.get_array_module(x)
-        d_x, d_y = xp.empty_like(x), xp.empty_like(y)
+        d_x, d_y = np.empty_like(x), np.empty_like(y)
         for rows, pairs in self.blocks:
             d_scores = gradients[0][pairs].reshape(rows.stop - rows.start, -1)
             d_x[rows] = d_scores @ y[rows]
             d_y[rows] = d_scores.T @ x[rows]
         return d_x, d_y
+
+
+def padded_pair_products(packing: Packing, x: Variable, y: Variable) -> Variable:
+    """The same as one padded product, for a GPU, where a launch for each sequence costs more than padding."""
+    products = F.matmul(take_rows(x, packing.padded), take_rows(y, packing.padded), transb=True)
+    is_row = packing.padded != NO_ROW
+    return take_rows(products.reshape(-1, 1), np.flatnonzero(is_row[:, :, None] & is_row[:, None])).reshape(
+        -1
+    )
 
 
 class ChosenPairs(chainer.Function):

@@ -16,7 +16,7 @@ import numpy as np
 from hitachi_mrp.nn.attention import IMPOSSIBLE, softmax_in_place, tanh_in_place, tanh_slopes
 from hitachi_mrp.nn.backend import Array, Variable, chainer
 from hitachi_mrp.nn.layers import Linear, dropout, dropout_mask, weight
-from hitachi_mrp.nn.lstm import Gated, gate_gradients, initial_bias, open_gates
+from hitachi_mrp.nn.lstm_steps import Gated, gate_gradients, initial_bias, open_gates
 from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows
 from hitachi_mrp.nn.products import Multiplier, multiplier
 

@@ -7,6 +7,7 @@ import ctypes
 import platform
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def _working_gpu(gpu: int) -> Device:
 class Kernel:
     """An elementwise CUDA kernel: one launch for what takes NumPy a dozen passes.
 
-    `body` is C++ for one element. All arguments have the type T. Outputs are given, and may be read too.
+    `body` is C++ for one element. All arrays have the type T. Outputs are given, and may be read too.
     """
 
     name: str
@@ -64,8 +65,37 @@ class Kernel:
     body: str
 
     def __call__(self, *arguments: Any) -> None:
-        inputs, outputs = (", ".join(f"T {name}" for name in names) for names in (self.inputs, self.outputs))
-        chainer.backends.cuda.elementwise(inputs, outputs, self.body, self.name)(*arguments)
+        self._compiled(*arguments)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return _cuda.cupy.ElementwiseKernel(
+            *map(_declared, (self.inputs, self.outputs)), self.body, self.name
+        )
+
+
+@dataclass(frozen=True)
+class IndexingKernel:
+    """A CUDA kernel whose `body` finds its own elements, in contiguous arrays, from its thread number `i`."""
+
+    name: str
+    integers: tuple[str, ...]
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    body: str
+
+    def __call__(self, threads: int, *arguments: Any) -> None:
+        self._compiled(*arguments, size=threads)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        inputs = f"{_declared(self.integers, 'int64')}, {_declared(self.inputs, 'raw T')}"
+        outputs = _declared(self.outputs, "raw T")
+        return _cuda.cupy.ElementwiseKernel(inputs, outputs, self.body, self.name, reduce_dims=False)
+
+
+def _declared(names: tuple[str, ...], kind: str = "T") -> str:
+    return ", ".join(f"{kind} {name}" for name in names)
 
 
 def cpu_threads() -> int:

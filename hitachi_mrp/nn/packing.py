@@ -99,7 +99,8 @@ class _TakeRows(chainer.Function):
     def forward(self, inputs: tuple[Array]) -> tuple[Array]:
         (matrix,) = inputs
         taken = matrix[self.rows]
-        taken[self.absent] = 0
+        if len(self.absent):
+            taken[self.absent] = 0
         return (taken.reshape(*self.shape, matrix.shape[1]),)
 
     def backward(self, inputs: tuple[Array], gradients: tuple[Array]) -> tuple[Array]:

@@ -4,8 +4,8 @@ A layer asks `multiplier(weights)` for them, and so does not know their precisio
 `using_multiplier` has chosen another. The weights themselves always stay float32.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,8 @@ from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Array, chainer
 
 LEAST_BFLOAT16_WIDTH = 384  # with fewer inputs or outputs, rounding the operands costs what the product saves
+_FIRST_WITH_TF32 = 80  # compute capability 8.0
+_CUBLAS_TF32_TENSOR_OP_MATH = 3  # CuPy does not name it
 
 
 class Multiplier:
@@ -116,9 +118,30 @@ def using_multiplier(choose: Callable[[Array], Multiplier]) -> AbstractContextMa
     return chainer.using_config("multiplier", choose)
 
 
+def _is_large(weights: Array) -> bool:
+    return weights.ndim > 1 and min(weights.shape[-2:]) >= LEAST_BFLOAT16_WIDTH
+
+
 def suits_bfloat16(weights: Array) -> bool:
-    is_large = weights.ndim > 1 and min(weights.shape[-2:]) >= LEAST_BFLOAT16_WIDTH
-    return is_large and isinstance(weights, np.ndarray) and onednn.has_bfloat16()
+    return _is_large(weights) and isinstance(weights, np.ndarray) and onednn.has_bfloat16()
+
+
+def suits_tf32(weights: Array) -> bool:
+    is_on_gpu = not isinstance(weights, np.ndarray)
+    return _is_large(weights) and is_on_gpu and int(weights.device.compute_capability) >= _FIRST_WITH_TF32
+
+
+@contextmanager
+def using_tf32() -> Iterator[None]:
+    """Inside it, the current GPU may round the operands of any float32 product to 11 significant bits."""
+    cuda = chainer.backends.cuda.cupy.cuda
+    handle = cuda.Device().cublas_handle
+    before = cuda.cublas.getMathMode(handle)
+    cuda.cublas.setMathMode(handle, _CUBLAS_TF32_TENSOR_OP_MATH)
+    try:
+        yield
+    finally:
+        cuda.cublas.setMathMode(handle, before)
 
 
 def bfloat16_if_large(weights: Array) -> Multiplier:

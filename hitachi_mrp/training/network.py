@@ -26,6 +26,7 @@ from hitachi_mrp.nn.products import (
     Int8Weights,
     Multiplier,
     suits_bfloat16,
+    suits_tf32,
     using_multiplier,
 )
 from hitachi_mrp.registry import REGISTRY
@@ -34,7 +35,7 @@ from hitachi_mrp.text.sentence import Example, Sentence
 
 LEAST_INT8_ENCODER = 256  # in narrower layers, quantising the inputs costs what the product saves
 
-TrainingArithmetic = Literal["float32", "bfloat16"]
+TrainingArithmetic = Literal["float32", "bfloat16", "tf32"]
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,12 @@ class Network(chainer.Chain):
     @property
     def training_arithmetic(self) -> TrainingArithmetic:
         """The arithmetic of the large products, on this processor and device."""
-        is_mixed = self.pretrained.sources.precision == "mixed"
-        return "bfloat16" if is_mixed and any(suits_bfloat16(p.array) for p in self.params()) else "float32"
+        if self.pretrained.sources.precision == "mixed":
+            if any(suits_bfloat16(parameter.array) for parameter in self.params()):
+                return "bfloat16"
+            if any(suits_tf32(parameter.array) for parameter in self.params()):
+                return "tf32"
+        return "float32"
 
     def freeze(self) -> None:
         """Promise that the weights will not change, which lets a wide network predict in int8."""

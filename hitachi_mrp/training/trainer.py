@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -18,7 +19,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.improved.data import repeats, training_examples
 from hitachi_mrp.nn.backend import Variable
-from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multiplier
+from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multiplier, using_tf32
 from hitachi_mrp.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.training.batches import Epochs, within_budget
 from hitachi_mrp.training.checkpoint import load_network, save_network
@@ -116,12 +117,14 @@ class Updater(BatchUpdater[Instance]):
         settings = network.settings
         repeated = [each for each in instances for _ in range(repeats(settings, each.sentence, each.targets))]
         super().__init__(network, settings, Epochs(repeated, settings.batch_size, seed), ranks)
-        self.multiplier = bfloat16_if_large if network.training_arithmetic == "bfloat16" else Multiplier
+        self.arithmetic = network.training_arithmetic
+        self.multiplier = bfloat16_if_large if self.arithmetic == "bfloat16" else Multiplier
 
     def learn(self, batch: Sequence[Instance]) -> float:
         if self.ranks.size > 1:  # dealt out in this order, the ranks' shares are of nearly equal work
             batch = sorted(batch, key=lambda each: (list(each.targets), len(each.sentence.tokens)))
-        return super().learn(batch)
+        with using_tf32() if self.arithmetic == "tf32" else nullcontext():
+            return super().learn(batch)
 
     def partial_losses(self, batch: Sequence[Instance], share: Sequence[Instance]) -> Iterator[Variable]:
         sentences = [instance.sentence for instance in batch]

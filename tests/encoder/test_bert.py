@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load_file, save_file
 
-from hitachi_mrp.encoder import bert as bert_module
 from hitachi_mrp.encoder import bert_files
 from hitachi_mrp.encoder.bert import Bert, windows
+from hitachi_mrp.encoder.transformer import ChainerTransformer, CpuTransformer
 from hitachi_mrp.errors import UnavailableError, UserError
+from hitachi_mrp.nn.device import select_device
 from tests.pretrained import BYTE_PIECES, PIECES, only_vocabulary, write_tiny_bert
 
 SENTENCES = [["<ROOT>", "The", "cat", "sleeps"], [], ["dog"], ["cat"], ["a", "b"] * 50, ["dog"]]
@@ -63,10 +64,10 @@ def test_any_token_gets_one_finite_row(bert, sentences):
 
 
 @pytest.mark.parametrize("budget", [5, 1000])
-@pytest.mark.parametrize("arithmetic", ["float32", "int8"])
-def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, arithmetic):
-    monkeypatch.setattr(bert_module, "PIECES_AT_ONCE", {"cpu": budget})
-    bert = Bert(str(write_tiny_bert(tmp_path, width=128)), arithmetic=arithmetic)
+@pytest.mark.parametrize("precision", ["float32", "mixed"])
+def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, precision):
+    monkeypatch.setattr(CpuTransformer, "pieces_at_once", budget)
+    bert = Bert(str(write_tiny_bert(tmp_path, width=128)), precision=precision)
     sentences = [*SENTENCES, *(list("abcdefghijklmnopqrst")[:length] for length in range(20))]
     together, backwards = bert.embed(sentences), bert.embed(sentences[::-1])[::-1]
     for sentence, features, again in zip(sentences, together, backwards, strict=True):
@@ -76,19 +77,28 @@ def test_a_sentence_does_not_depend_on_its_batch(tmp_path, monkeypatch, budget, 
 
 
 def test_int8_features_are_near_the_exact_ones_and_cached_apart(bert, folder):
-    quantised = Bert(str(folder), arithmetic="int8")
+    quantised = Bert(str(folder), precision="mixed")
     exact, near = (np.concatenate(each.embed(SENTENCES)) for each in (bert, quantised))
     assert 1e-4 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.2
     assert quantised.fingerprint == bert.fingerprint and quantised.cache_key != bert.cache_key
 
 
 def test_int8_features_of_other_hardware_are_cached_apart(folder, monkeypatch):
-    keys = [Bert(str(folder), arithmetic="int8").cache_key for _ in range(2)]
-    encode = bert_module.Transformer.__call__
-    monkeypatch.setattr(
-        bert_module.Transformer, "__call__", lambda *given: [1.001 * x for x in encode(*given)]
-    )
-    assert keys[0] == keys[1] != Bert(str(folder), arithmetic="int8").cache_key
+    keys = [Bert(str(folder), precision="mixed").cache_key for _ in range(2)]
+    encode = CpuTransformer.__call__
+    monkeypatch.setattr(CpuTransformer, "__call__", lambda *given: [1.001 * x for x in encode(*given)])
+    assert keys[0] == keys[1] != Bert(str(folder), precision="mixed").cache_key
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+@pytest.mark.parametrize(("arithmetic", "least", "most"), [("float32", 0, 1e-5), ("float16", 1e-5, 1e-2)])
+def test_the_network_for_a_gpu_is_the_one_for_a_cpu(tmp_path, kind, arithmetic, least, most):
+    folder, sequences = write_tiny_bert(tmp_path, kind=kind), [[2, 7, 3], [2], [5, 6, 7, 8, 9] * 4]
+    here = Bert(str(folder)).network
+    there = ChainerTransformer(folder / "model.safetensors", here.config, arithmetic, select_device(None))
+    wanted, got = (np.concatenate(network(sequences)) for network in (here, there))
+    assert got.dtype == np.float32
+    assert least <= np.linalg.norm(got - wanted) / np.linalg.norm(wanted) < most
 
 
 def test_a_damaged_conversion_is_named(folder, tmp_path, monkeypatch):

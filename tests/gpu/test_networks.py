@@ -8,9 +8,11 @@ import pytest
 from hitachi_mrp.config.tasks import task_settings
 from hitachi_mrp.encoder.bert import Bert
 from hitachi_mrp.encoder.elmo import Elmo
+from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.files import read_json
 from hitachi_mrp.graphs.graph import FRAMEWORKS, Graph
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.ensemble import Ensemble
 from hitachi_mrp.training.stopping import JOINT
@@ -108,15 +110,27 @@ def test_pretrained_features(make, gpu, tmp_path):
     here, there = make(tmp_path / "cpu", "@numpy"), make(tmp_path / "gpu", gpu.name)
     for got, wanted in zip(there.embed(sentences), here.embed(sentences), strict=True):
         np.testing.assert_allclose(got, wanted, atol=1e-3)
-    if isinstance(there, Elmo):
-        assert there.network.device == gpu
-    else:
-        has_cuda_12 = gpu.xp.cuda.runtime.runtimeGetVersion() // 1000 == 12
-        assert there.network.encoder.device == ("cuda" if has_cuda_12 else "cpu")
+    assert there.network.device == gpu
 
 
-def test_bert_in_int8(gpu, tmp_path):
+def test_bert_in_float16_is_near_the_exact_one_and_cached_apart(gpu, tmp_path):
     folder, sentences = str(write_tiny_bert(tmp_path, width=64)), [["the", "owl", "sleeps", "."], ["cat"]]
-    exact = np.concatenate(Bert(folder).embed(sentences))
-    near = np.concatenate(Bert(folder, gpu.name, "int8").embed(sentences))
-    assert np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.1
+    berts = Bert(folder), Bert(folder, gpu.name), Bert(folder, gpu.name, "mixed")
+    exact, _, near = (np.concatenate(bert.embed(sentences)) for bert in berts)
+    assert 1e-5 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.01
+    assert len({bert.cache_key for bert in berts}) == 3
+
+
+def test_a_wide_network_trains_in_tf32_with_nearly_the_same_gradient(gpu):
+    def trained(precision):
+        pretrained = Pretrained(FeatureSources(precision=precision))
+        network = tiny_network("sdp", pretrained, encoder_size=384).to_device(gpu)
+        instances, _ = network.instances(CORPUS.train)
+        Updater(network, instances, seed=0).learn(instances)
+        return network.training_arithmetic, on_host(network.encoder.lstm[0].W_hidden.grad)
+
+    if int(gpu.device.compute_capability) < 80:
+        pytest.skip("this GPU has no TF32")
+    (lower, near), (higher, exact) = trained("mixed"), trained("float32")
+    assert (lower, higher) == ("tf32", "float32")
+    assert 1e-5 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.05

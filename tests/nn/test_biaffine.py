@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hitachi_mrp.nn.backend import F
-from hitachi_mrp.nn.biaffine import EdgeBiaffine, LabelBiaffine
+from hitachi_mrp.nn.biaffine import EdgeBiaffine, LabelBiaffine, PairProducts, padded_pair_products
 from hitachi_mrp.nn.packing import Packing
 from tests.networks import randomised
 from tests.nn.comparison import assert_numerical_gradients, assert_same_function, variables
@@ -71,3 +71,7 @@ def test_numerical_gradients(edges, labels, inputs):
     for pairs in (FEWER_SOURCES, FEWER_TARGETS):
         ends = *np.array(pairs).T, pairs is FEWER_TARGETS
         assert_numerical_gradients(lambda ends=ends: [labels(*inputs, *ends)], [*inputs, *labels.params()])
+
+
+def test_the_padded_products_of_a_gpu_are_the_same(inputs):
+    assert_same_function([padded_pair_products(PACKING, *inputs)], [PairProducts(PACKING)(*inputs)], inputs)

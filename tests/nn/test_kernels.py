@@ -9,7 +9,19 @@ import pytest
 
 from hitachi_mrp.nn.adam import ADAM_STEP, ClippedAdam
 from hitachi_mrp.nn.backend import chainer
-from hitachi_mrp.nn.lstm import GATE_GRADIENTS, OPEN_GATES, gate_gradients, open_gates
+from hitachi_mrp.nn.device import IndexingKernel
+from hitachi_mrp.nn.lstm_steps import (
+    GATE_GRADIENTS,
+    OPEN_GATES,
+    STEP,
+    STEP_GRADIENTS,
+    GpuSteps,
+    Steps,
+    gate_gradients,
+    open_gates,
+)
+from hitachi_mrp.nn.packing import Packing
+from hitachi_mrp.nn.products import Multiplier
 
 KERNELS = [OPEN_GATES, GATE_GRADIENTS, ADAM_STEP]
 SHAPE = (3, 5)
@@ -23,17 +35,31 @@ def loop_over(kernel):
     return f"void {kernel.name}(T *table, int size) {{ {loop} }}"
 
 
+def loop_over_threads(kernel):
+    parameters = [
+        *(f"long long {name}" for name in ("threads", *kernel.integers)),
+        *(f"const T *{name}" for name in kernel.inputs),
+        *(f"T *{name}" for name in kernel.outputs),
+    ]
+    loop = f"for (long long i = 0; i < threads; i++) {{ {kernel.body} }}"
+    return f"void {kernel.name}({', '.join(parameters)}) {{ {loop} }}"
+
+
 @pytest.fixture(scope="module")
-def launch(tmp_path_factory):
+def library(tmp_path_factory):
     if not shutil.which("c++"):
         pytest.skip("needs a C++ compiler")
     path = tmp_path_factory.mktemp("kernels") / "kernels.so"
-    source = f'#include <math.h>\ntypedef double T;\nextern "C" {{ {"".join(map(loop_over, KERNELS))} }}'
+    functions = "".join([*map(loop_over, KERNELS), *map(loop_over_threads, [STEP, STEP_GRADIENTS])])
+    source = f'#include <math.h>\ntypedef double T;\nextern "C" {{ {functions} }}'
     subprocess.run(
         ["c++", "-shared", "-fPIC", "-x", "c++", "-", "-o", path], input=source.encode(), check=True
     )
-    library = ctypes.CDLL(str(path))
+    return ctypes.CDLL(str(path))
 
+
+@pytest.fixture(scope="module")
+def launch(library):
     def launch(kernel, *arguments):
         """Gives the outputs. Those that are left out start as NaN."""
         missing = [np.nan] * (len(kernel.inputs) + len(kernel.outputs) - len(arguments))
@@ -63,6 +89,29 @@ def test_the_gates(launch, scale):
     )
     d_previous = gate_gradients(step, d_hidden, d_cell, d_sums)
     np.testing.assert_allclose(got, [*blocks(d_sums), d_previous], atol=1e-12)
+
+
+@pytest.mark.parametrize("directions", [1, 2])
+@pytest.mark.parametrize("lengths", [[1], [4, 4], [3, 1, 5, 3]], ids=str)
+def test_the_loop_over_time(library, monkeypatch, directions, lengths):
+    def launch(kernel, *arguments):
+        numbers, arrays = arguments[: 1 + len(kernel.integers)], arguments[1 + len(kernel.integers) :]
+        assert len(arrays) == len(kernel.inputs + kernel.outputs)
+        assert all(array.flags.c_contiguous for array in arrays)
+        library[kernel.name](*map(ctypes.c_longlong, numbers), *(array.ctypes for array in arrays))
+
+    def results(kind):
+        def draw(*shapes):
+            return (random.standard_normal((directions, *shape)) for shape in shapes)
+
+        random, packing, state = np.random.default_rng(0), Packing(lengths), (len(lengths), 3)
+        steps = kind(packing.steps, Multiplier(*draw((3, 12))), is_recorded=True)
+        outputs = steps.forward(*draw((packing.size, 12), state, state))
+        return *outputs, *steps.backward(*draw((packing.size, 3), state, state)), steps.previous_hidden()
+
+    monkeypatch.setattr(IndexingKernel, "__call__", launch)
+    for got, wanted in zip(results(GpuSteps), results(Steps), strict=True):
+        np.testing.assert_allclose(got, wanted, atol=1e-12)
 
 
 def test_the_adam_step(launch):

@@ -1,4 +1,4 @@
-"""The scores of equation 15: a biLSTM pass for each abstract node, and its products with the tokens' keys.
+"""Equation 15 on a CPU: a biLSTM pass for each abstract node, and its products with the tokens' keys.
 
 A pass reads one constant input outside the node's tokens, and nothing of the sentence but its length. Passes
 that have read the same inputs are in the same state, so a step computes each distinct state once. An LSTM
@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hitachi_mrp.frameworks.head import on_host
 from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import Array, chainer
-from hitachi_mrp.nn.lstm import gate_gradients, open_gates
+from hitachi_mrp.nn.lstm_steps import gate_gradients, open_gates
 from hitachi_mrp.nn.packing import Packing, sum_rows
 
 MERGE_INTERVAL = 32  # steps
@@ -75,17 +74,16 @@ class AnchorScores(chainer.Function):
 
     def forward(self, inputs: tuple[Array, ...]) -> tuple[Array, ...]:
         embeddings, w_input, w_hidden, bias, keys = inputs
-        xp = chainer.backend.get_array_module(keys)
         ends, size = keys.shape[1], w_hidden.shape[1]
         projected = (embeddings @ w_input + bias).reshape(-1, 4 * size)
         self.keys = [keys[rows, :, r * size : (r + 1) * size] for r, rows in enumerate(self.key_rows)]
         passes = _Passes(self.ids, len(embeddings), self.owners, self.tokens)
-        hidden = cell = xp.zeros((2, size), keys.dtype)
-        scores = xp.zeros((ends, self.ids.size), keys.dtype)
+        hidden = cell = np.zeros((2, size), keys.dtype)
+        scores = np.zeros((ends, self.ids.size), keys.dtype)
         self.steps = []
         for time, tokens in enumerate(self.tokens.steps):
             if time and time % MERGE_INTERVAL == 0 and not self.is_recorded:
-                passes.merge(on_host(hidden), on_host(cell))
+                passes.merge(hidden, cell)
             step = passes.advance(tokens.stop - tokens.start)
             previous_hidden, previous_cell = (state.take(step.parents, axis=0) for state in (hidden, cell))
             sums = projected.take(step.inputs, axis=0)
@@ -94,7 +92,7 @@ class AnchorScores(chainer.Function):
             gated = open_gates(sums, previous_cell)
             hidden, cell = gated.hidden, gated.cell
             by_half = zip(step.halves, self.keys, strict=True)
-            products = xp.concatenate(
+            products = np.concatenate(
                 [hidden[half] @ own[tokens].reshape(-1, size).T for half, own in by_half]
             )
             for end, values in enumerate(products.reshape(-1, ends).T):
@@ -102,38 +100,35 @@ class AnchorScores(chainer.Function):
                     scores[end][step.cells[r]] += values[step.products[r]]
             if self.is_recorded:
                 self.steps.append((step, previous_hidden, gated))
-        is_padding = xp.asarray(np.arange(len(self.ids)) >= self.tokens.lengths[self.owners, None])
+        is_padding = np.arange(len(self.ids)) >= self.tokens.lengths[self.owners, None]
         return tuple(
-            xp.where(is_padding, keys.dtype.type(IMPOSSIBLE), end.reshape(self.ids.shape).T) for end in scores
+            np.where(is_padding, keys.dtype.type(IMPOSSIBLE), end.reshape(self.ids.shape).T) for end in scores
         )
 
     def backward(self, inputs: tuple[Array, ...], gradients: tuple[Array, ...]) -> tuple[Array, ...]:
         embeddings, w_input, w_hidden, _, keys = inputs
-        xp = chainer.backend.get_array_module(keys)
         ends, size = keys.shape[1], w_hidden.shape[1]
-        d_scores = xp.stack([gradient.T for gradient in gradients], axis=2).reshape(-1, ends)
-        d_w_hidden, d_keys = xp.zeros_like(w_hidden), xp.empty_like(keys)
+        d_scores = np.stack([gradient.T for gradient in gradients], axis=2).reshape(-1, ends)
+        d_w_hidden, d_keys = np.zeros_like(w_hidden), np.empty_like(keys)
         rows = np.concatenate([step[0].inputs for step in self.steps])
-        d_all_sums, stop = xp.empty((len(rows), 4 * size), keys.dtype), len(rows)
+        d_all_sums, stop = np.empty((len(rows), 4 * size), keys.dtype), len(rows)
         # By state of the step after: the gradients of the hidden state and of the cell that it continued.
-        d_continued, parents = xp.zeros((0, 2 * size), keys.dtype), np.zeros(0, np.intp)
+        d_continued, parents = np.zeros((0, 2 * size), keys.dtype), np.zeros(0, np.intp)
         for (step, previous_hidden, gated), tokens in zip(
             reversed(self.steps), reversed(self.tokens.steps), strict=True
         ):
             count, sentences = len(step.parents), tokens.stop - tokens.start
             d_state = sum_rows(d_continued, parents, count)
-            d_products = xp.zeros((count, sentences * ends), keys.dtype)
+            d_products = np.zeros((count, sentences * ends), keys.dtype)
             places = step.products.reshape(-1, 1) * ends + np.arange(ends)
-            xp.add.at(
-                d_products.ravel(), xp.asarray(places.ravel()), d_scores.take(step.cells, axis=0).ravel()
-            )
+            np.add.at(d_products.ravel(), places.ravel(), d_scores.take(step.cells, axis=0).ravel())
             d_hidden = d_state[:, :size].copy()
             for r, half in enumerate(step.halves):
                 d_hidden[half] += d_products[half] @ self.keys[r][tokens].reshape(-1, size)
                 d_keys[self.key_rows[r][tokens], :, r * size : (r + 1) * size] = (
                     d_products[half].T @ gated.hidden[half]
                 ).reshape(sentences, ends, size)
-            d_sums, d_continued = d_all_sums[stop - count : stop], xp.empty_like(d_state)
+            d_sums, d_continued = d_all_sums[stop - count : stop], np.empty_like(d_state)
             d_continued[:, size:] = gate_gradients(gated, d_hidden, d_state[:, size:], d_sums)
             for r, half in enumerate(step.halves):
                 d_continued[half, :size] = d_sums[half] @ w_hidden[r].T

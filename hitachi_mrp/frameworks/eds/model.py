@@ -11,10 +11,11 @@ from hitachi_mrp.frameworks.eds.codec import AnchorQuery, EdsCodec, EdsScores, E
 from hitachi_mrp.frameworks.eds.settings import EdsHeadSettings, EdsSettings
 from hitachi_mrp.frameworks.head import Framework, Head, cross_entropy, on_host
 from hitachi_mrp.graphs.graph import Graph
+from hitachi_mrp.nn.attention import IMPOSSIBLE
 from hitachi_mrp.nn.backend import F, Variable
 from hitachi_mrp.nn.layers import Embedding, Mlp, dropout
 from hitachi_mrp.nn.lstm import Lstm
-from hitachi_mrp.nn.packing import Packing, take_rows
+from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
 UNSEEN_LABEL = 1
@@ -64,6 +65,26 @@ class EdsHead(Head[EdsTargets, EdsScores]):
         token_rows = encoded.packing.starts[asking][tokens.owners] + 1 + tokens.positions
         states = take_rows(dropout(encoded.states, self.settings.anchor_dropout), token_rows)
         keys = F.stack([self.first(states), self.last(states)], axis=1)
+        scores = self.shared_passes if self.xp is np else self.separate_passes
+        return scores(ids, owners, tokens, keys)
+
+    def separate_passes(
+        self, ids: np.ndarray, owners: np.ndarray, tokens: Packing, keys: Variable
+    ) -> Sequence[Variable]:
+        """Equation 15 as it is written, which suits a GPU. `AnchorScores` explains the arguments."""
+        passes = Packing(tokens.lengths[owners])
+        states, _ = self.lstm(self.embedding(ids[passes.positions, passes.owners]), passes)
+        rows = tokens.starts[owners][passes.owners] + passes.positions
+        padding = self.xp.asarray((passes.padded == NO_ROW) * IMPOSSIBLE, keys.dtype)
+        products = (
+            F.sum(states * take_rows(end, rows), axis=1, keepdims=True) for end in F.separate(keys, 1)
+        )
+        return [take_rows(end, passes.padded).reshape(padding.shape) + padding for end in products]
+
+    def shared_passes(
+        self, ids: np.ndarray, owners: np.ndarray, tokens: Packing, keys: Variable
+    ) -> Sequence[Variable]:
+        """The same with far less arithmetic, which suits a CPU."""
         [layer] = self.lstm
         return AnchorScores(ids, owners, tokens)(
             self.embedding.W, layer.W_input, layer.W_hidden, layer.b, keys

@@ -60,7 +60,7 @@ class ComputeFeatures(Step):
 
     def run(self, report: Report, given: Allocation) -> None:
         store, pretrained = CorpusStore(places.CORPUS), Pretrained(self.sources, select_device(given.gpu))
-        if self.frameworks is not None and _can_be_partial(pretrained):
+        if self.frameworks is not None and _can_be_partial(pretrained, given):
             parts = (part for part in store.contents.sentences if part != EXTRA)
             sentences = [
                 each.sentence
@@ -104,7 +104,7 @@ class Train(TrainingStep):
         )
         pretrained = Pretrained(self.features, select_device(given.gpu))
         examples = corpus.train + corpus.stopping
-        if _can_be_partial(pretrained):
+        if _can_be_partial(pretrained, given):
             examples = [example for example in examples if not example.graphs.keys().isdisjoint(frameworks)]
         pretrained.cache([example.sentence for example in examples], store.digest)
         state = layout.training_state(self.name)
@@ -149,6 +149,9 @@ class Train(TrainingStep):
         )
 
 
-def _can_be_partial(pretrained: Pretrained) -> bool:
-    """Whether leaving sentences out of the cache leaves the features of the others as they would be."""
-    return all(extractor.is_batch_invariant for extractor in pretrained.extractors.values())
+def _can_be_partial(pretrained: Pretrained, given: Allocation) -> bool:
+    """Whether sentences may be left out of the cache, which must not change the features of the others.
+
+    On a GPU it may change their rounding, as no training there repeats to the last bit anyway.
+    """
+    return given.gpu is not None or all(each.is_batch_invariant for each in pretrained.extractors.values())

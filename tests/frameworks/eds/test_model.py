@@ -102,6 +102,15 @@ def test_passes_that_share_states_give_the_scores_and_gradients_of_separate_pass
     assert_same_function(passes.shared(), passes.one_by_one(), passes.inputs)
 
 
+def test_the_passes_for_a_gpu_give_the_same_scores_and_gradients():
+    head = randomised(tiny_network("eds").eds, dtype=np.float64)
+    passes = Passes([3, 6, 1], [(0, 2, [1]), (1, 1, [1, 2, 5]), (1, 2, [4]), (2, 2, [0])])
+    [keys] = variables((passes.tokens.size, 2, head.lstm.out_size))
+    given = passes.ids, passes.owners, passes.tokens, keys
+    inputs = [keys, head.embedding.W, *head.lstm.params()]
+    assert_same_function(head.separate_passes(*given), head.shared_passes(*given), inputs)
+
+
 def test_in_a_long_sentence_converged_states_are_merged_and_the_scores_stay(monkeypatch):
     passes, widths = Passes([400], [(0, 2, [start]) for start in range(0, 400, 10)]), []
     open_gates = anchors.open_gates
