@@ -142,9 +142,9 @@ def _tests(gpu: int | None, scratch: Path) -> dict[str, int]:
     # The tests take the first GPU that they can see.
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     chosen = "" if gpu is None else visible.split(",")[gpu] if visible else str(gpu)
-    results = scratch / "tests.xml"
+    results, options = scratch / "tests.xml", ["-q", "-rs", "--tb=short", "-m", "gpu"]
     finished = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-rs", "--tb=short", f"--junitxml={results}", "tests/gpu"],
+        [sys.executable, "-m", "pytest", *options, f"--junitxml={results}", "tests/gpu"],
         cwd=PACKAGE.parent,
         env=os.environ | {"CUDA_VISIBLE_DEVICES": chosen},
         capture_output=True,

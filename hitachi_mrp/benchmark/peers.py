@@ -12,7 +12,7 @@ from hitachi_mrp.benchmark.stock import Padded
 from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.training.network import Network
 
-_BERT_BATCH = 16  # of sentences sorted by length
+_BERT_BATCH = {"cpu": 16, "cuda": 256}  # of sentences sorted by length
 
 
 class SuParDm:
@@ -93,7 +93,8 @@ class TransformersBert:
     def embed(self, sentences: Sequence[Sequence[str]]) -> None:
         pieces = self.tokenizer([list(words) for words in sentences], is_split_into_words=True)["input_ids"]
         pieces.sort(key=len)
+        size = _BERT_BATCH[self.model.device.type]
         with torch.inference_mode():
-            for start in range(0, len(pieces), _BERT_BATCH):
-                batch = self.tokenizer.pad({"input_ids": pieces[start:][:_BERT_BATCH]}, return_tensors="pt")
+            for start in range(0, len(pieces), size):
+                batch = self.tokenizer.pad({"input_ids": pieces[start:][:size]}, return_tensors="pt")
                 self.model(**batch.to(self.model.device)).last_hidden_state.cpu()

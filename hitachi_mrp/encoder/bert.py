@@ -130,4 +130,8 @@ def windows(length: int, capacity: int) -> list[Window]:
 def _means(vectors: np.ndarray, counts: list[int]) -> np.ndarray:
     """The mean of each run of `counts` rows."""
     sizes = np.array(counts, np.intp)
-    return np.add.reduceat(vectors, np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
+    means, is_split = vectors[np.cumsum(sizes) - sizes], sizes > 1
+    # `reduceat` is slow for each run, and most tokens are one piece.
+    rows, sizes = vectors[is_split.repeat(sizes)], sizes[is_split]
+    means[is_split] = np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
+    return means

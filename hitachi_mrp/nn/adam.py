@@ -45,7 +45,10 @@ class ClippedAdam(chainer.Optimizer):
         xp = self.target.xp
         parameters = sorted(self.target.namedparams())
         gradients = [(xp.zeros_like(p.array) if p.grad is None else p.grad).ravel() for _, p in parameters]
-        norm = math.sqrt(sum(gradient.dot(gradient) for gradient in gradients))
+        parts = (
+            gradients if xp is np else [xp.concatenate(gradients)]
+        )  # a copy costs a GPU less than launches
+        norm = math.sqrt(sum(part.dot(part) for part in parts))
         if not math.isfinite(norm):
             raise FloatingPointError("the gradient is not finite")
         scale = self.max_norm / max(norm, self.max_norm)

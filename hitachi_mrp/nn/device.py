@@ -20,6 +20,7 @@ Device = Any
 """A Chainer device."""
 
 _cuda = chainer.backends.cuda
+_THREADS_IN_BLOCK = 256
 
 
 def select_device(gpu: int | None) -> Device:
@@ -69,14 +70,16 @@ class Kernel:
 
     @cached_property
     def _compiled(self) -> Any:
-        return _cuda.cupy.ElementwiseKernel(
-            *map(_declared, (self.inputs, self.outputs)), self.body, self.name
-        )
+        inputs, outputs = (", ".join(f"T {name}" for name in names) for names in (self.inputs, self.outputs))
+        return _cuda.cupy.ElementwiseKernel(inputs, outputs, self.body, self.name)
 
 
 @dataclass(frozen=True)
 class IndexingKernel:
-    """A CUDA kernel whose `body` finds its own elements, in contiguous arrays, from its thread number `i`."""
+    """A CUDA kernel whose `body` finds its own elements from its thread's number, `i`.
+
+    It launches faster than a `Kernel`, as nothing checks that its arrays are contiguous and of type T.
+    """
 
     name: str
     integers: tuple[str, ...]
@@ -85,17 +88,28 @@ class IndexingKernel:
     body: str
 
     def __call__(self, threads: int, *arguments: Any) -> None:
-        self._compiled(*arguments, size=threads)
+        compiled = self._by_type[arguments[-1].dtype.char]
+        compiled((-(-threads // _THREADS_IN_BLOCK),), (_THREADS_IN_BLOCK,), (threads, *arguments))
+
+    @property
+    def signature(self) -> str:
+        parameters = [
+            *(f"long long {name}" for name in ("threads", *self.integers)),
+            *(f"const T *{name}" for name in self.inputs),
+            *(f"T *{name}" for name in self.outputs),
+        ]
+        return f"void {self.name}({', '.join(parameters)})"
 
     @cached_property
-    def _compiled(self) -> Any:
-        inputs = f"{_declared(self.integers, 'int64')}, {_declared(self.inputs, 'raw T')}"
-        outputs = _declared(self.outputs, "raw T")
-        return _cuda.cupy.ElementwiseKernel(inputs, outputs, self.body, self.name, reduce_dims=False)
-
-
-def _declared(names: tuple[str, ...], kind: str = "T") -> str:
-    return ", ".join(f"{kind} {name}" for name in names)
+    def _by_type(self) -> dict[str, Any]:
+        source = f"""extern "C" __global__ {self.signature} {{
+            const long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < threads) {{ {self.body} }}
+        }}"""
+        types = {"f": "float", "d": "double"}
+        return {
+            key: _cuda.cupy.RawKernel(f"typedef {name} T; {source}", self.name) for key, name in types.items()
+        }
 
 
 def cpu_threads() -> int:

@@ -125,6 +125,7 @@ class Steps:
     """The loop on a CPU, where a step computes only the sequences that are still running.
 
     `rows` has each step's part of the time-major arrays (R, N, ...). States are (R, B, H), longest first.
+    All are contiguous.
     """
 
     def __init__(self, rows: Sequence[slice], w_hidden: Multiplier, is_recorded: bool) -> None:
@@ -191,7 +192,7 @@ class GpuSteps(Steps):
         d_sums, d_step = xp.empty_like(self._gates), xp.zeros((directions, batch, 4 * size), d_hidden.dtype)
         others = (
             d_hidden,
-            xp.ascontiguousarray(d_states),
+            d_states,
             self._gates,
             *self._saved[1:],
             d_cell,

@@ -14,8 +14,6 @@ from hitachi_mrp.nn.lstm import Lstm
 from hitachi_mrp.nn.packing import NO_ROW, Packing
 from tests.networks import randomised
 
-pytestmark = pytest.mark.gpu
-
 on_host = chainer.backends.cuda.to_cpu
 PACKING, OTHER, WIDTH = Packing([3, 1, 5, 3]), Packing([2, 6, 1, 3]), 4
 SOURCES, TARGETS = np.array([0, 4, 4, 11, 4]), np.array([1, 5, 8, 9, 5])
@@ -27,7 +25,7 @@ def lstm(link, x, y):
 
 
 def decoder(link, x, y):
-    return link(x, PACKING, y[:8].reshape(4, 2, WIDTH), link.remember(y, OTHER))
+    return link(x, PACKING, y[:8].reshape(4, 2, WIDTH), y, OTHER)
 
 
 # A link, and its outputs for two packed batches.
@@ -60,6 +58,13 @@ def outputs_and_gradients(case, device, dtype):
     return on_host([*(output.array for output in outputs), *(leaf.grad for leaf in leaves)])
 
 
+@pytest.mark.parametrize("case", CASES)
+def test_each_case_runs_without_a_gpu(case):
+    """Few machines have one, so a case that has fallen behind the code must show elsewhere."""
+    assert all(np.any(array) for array in outputs_and_gradients(case, select_device(None), np.float32))
+
+
+@pytest.mark.gpu
 @pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-4), (np.float64, 1e-10)])
 @pytest.mark.parametrize("case", CASES)
 def test_outputs_and_gradients(case, dtype, tolerance, gpu):
@@ -69,6 +74,7 @@ def test_outputs_and_gradients(case, dtype, tolerance, gpu):
         np.testing.assert_allclose(got, wanted, rtol=tolerance, atol=tolerance)
 
 
+@pytest.mark.gpu
 @pytest.mark.parametrize("betas", [(0.9, 0.999), (0, 0.95)], ids=str)
 def test_adam(betas, gpu):
     def stepped(device):
@@ -83,6 +89,7 @@ def test_adam(betas, gpu):
         np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-6)
 
 
+@pytest.mark.gpu
 def test_dropout_follows_the_seed(gpu):
     def mask(seed):
         seed_generators(seed, gpu)

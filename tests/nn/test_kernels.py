@@ -36,13 +36,7 @@ def loop_over(kernel):
 
 
 def loop_over_threads(kernel):
-    parameters = [
-        *(f"long long {name}" for name in ("threads", *kernel.integers)),
-        *(f"const T *{name}" for name in kernel.inputs),
-        *(f"T *{name}" for name in kernel.outputs),
-    ]
-    loop = f"for (long long i = 0; i < threads; i++) {{ {kernel.body} }}"
-    return f"void {kernel.name}({', '.join(parameters)}) {{ {loop} }}"
+    return f"{kernel.signature} {{ for (long long i = 0; i < threads; i++) {{ {kernel.body} }} }}"
 
 
 @pytest.fixture(scope="module")

@@ -62,12 +62,7 @@ class ComputeFeatures(Step):
         store, pretrained = CorpusStore(places.CORPUS), Pretrained(self.sources, select_device(given.gpu))
         if self.frameworks is not None and _can_be_partial(pretrained, given):
             parts = (part for part in store.contents.sentences if part != EXTRA)
-            sentences = [
-                each.sentence
-                for part in parts
-                for name in self.frameworks
-                for each in store.examples(part, name)
-            ]
+            sentences = [each.sentence for part in parts for each in store.examples(part, *self.frameworks)]
         else:
             sentences = store.sentences()
         pretrained.cache(sentences, store.digest)
