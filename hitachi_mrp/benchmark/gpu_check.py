@@ -113,13 +113,13 @@ def _stages(run: Path, gpu: int | None, scratch: Path) -> Iterator[Stage]:
     store = CorpusStore(run / places.CORPUS)
     yield "device", _device, (gpu,)
     yield "tests", _tests, (gpu, scratch)
-    for name in FRAMEWORKS:
-        yield f"epoch of {name}", _epoch, (store, name, gpu, scratch / name)
     given = store, gpu, scratch
+    yield "benchmark beside SuPar", _beside_supar, given
     for name in FRAMEWORKS:
         yield f"benchmark of {name}", _alone, (name, *given)
-    yield "benchmark beside SuPar", _beside_supar, given
     yield "benchmark beside transformers", _beside_transformers, (run / layout.model("bert-sfl"), *given)
+    for name in FRAMEWORKS:
+        yield f"epoch of {name}", _epoch, (store, name, gpu, scratch / name)
 
 
 def _device(gpu: int | None) -> dict[str, Any]:
@@ -184,8 +184,14 @@ def _workload(store: CorpusStore, gpu: int | None, scratch: Path) -> Workload:
     glove = scratch / "vectors.txt"
     glove.write_text("".join(f"{w} {' '.join(v)}\n" for w, v in zip(words, vectors, strict=True)), "utf-8")
     corpus = Corpus(examples, examples[:8], [], [], **read_json(store.folder / "lexicons.json"))
-    size = min(len(examples), 4 if gpu is None else Workload.batch_size)
-    return Workload(corpus, Recipe.resolve([Overlay(glove=str(glove))]), batch_size=size, rounds=1, gpu=gpu)
+    size, rounds = (4, 1) if gpu is None else (Workload.batch_size, Workload.rounds)
+    return Workload(
+        corpus,
+        Recipe.resolve([Overlay(glove=str(glove))]),
+        batch_size=min(size, len(examples)),
+        rounds=rounds,
+        gpu=gpu,
+    )
 
 
 def _alone(framework: str, store: CorpusStore, gpu: int | None, scratch: Path) -> dict[str, float]:

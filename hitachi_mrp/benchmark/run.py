@@ -151,8 +151,9 @@ def result_tables(result: dict[str, Any]) -> list[Table]:
         f"batches of {result['batch_size']} sentences, with {result['mean_tokens']:.0f} tokens on average. "
         "The networks are untrained, so the UCCA and AMR decoders often run on to their limits."
     )
+    ours = "parse and run BERT in int8" if result["gpu"] is None else "train in TF32 and run BERT in float16"
     fairness = (
-        "Each peer has the faster of float32 and bfloat16, and we parse and run BERT in int8. "
+        f"Each peer has the faster of float32 and bfloat16, and we {ours}. "
         f"The model on text is {result['text_model']}; transformers runs all 12 layers."
     )
     ratio_header = ["Task", "Ours", "Theirs", "Their precision", "Ratio"]
