@@ -1,5 +1,6 @@
 """A trained network, extended to the words and labels of new data, for `train --init`."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -8,11 +9,15 @@ from pydantic import BaseModel
 from hitachi_mrp.corpora.corpus import Corpus
 from hitachi_mrp.encoder.pretrained import Pretrained
 from hitachi_mrp.encoder.vocabulary import UNK
+from hitachi_mrp.frameworks.amr.generator import END
 from hitachi_mrp.frameworks.amr.model import AmrHead
 from hitachi_mrp.frameworks.eds.classifier import Regression
+from hitachi_mrp.frameworks.eds.model import UNSEEN_LABEL
+from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, ValencyFrame
 from hitachi_mrp.frameworks.sdp.model import DmHead
 from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.biaffine import LabelBiaffine
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.trainer import Training
@@ -32,7 +37,9 @@ class ExtendedTraining(Training):
 def extended(trained: Network, fresh: Network) -> Network:
     """A network with the trained one's weights, the fresh one's settings and heads, and the labels of both.
 
-    A new word starts as <UNK>. A new label, or a head that the trained network lacks, starts untrained.
+    A new word starts as <UNK>, and a head that the trained network lacks starts untrained. A new label starts
+    as the mean of the old ones, so that it is never the likeliest. Untrained weights would make it so
+    wherever training has pushed all the old scores below zero.
     """
     codecs = {
         name: merged(trained.heads[name].codec, head.codec) if name in trained.heads else head.codec
@@ -42,17 +49,19 @@ def extended(trained: Network, fresh: Network) -> Network:
     recogniser = trained.recogniser and merged(trained.recogniser, fresh.recogniser or trained.recogniser)
     vocabularies = merged(trained.vocabularies, fresh.vocabularies)
     network = Network(fresh.settings, vocabularies, codecs, fresh.pretrained, recogniser)
-    arrays, moved = _arrays(network), _moved_rows(trained, network)
-    words = {f"encoder/features/{field}/W" for field in type(vocabularies).model_fields}
+    arrays = _arrays(network)
+    unknown = {f"encoder/features/{field}/W": UNK for field in type(vocabularies).model_fields}
+    unknown["eds/embedding/W"] = UNSEEN_LABEL
     for name, values in _arrays(trained).items():
-        if name not in arrays:
-            continue  # an embedding that only another head reads
-        if name in words:
-            arrays[name][:] = values[UNK]
-        if (rows := moved.get(name.rpartition("/")[0])) is not None:
-            arrays[name][rows] = values
-        else:  # new labels follow the old ones
+        if name in arrays:  # else it is an embedding that only another head reads
+            if name in unknown:
+                arrays[name][:] = values[unknown[name]]
             arrays[name][tuple(map(slice, values.shape))] = values
+    for name, head in trained.heads.items():
+        for (labels, old), (grown, new) in zip(_by_label(head), _by_label(network.heads[name]), strict=True):
+            places = {label: place for place, label in enumerate(grown)}
+            new[:] = old.mean(axis=0)
+            new[[places[label] for label in labels]] = old
     return network
 
 
@@ -95,19 +104,18 @@ def _arrays(network: Network) -> dict[str, np.ndarray]:
     return serializer.target
 
 
-def _moved_rows(trained: Network, network: Network) -> dict[str, list[int]]:
-    """Where the old rows now are, in the two layers whose new rows do not come last."""
-    moved = {}
-    for name, old in trained.heads.items():
-        new = network.heads[name]
-        if isinstance(old, AmrHead):
-            moved[f"{name}/generator/vocabulary"] = [
-                0,
-                *map(new.generator.label_ids.get, old.generator.label_ids),
-            ]
-        elif isinstance(old, DmHead):
-            rows = np.arange(len(new.argument_output.W)).reshape(ARGUMENT_SLOTS, -1)
-            moved[f"{name}/argument_output"] = (
-                rows[:, : len(old.argument_output.W) // ARGUMENT_SLOTS].ravel().tolist()
-            )
-    return moved
+def _by_label(head: Head) -> Iterator[tuple[Sequence[object], np.ndarray]]:
+    """Each array that scores labels, as a view with a row for each, and the rows' names or numbers."""
+    numbered = []
+    for link in head.links():
+        if isinstance(link, LabelBiaffine):
+            size = len(link.U)
+            numbered += [link.W.array, link.U.array.reshape(size, -1, size).swapaxes(0, 1)]
+    if isinstance(head, DmHead):
+        numbered += [each.array for each in head.type_output.params()]
+        for each in head.argument_output.params():
+            numbered.append(each.array.reshape(ARGUMENT_SLOTS, -1, *each.shape[1:]).swapaxes(0, 1))
+    yield from ((range(len(array)), array) for array in numbered)  # new labels follow the old ones
+    if isinstance(head, AmrHead):
+        for each in head.generator.vocabulary.params():
+            yield [END, *head.generator.label_ids], each.array

@@ -9,9 +9,11 @@ from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.frameworks.eds.classifier import Regression
 from hitachi_mrp.frameworks.eds.codec import EdsCodec
 from hitachi_mrp.frameworks.eds.lexicon import Lexicon
+from hitachi_mrp.frameworks.eds.model import UNSEEN_LABEL
 from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, FrameLexicon, ValencyLexicon
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.amr import ConceptLexicon
+from hitachi_mrp.nn.backend import Variable
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.training.extension import extended, merged
@@ -67,6 +69,44 @@ def test_amrs_old_concepts_keep_their_weights_wherever_they_are_sorted_to():
         np.testing.assert_array_equal(
             new.vocabulary.W.array[new.label_ids[label]], old.vocabulary.W.array[row]
         )
+
+
+@pytest.mark.parametrize("name", ["dm", "psd", "ucca", "amr"])
+def test_a_new_edge_label_is_never_the_likeliest(name):
+    trained = randomised(network(name, OLD))
+    trained[name].labels.biaffine.W.array -= 10  # as training leaves them: the softmax ignores a shared term
+    old, new = (each[name].labels.biaffine for each in (trained, extended(trained, network(name, NEW))))
+    x, y = np.random.default_rng(0).random((2, 20, len(old.U)), np.float32)
+    wanted, got = (link(Variable(x), Variable(y), np.arange(20), np.arange(20)).array for link in (old, new))
+    assert got.shape[1] > wanted.shape[1]
+    np.testing.assert_array_equal(got.argmax(axis=1), wanted.argmax(axis=1))
+
+
+def test_a_new_frame_is_never_the_likeliest():
+    trained = randomised(network("dm", OLD))
+    for layer in (trained.dm.type_output, trained.dm.argument_output):
+        layer.b.array -= 100
+    old, new = map(dm_scores, (trained, extended(trained, network("dm", NEW))))
+    for wanted, got in zip(old, new, strict=True):
+        np.testing.assert_array_equal(got.argmax(axis=-1), wanted.argmax(axis=-1))
+
+
+def test_a_new_concept_is_never_the_likeliest():
+    trained = randomised(network("amr", NEW[:10]))
+    trained.amr.generator.vocabulary.b.array -= 100
+    old, new = (each.amr.generator for each in (trained, extended(trained, network("amr", NEW))))
+    states = np.random.default_rng(0).standard_normal((20, old.size), np.float32)
+    wanted, got = (
+        [[None, *each.label_ids][row] for row in each.vocabulary(states).array.argmax(axis=1)]
+        for each in (old, new)
+    )
+    assert len(new.label_ids) > len(old.label_ids) and got == wanted
+
+
+def test_a_new_abstract_label_starts_as_the_unseen_label_that_it_was():
+    old, new = (each.eds for each in trained_and_extended("eds"))
+    added = [row for label, row in new.label_ids.items() if label not in old.label_ids]
+    assert added and (new.embedding.W.array[added] == old.embedding.W.array[UNSEEN_LABEL]).all()
 
 
 @pytest.mark.parametrize("name", ["dm", "psd", "ucca", "amr"])
