@@ -106,9 +106,8 @@ def train(
         if epochs and own.improved:  # which is applied last
             given = given.model_copy(update={"improved": {name: {"epochs": epochs} for name in REGISTRY}})
         initial = None if init is None else _initial_model(init)
-        choices = OwnRecipe(
-            system, size, [own, given.located(Path.cwd())], initial.features if initial else None
-        )
+        inherited = (initial.features, initial.frameworks) if initial else (None, [])
+        choices = OwnRecipe(system, size, [own, given.located(Path.cwd())], *inherited)
         recipe = choices.recipe()
         Pretrained(recipe.features)  # a wrong file shows before the corpus is tagged
         console.print(

@@ -1,7 +1,8 @@
 """The recipe of `hitachi-mrp train`: the presets that its options choose, under the user's own settings."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +18,7 @@ from hitachi_mrp.text.sentence import Example
 # Annealing needs the number of epochs beforehand. Four times the sentences get half as many.
 EPOCHS_FOR_A_THOUSAND = 30
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 150
+SHARE_FOR_TRAINED_HEADS = 1 / 8  # more epochs gained nothing on validation data
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class OwnRecipe:
     size: Literal["small", "paper"]
     overlays: Sequence[Overlay]  # the user's
     initial_features: FeatureSources | None = None  # those of a model that is fine-tuned
+    initial_frameworks: Collection[str] = ()
 
     def __post_init__(self) -> None:
         if self.initial_features:
@@ -51,11 +54,16 @@ class OwnRecipe:
             return
         yield (switches := preset("improved"))
         counts = Counter(task for each in examples for task in {REGISTRY[name].task for name in each.graphs})
+        present = {name for each in examples for name in each.graphs}
+        with_new_heads = {REGISTRY[name].task for name in present.difference(self.initial_frameworks)}
         for task in dict.fromkeys(framework.task for framework in REGISTRY.values()):
             if self._stops_early(task):
                 yield Overlay.model_validate({task: {"annealing": False}})
             elif self.size == "small" and counts[task] and switches.section(task).get("annealing"):
-                yield Overlay.model_validate({task: {"epochs": annealed_epochs(counts[task])}})
+                share = 1 if task in with_new_heads else SHARE_FOR_TRAINED_HEADS
+                yield Overlay.model_validate(
+                    {task: {"epochs": math.ceil(share * annealed_epochs(counts[task]))}}
+                )
 
     def _stops_early(self, task: str) -> bool:
         """Whether the user's settings for a task ask for early stopping."""

@@ -57,13 +57,17 @@ class InitialModel:
 
     def __post_init__(self) -> None:
         check_model(self.folder, [])
-        if not (held := held_frameworks(self.folder)):
+        if not self.frameworks:
             raise UserError(f"{self.folder} holds no model")
-        check_model(self.folder, held)
+        check_model(self.folder, self.frameworks)
+
+    @property
+    def frameworks(self) -> list[str]:
+        return held_frameworks(self.folder)
 
     @property
     def features(self) -> FeatureSources:
-        return bundled_features(self.folder, self.checkpoint(held_frameworks(self.folder)[0]))
+        return bundled_features(self.folder, self.checkpoint(self.frameworks[0]))
 
     def checkpoint(self, framework: str) -> Path:
         """The best member of an ensemble. A framework that the model lacks takes another's encoder."""
@@ -90,8 +94,7 @@ class InitialModel:
         return ExtendedTraining(settings.model_copy(update=kept), seed, checkpoint, (framework,))
 
     def _source(self, framework: str) -> str:
-        held = held_frameworks(self.folder)
-        return framework if framework in held else held[0]
+        return framework if framework in self.frameworks else self.frameworks[0]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ import pytest
 
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.own_recipe import OwnRecipe
+from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.sentence import Example
 
 
@@ -14,6 +15,12 @@ def amr_settings(count, system="improved", size="small", **overlay):
 def test_more_graphs_get_fewer_epochs(count, epochs):
     settings = amr_settings(count)
     assert (settings.annealing, settings.epochs) == (True, epochs)
+
+
+@pytest.mark.parametrize(("trained", "epochs"), [(["dm", "psd"], 4), (["dm"], 30)])
+def test_fine_tuning_is_short_unless_a_head_is_new(trained, epochs):
+    choices = OwnRecipe("improved", "small", [], FeatureSources(), trained)
+    assert choices.recipe([Example(None, {"dm": None, "psd": None})] * 1000).untuned("sdp").epochs == epochs
 
 
 def test_the_papers_system_and_size_keep_their_schedules():
