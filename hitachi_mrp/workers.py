@@ -90,10 +90,15 @@ def _slurm(name: str) -> int:
     return int(value) if value.isdecimal() else 0
 
 
+def thread_variables(threads: int) -> dict[str, str]:
+    """The environment that limits the libraries which load later, and the processes which start later."""
+    return dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(threads))
+
+
 def use_one_thread() -> None:
     from threadpoolctl import threadpool_limits
 
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that load later
+    os.environ.update(thread_variables(1))
     threadpool_limits(1)
 
 

@@ -96,7 +96,7 @@ def test_a_folder_and_its_files_keep_their_modes(command):
 
 def test_the_gpu_check_gives_a_stream_one_report_and_refuses_a_read_only_file(monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # the check sets it, and this undoes that
-    monkeypatch.setattr(gpu_check, "limit_threads", lambda _: None)
+    monkeypatch.setattr(gpu_check, "thread_variables", lambda _: {})
     monkeypatch.setattr(gpu_check, "_stages", lambda *_: [(name, None, ()) for name in "ab"])
     monkeypatch.setattr(gpu_check, "run_stage", lambda *_: {"status": "passed"})
     with existing("all", 0o644).open("a") as opened:

@@ -22,7 +22,7 @@ import psutil
 from defusedxml import ElementTree
 
 from hitachi_mrp.benchmark import contests
-from hitachi_mrp.benchmark.run import PEERS, compared, limit_threads, missing_peers
+from hitachi_mrp.benchmark.run import PEERS, compared, missing_peers
 from hitachi_mrp.benchmark.workload import Workload
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe
@@ -45,6 +45,7 @@ from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.text.spacy_models import installed_tagger
 from hitachi_mrp.training.state import LOG
 from hitachi_mrp.training.trainer import Training
+from hitachi_mrp.workers import thread_variables
 
 SECONDS, SECONDS_A_STAGE = 570, 200
 EPOCH_SENTENCES = 1000  # at most, so that any corpus fits the time
@@ -58,8 +59,7 @@ def check_gpu(run: Path, gpu: int | None, output: Path, announce: Callable[[str]
     """Run the stages, saving the report after each, and return whether none failed. No `gpu` rehearses."""
     require_writable_output(output)
     deadline = time.monotonic() + SECONDS
-    os.environ["HF_HUB_OFFLINE"] = "1"
-    limit_threads(1)
+    os.environ.update(thread_variables(1), HF_HUB_OFFLINE="1")
     stages: dict[str, dict[str, Any]] = {}
     report = {
         "gpu": gpu,

@@ -15,6 +15,7 @@ from hitachi_mrp.errors import UnavailableError
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.report.table import Table
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
+from hitachi_mrp.workers import thread_variables
 
 PEERS = ("torch", "transformers", "supar")
 _TRIAL = "_trial"
@@ -62,13 +63,6 @@ def require_peers() -> None:
         raise UnavailableError(f"the benchmark needs {', '.join(missing)}. Run: bash reproduce/benchmark.sh")
 
 
-def limit_threads(threads: int) -> None:
-    """For the processes that start after this."""
-    os.environ.update(
-        dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(threads))
-    )
-
-
 def run_benchmark(
     workload: Workload, threads: int, announce: Callable[[str], None], only_text: bool = False
 ) -> dict[str, Any]:
@@ -78,7 +72,7 @@ def run_benchmark(
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             return process.submit(contest, workload, *arguments).result()
 
-    limit_threads(threads)
+    os.environ.update(thread_variables(threads))
     source = commit()
     speeds = {} if only_text else apart("DM beside stock Chainer and SuPar", contests.dm_beside_peers)
     speeds |= apart("BERT and a trained model beside transformers", contests.beside_transformers)

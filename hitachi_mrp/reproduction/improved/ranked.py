@@ -16,15 +16,15 @@ from pydantic import PositiveInt
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.workflow.jobs import Allocation, differences_of
-from hitachi_mrp.reproduction.workflow.scheduler import ERROR
+from hitachi_mrp.reproduction.workflow.scheduler import stating_failure
 from hitachi_mrp.supervisor import die_with
 from hitachi_mrp.training.loop import Report
+from hitachi_mrp.workers import thread_variables
 
 MPIEXEC = Path(sys.executable).with_name("mpiexec")  # MPICH's, from requirements-mpi.txt
 # The ranks talk through shared memory, and listen on no outside address.
 LOOPBACK = ("-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1")
 SHARED_MEMORY = {"UCX_TLS": "self,sm", "FI_PROVIDER": "tcp", "FI_TCP_IFACE": "lo"}
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _PROGRESS = "done: "
 
 
@@ -40,7 +40,7 @@ class RankedTrain(Train):
         program = [sys.executable, "-P", "-m", __name__, self.model_dump_json()]
         with subprocess.Popen(
             [MPIEXEC, *LOOPBACK, "-n", str(self.ranks), *program],
-            env=os.environ | SHARED_MEMORY | _ONE_THREAD,
+            env=os.environ | SHARED_MEMORY | thread_variables(1),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,
@@ -61,8 +61,6 @@ class RankedTrain(Train):
 
 
 if __name__ == "__main__":
-    try:
+    with stating_failure():
         step = RankedTrain.model_validate_json(sys.argv[1])
         Train.run(step, lambda share: print(f"{_PROGRESS}{share}", flush=True), Allocation())
-    except (UserError, OSError) as error:
-        sys.exit(ERROR + " ".join(str(error).split()))

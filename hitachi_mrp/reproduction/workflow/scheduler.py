@@ -25,11 +25,20 @@ from hitachi_mrp.reproduction.workflow.execution import Execution, demands
 from hitachi_mrp.reproduction.workflow.jobs import JobGraph
 from hitachi_mrp.supervisor import KILLED
 
-ERROR = "error: "  # starts the line in which a job states its own failure
+_ERROR = "error: "  # starts the line in which a job states its own failure
 _POLL_SECONDS = 0.5
 _CONTINUES = "The same command continues"
 _COMPLAINT = re.compile(r"\berror: (.+?)(?:'\.)?$", re.MULTILINE)  # sbatch's, maybe quoted, or argparse's
 _PROBE_BYTES = 1 << 16
+
+
+@contextmanager
+def stating_failure() -> Iterator[None]:
+    """End a job's process with the one line that `explain_failure` looks for."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        sys.exit(_ERROR + " ".join(str(error).split()))
 
 
 def run_jobs(
@@ -181,7 +190,7 @@ def explain_failure(folder: Path, names: Sequence[str], status: int) -> str:
 
 
 def _stated_cause(log: str) -> str | None:
-    if found := re.search(f"^{ERROR}(.+)", log, re.MULTILINE):
+    if found := re.search(f"^{_ERROR}(.+)", log, re.MULTILINE):
         return None if found[1] == KILLED else found[1]  # a scheduler also kills for lack of time
     return _last_line(log) if "Traceback (most recent call last)" in log else None
 

@@ -20,23 +20,20 @@ from hitachi_mrp.reproduction.workflow import lease as leases
 from hitachi_mrp.reproduction.workflow.archive import files_in, result_of
 from hitachi_mrp.reproduction.workflow.jobs import Allocation, Identity, Step, TrainingStep
 from hitachi_mrp.reproduction.workflow.machine import blas_kernel, commit, hardware, peak_megabytes
-from hitachi_mrp.reproduction.workflow.scheduler import ERROR
+from hitachi_mrp.reproduction.workflow.scheduler import stating_failure
 from hitachi_mrp.settings import Strict
 from hitachi_mrp.workers import available_cores
 
 
 def main(lease: Path, name: str, cores: int) -> None:
-    try:
-        with leases.held(lease, name):
-            leases.exit_with(lease)
-            [planned] = (job for job in read_json(lease)["jobs"] if job["name"] == name)
-            step: Step = pkgutil.resolve_name(planned["class"]).model_validate_json(planned["step"])
-            if digest_of_code(step.code()) != planned["code"]:
-                raise UserError("the code was edited after the run began. Give the command again.")
-            given = Allocation(planned["gpu"], min(cores, available_cores()))
-            run_job(name, step, planned["needs"], planned["writes"], given)
-    except (UserError, OSError) as error:
-        sys.exit(ERROR + " ".join(str(error).split()))
+    with stating_failure(), leases.held(lease, name):
+        leases.exit_with(lease)
+        [planned] = (job for job in read_json(lease)["jobs"] if job["name"] == name)
+        step: Step = pkgutil.resolve_name(planned["class"]).model_validate_json(planned["step"])
+        if digest_of_code(step.code()) != planned["code"]:
+            raise UserError("the code was edited after the run began. Give the command again.")
+        given = Allocation(planned["gpu"], min(cores, available_cores()))
+        run_job(name, step, planned["needs"], planned["writes"], given)
 
 
 def run_job(
