@@ -20,7 +20,8 @@ def test_more_graphs_get_fewer_epochs(count, epochs):
 @pytest.mark.parametrize(("trained", "epochs"), [(["dm", "psd"], 4), (["dm"], 30)])
 def test_fine_tuning_is_short_unless_a_head_is_new(trained, epochs):
     choices = OwnRecipe("improved", "small", [], FeatureSources(), trained)
-    assert choices.recipe([Example(None, {"dm": None, "psd": None})] * 1000).untuned("sdp").epochs == epochs
+    recipe = choices.recipe([Example(None, {"dm": None, "psd": None})] * 1000)
+    assert recipe.untuned("sdp", "dm").epochs == epochs
 
 
 def test_the_papers_system_and_size_keep_their_schedules():
