@@ -43,7 +43,7 @@ ShapingSwitch = Annotated[bool, Kind.SHAPING]
 DecodingSwitch = Annotated[bool, Kind.DECODING]
 
 Precision = Literal["float32", "mixed"]
-"""`mixed` allows int8 and bfloat16 where they are faster."""
+"""`mixed` allows int8, bfloat16, float16 and TF32 where they are faster."""
 
 Term = tuple[str, str]
 """A framework, and the name of one of its head's losses."""
