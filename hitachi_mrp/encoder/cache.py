@@ -1,7 +1,7 @@
 """ELMo and BERT are frozen (section 3.1), so a sentence's features are computed once and kept on disk.
 
-They are kept in shards that never change, so a killed job loses only one. No result may depend on what was
-run before. So corpora share their shards only where a sentence's features are the same in any batch.
+They are kept in shards that never change, so a killed job loses only one. No result on a CPU may depend on
+what was run before. So corpora share their shards only where a sentence's features are the same in any batch.
 """
 
 import hashlib

@@ -122,7 +122,7 @@ class ChainerTransformer(Transformer):
     def encode(self, ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         batch, width = ids.shape
         padding = self.device.send(np.float32(IMPOSSIBLE) * (np.arange(width) >= lengths[:, None]))
-        with chainer.no_backprop_mode():
+        with chainer.using_device(self.device), chainer.no_backprop_mode():
             embedded = self._words[ids] + self._positions[:width]
             x = self._normalised(embedded.reshape(batch * width, -1), self._embedding_norm)
             for layer in self._layers:

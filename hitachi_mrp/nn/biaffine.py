@@ -9,6 +9,8 @@ from hitachi_mrp.nn.layers import Linear
 from hitachi_mrp.nn.packing import NO_ROW, Packing, sum_rows, take_rows
 from hitachi_mrp.nn.products import multiplier
 
+MOST_PADDED_ROWS = 1 << 15  # one long sentence among many short ones would fill a GPU with padding
+
 
 class EdgeBiaffine(chainer.Chain):
     """Equation 7: xᵀUy + W[x; y] + b, for every pair within each sequence."""
@@ -22,7 +24,8 @@ class EdgeBiaffine(chainer.Chain):
     def forward(self, x: Variable, y: Variable, packing: Packing) -> Variable:
         """Each sequence's (n, n) scores, flattened and end to end."""
         ones = self.xp.ones((len(y), 1), y.dtype)
-        products = PairProducts(packing) if self.xp is np else partial(padded_pair_products, packing)
+        pads = self.xp is not np and len(packing) * packing.longest <= MOST_PADDED_ROWS
+        products = partial(padded_pair_products, packing) if pads else PairProducts(packing)
         return products(self.affine(x), F.concat([y, ones]))
 
 
@@ -54,11 +57,13 @@ class PairProducts(chainer.Function):
 
     def forward(self, inputs: tuple[Array, Array]) -> tuple[Array]:
         x, y = inputs
-        return (np.concatenate([(x[rows] @ y[rows].T).ravel() for rows, _ in self.blocks]),)
+        xp = chainer.backend.get_array_module(x)
+        return (xp.concatenate([(x[rows] @ y[rows].T).ravel() for rows, _ in self.blocks]),)
 
     def backward(self, inputs: tuple[Array, Array], gradients: tuple[Array]) -> tuple[Array, Array]:
         x, y = inputs
-        d_x, d_y = np.empty_like(x), np.empty_like(y)
+        xp = chainer.backend.get_array_module(x)
+        d_x, d_y = xp.empty_like(x), xp.empty_like(y)
         for rows, pairs in self.blocks:
             d_scores = gradients[0][pairs].reshape(rows.stop - rows.start, -1)
             d_x[rows] = d_scores @ y[rows]

@@ -1,6 +1,7 @@
 """Section 5 (iii): the network that anchors abstract nodes (equation 15)."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -19,6 +20,7 @@ from hitachi_mrp.nn.packing import NO_ROW, Packing, take_rows
 
 OUTSIDE = 0  # the paper's <UNK>, for a token that is not in T_i
 UNSEEN_LABEL = 1
+STEPS_AT_ONCE = 1 << 16  # of all passes on a GPU, where each takes up to 40 kB
 
 
 class EdsHead(Head[EdsTargets, EdsScores]):
@@ -71,15 +73,32 @@ class EdsHead(Head[EdsTargets, EdsScores]):
     def separate_passes(
         self, ids: np.ndarray, owners: np.ndarray, tokens: Packing, keys: Variable
     ) -> Sequence[Variable]:
-        """Equation 15 as it is written, which suits a GPU. `AnchorScores` explains the arguments."""
+        """Equation 15 as it is written, which suits a GPU. `AnchorScores` explains the arguments.
+
+        Its memory grows with the square of a sentence's length. So many passes go in parts, each of which is
+        forgotten, and computed again for its gradient.
+        """
+        count = max(1, STEPS_AT_ONCE // len(ids))
+        if len(owners) <= count:
+            return self._passes(ids, owners, tokens, keys)
+        parts = [
+            F.forget(partial(self._passes, ids[:, at : at + count], owners[at : at + count], tokens), keys)
+            for at in range(0, len(owners), count)
+        ]
+        return [F.concat(end, axis=0) for end in zip(*parts, strict=True)]
+
+    def _passes(
+        self, ids: np.ndarray, owners: np.ndarray, tokens: Packing, keys: Variable
+    ) -> tuple[Variable, ...]:
         passes = Packing(tokens.lengths[owners])
         states, _ = self.lstm(self.embedding(ids[passes.positions, passes.owners]), passes)
         rows = tokens.starts[owners][passes.owners] + passes.positions
-        padding = self.xp.asarray((passes.padded == NO_ROW) * IMPOSSIBLE, keys.dtype)
+        padded = np.pad(passes.padded, [(0, 0), (0, len(ids) - passes.longest)], constant_values=NO_ROW)
+        padding = self.xp.asarray((padded == NO_ROW) * IMPOSSIBLE, keys.dtype)
         products = (
             F.sum(states * take_rows(end, rows), axis=1, keepdims=True) for end in F.separate(keys, 1)
         )
-        return [take_rows(end, passes.padded).reshape(padding.shape) + padding for end in products]
+        return tuple(take_rows(end, padded).reshape(padded.shape) + padding for end in products)
 
     def shared_passes(
         self, ids: np.ndarray, owners: np.ndarray, tokens: Packing, keys: Variable

@@ -102,7 +102,9 @@ def test_passes_that_share_states_give_the_scores_and_gradients_of_separate_pass
     assert_same_function(passes.shared(), passes.one_by_one(), passes.inputs)
 
 
-def test_the_passes_for_a_gpu_give_the_same_scores_and_gradients():
+@pytest.mark.parametrize("steps_at_once", [1, 18, 1000])
+def test_the_passes_for_a_gpu_give_the_same_scores_and_gradients(monkeypatch, steps_at_once):
+    monkeypatch.setattr("hitachi_mrp.frameworks.eds.model.STEPS_AT_ONCE", steps_at_once)
     head = randomised(tiny_network("eds").eds, dtype=np.float64)
     passes = Passes([3, 6, 1], [(0, 2, [1]), (1, 1, [1, 2, 5]), (1, 2, [4]), (2, 2, [0])])
     [keys] = variables((passes.tokens.size, 2, head.lstm.out_size))
