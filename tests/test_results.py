@@ -19,6 +19,7 @@ from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.scoring.semeval import score_semeval
 
 RESULTS = PACKAGE.parent / "results"
+ABLATIONS = ["open-ablations", "open-ablations-features"]
 TABLES = {
     path.parent.name: Table3.model_validate(read_json(path)) for path in sorted(RESULTS.glob("*/table3.json"))
 }
@@ -64,12 +65,20 @@ def test_the_best_variants_are_those_of_the_validation_scores(corpus):
     assert TABLES[corpus].best == best_variants(TABLES[corpus].validation) != {}
 
 
-def test_the_recorded_audit_follows_from_converged_ablations_over_three_seeds():
-    results = Results(RESULTS / "open-ablations")
+@pytest.mark.parametrize("folder", ABLATIONS)
+def test_the_recorded_audit_follows_from_converged_ablations_over_three_seeds(folder):
+    results = Results(RESULTS / folder)
     assert read_text(results.folder / "audit.md") == audit(results).markdown()
     assert read_text(results.folder / "ablations.md") == markdown(ablation_tables(results.ablations))
     assert results.ablations.seeds == 3
     assert [each.name for each in results.ablations.results if each.unconverged != {}] == []
+
+
+def test_the_records_have_every_ablation_but_elmo():
+    records = [Results(RESULTS / folder).ablations for folder in ABLATIONS]
+    run = {(each.name, each.framework) for record in records for each in record.results}
+    left = {(each.name, each.framework) for record in records for each in record.not_run} - run
+    assert {name for name, _ in left} == {"elmo"}
 
 
 def test_the_default_run_is_a_real_result():
