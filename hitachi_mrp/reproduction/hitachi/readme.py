@@ -13,6 +13,8 @@ from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import published
 from hitachi_mrp.reproduction.hitachi.audit.document import Audit
 from hitachi_mrp.reproduction.hitachi.audit.verdicts import UNTESTABLE, verdict_against
+from hitachi_mrp.reproduction.hitachi.convergence import unconverged
+from hitachi_mrp.reproduction.hitachi.plan import cell_name
 from hitachi_mrp.reproduction.hitachi.published import SPECIFIC, SUBMITTED
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table1 import Table1
@@ -72,7 +74,7 @@ def generated(checkout: Path) -> dict[Path, str]:
     header = ["Framework", "Measure", "Published", "Ours", "95% interval", "Verdict", "Run"]
     blocks = [
         Table("", header, [[each.cells() for each in headlines]], [], (0, 1, 5, 6)).markdown_table(),
-        "\n".join([_DATA, _networks(headlines), _claims(checkout)]) + "\n",
+        "\n".join([_DATA, _networks(checkout, headlines), _claims(checkout)]) + "\n",
         "**The default run** prints this: MRP F1 on LPPS, with the paper's row in brackets.\n",
         brief_table(results.require_table3()).markdown_table(),
         f"![{_TITLE}]({FIGURE.as_posix()})\n",
@@ -113,7 +115,7 @@ _DATA = (
 )
 
 
-def _networks(headlines: list[_Headline]) -> str:
+def _networks(checkout: Path, headlines: list[_Headline]) -> str:
     runs = {each.folder: each.table for each in headlines}
     described = ", and ".join(
         f"the run [{folder.name}]({folder.as_posix()}/table3.md) trains {ROWS[HEADLINE_RUNS[folder]]} "
@@ -121,7 +123,18 @@ def _networks(headlines: list[_Headline]) -> str:
         + ("" if table.corpus == "open" else " on a slice of the data")
         for folder, table in runs.items()
     )
-    return f"- The published figures are of the paper's ensemble, with GloVe and ELMo, whereas {described}."
+    unfinished = [each.framework.upper() for each in headlines if not _has_converged(checkout, each)]
+    caveat = f"; **training had not converged** in {', '.join(unfinished)}" if unfinished else ""
+    return (
+        "- The published figures are of the paper's ensemble, with GloVe and ELMo but no BERT, "
+        f"whereas {described}{caveat}."
+    )
+
+
+def _has_converged(checkout: Path, headline: _Headline) -> bool:
+    jobs, name = Results(checkout / headline.folder).provenance["jobs"], headline.framework
+    members = jobs[cell_name(HEADLINE_RUNS[headline.folder], name)]["members"]
+    return not any(unconverged(jobs, member, name) for member in members)
 
 
 def _claims(checkout: Path) -> str:

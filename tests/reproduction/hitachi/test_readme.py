@@ -46,9 +46,22 @@ def test_the_run_at_the_papers_size_is_the_headline_even_if_it_scores_less(check
     table["comparisons"]["bert-sfl"]["ucca"] |= {"reproduced": 0.5, "interval": [0.4, 0.6]}
     changes = {"size": "paper", "rows": {"bert-sfl": {"ucca": 0.5}}}
     write_json(checkout / "results/open-paper/table3.json", table | changes)
+    shutil.copy(checkout / DEFAULT_RUN / "provenance.json", checkout / "results/open-paper")
     rows = {line.split(" | ")[0]: line for line in generated(checkout)[checkout / README].splitlines()}
     assert rows["| UCCA"].endswith(r"| .7498 | .5000 | \[.4000, .6000\] | below | open-paper |")
     assert rows["| DM"].endswith("| open-mini |")
+
+
+@pytest.mark.parametrize(("epochs", "is_named"), [(10, True), (15, False)])
+def test_a_headline_whose_training_had_not_converged_is_named(checkout, epochs, is_named):
+    path = checkout / DEFAULT_RUN / "provenance.json"
+    provenance = read_json(path)
+    for job in provenance["jobs"].values():
+        if "ucca" in job.get("best", {}):
+            job["updates"], job["best"]["ucca"] = epochs, {"epoch": 10, "updates": 10}
+    write_json(path, provenance)
+    named = generated(checkout)[checkout / README].partition("not converged** in ")[2].partition("\n")[0]
+    assert ("UCCA" in named) == is_named
 
 
 def test_the_headline_run_has_table_4s_values_for_dm_and_only_adds_patience():
