@@ -45,9 +45,8 @@ class ClippedAdam(chainer.Optimizer):
         xp = self.target.xp
         parameters = sorted(self.target.namedparams())
         gradients = [(xp.zeros_like(p.array) if p.grad is None else p.grad).ravel() for _, p in parameters]
-        parts = (
-            gradients if xp is np else [xp.concatenate(gradients)]
-        )  # a copy costs a GPU less than launches
+        # One copy costs a GPU less than a launch for each parameter.
+        parts = gradients if xp is np else [xp.concatenate(gradients)]
         norm = math.sqrt(sum(part.dot(part) for part in parts))
         if not math.isfinite(norm):
             raise FloatingPointError("the gradient is not finite")

@@ -75,9 +75,8 @@ def padded_pair_products(packing: Packing, x: Variable, y: Variable) -> Variable
     """The same as one padded product, for a GPU, where a launch for each sequence costs more than padding."""
     products = F.matmul(take_rows(x, packing.padded), take_rows(y, packing.padded), transb=True)
     is_row = packing.padded != NO_ROW
-    return take_rows(products.reshape(-1, 1), np.flatnonzero(is_row[:, :, None] & is_row[:, None])).reshape(
-        -1
-    )
+    pairs = np.flatnonzero(is_row[:, :, None] & is_row[:, None])
+    return take_rows(products.reshape(-1, 1), pairs).reshape(-1)
 
 
 class ChosenPairs(chainer.Function):

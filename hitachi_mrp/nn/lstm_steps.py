@@ -186,19 +186,10 @@ class GpuSteps(Steps):
 
     def backward(self, d_states: Array, d_hidden: Array, d_cell: Array) -> tuple[Array, Array, Array]:
         xp, (directions, batch, size) = chainer.backend.get_array_module(d_hidden), d_hidden.shape
-        transposed = xp.ascontiguousarray(
-            self.w_hidden.weights.swapaxes(1, 2)
-        )  # or each product would copy it
+        # Copied once here, or each step's product would copy it.
+        transposed = xp.ascontiguousarray(self.w_hidden.weights.swapaxes(1, 2))
         d_sums, d_step = xp.empty_like(self._gates), xp.zeros((directions, batch, 4 * size), d_hidden.dtype)
-        others = (
-            d_hidden,
-            d_states,
-            self._gates,
-            *self._saved[1:],
-            d_cell,
-            d_step,
-            d_sums,
-        )
+        others = d_hidden, d_states, self._gates, *self._saved[1:], d_cell, d_step, d_sums
         d_continued = d_hidden
         for rows, (running, going_on) in zip(reversed(self.rows), reversed(self.counts), strict=True):
             place = rows.start, running, batch, d_sums.shape[1], size
