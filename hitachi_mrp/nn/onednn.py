@@ -1,4 +1,7 @@
-"""oneDNN's matrix products in int8 and bfloat16, which NumPy lacks. Its wheel is for Linux on x86-64."""
+"""oneDNN's matrix products: int8 and bfloat16, which NumPy lacks, and float32, which can be faster.
+
+Its wheel is for Linux on x86-64.
+"""
 
 import ctypes
 from ctypes import c_char, c_float, c_int8, c_int64, c_uint8, c_void_p
@@ -12,7 +15,7 @@ from hitachi_mrp.nn.device import cpu_threads
 
 _DISTRIBUTION = "onednn-cpu-gomp"
 # Values of dnnl_cpu_isa_t. An instruction set has all the bits of those that it includes.
-_AVX2, _AVX512_BF16 = 0x7, 0xE7
+_AVX2, _AVX512, _AVX512_BF16 = 0x7, 0x27, 0xE7
 _OUT_OF_MEMORY = 1  # a dnnl_status_t
 
 
@@ -35,6 +38,14 @@ def _has(instructions: int) -> bool:
 
 def has_int8() -> bool:
     return _has(_AVX2)
+
+
+def has_fast_float32() -> bool:
+    """Whether its float32 products beat OpenBLAS's, which copies all the weights even for a few rows.
+
+    With AVX2 the two are level. On several threads, each one's idle threads could hold the other's cores.
+    """
+    return _has(_AVX512) and cpu_threads() == 1
 
 
 @cache
@@ -61,12 +72,25 @@ def to_bfloat16(values: np.ndarray) -> np.ndarray:
 
 def bfloat16_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right`, summed in float32. Each is a result of `to_bfloat16`, or the transpose of one."""
+    return _product("dnnl_gemm_bf16bf16f32", left, right)
+
+
+def float32_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """`left @ right`, for two matrices or two stacks of as many."""
+    assert left.dtype == right.dtype == np.float32
+    return _product("dnnl_sgemm", left, right)
+
+
+def _product(function: str, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    assert (*left.shape[:-2], left.shape[-1]) == right.shape[:-1]  # or oneDNN would read out of bounds
+    shape = *left.shape[:-1], right.shape[-1]
     if not (left.size and right.size):  # oneDNN refuses a leading dimension of zero
-        return np.zeros((len(left), right.shape[1]), np.float32)
-    result = np.empty((len(left), right.shape[1]), np.float32)
-    orders, sizes = (_order(left), _order(right)), map(c_int64, (*result.shape, len(right)))
-    operands = *_operand(left), *_operand(right)
-    _call("dnnl_gemm_bf16bf16f32", *orders, *sizes, c_float(1), *operands, c_float(0), *_operand(result))
+        return np.zeros(shape, np.float32)
+    result = np.empty(shape, np.float32)
+    for *pair, out in zip(left, right, result, strict=True) if left.ndim == 3 else [(left, right, result)]:
+        a, b = (each if each.flags.forc else each.copy() for each in pair)
+        sizes, operands = map(c_int64, (*out.shape, len(b))), (*_operand(a), *_operand(b))
+        _call(function, _order(a), _order(b), *sizes, c_float(1), *operands, c_float(0), *_operand(out))
     return result
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from hitachi_mrp.nn import onednn
 from hitachi_mrp.nn.backend import Array, chainer
 
-LEAST_BFLOAT16_WIDTH = 384  # with fewer inputs or outputs, rounding the operands costs what the product saves
+LEAST_LARGE_WIDTH = 384  # with fewer inputs or outputs, a training gains little over NumPy's float32
 _FIRST_WITH_TF32 = 80  # compute capability 8.0
 _CUBLAS_TF32_TENSOR_OP_MATH = 3  # CuPy does not name it
 
@@ -26,11 +26,11 @@ class Multiplier:
 
     def forward(self, x: Array) -> Array:
         """x W"""
-        return x @ self.weights
+        return self._product(x, self.weights)
 
     def backward(self, d_outputs: Array) -> Array:
         """The gradient of x."""
-        return d_outputs @ self.weights.swapaxes(-1, -2)
+        return self._product(d_outputs, self.weights.swapaxes(-1, -2))
 
     def gradient(self, x: Array, d_outputs: Array) -> Array:
         """The gradient of W, in the same order in memory as W."""
@@ -39,7 +39,17 @@ class Multiplier:
         return self._outer(d_outputs, x).swapaxes(-1, -2)
 
     def _outer(self, left: Array, right: Array) -> Array:
-        return left.swapaxes(-1, -2) @ right
+        return self._product(left.swapaxes(-1, -2), right)
+
+    def _product(self, left: Array, right: Array) -> Array:
+        return left @ right
+
+
+class OnednnMultiplier(Multiplier):
+    """The same products from another library, so they differ only in rounding."""
+
+    def _product(self, left: Array, right: Array) -> Array:
+        return onednn.float32_product(left, right)
 
 
 class Bfloat16Multiplier(Multiplier):
@@ -119,7 +129,7 @@ def using_multiplier(choose: Callable[[Array], Multiplier]) -> AbstractContextMa
 
 
 def _is_large(weights: Array) -> bool:
-    return weights.ndim > 1 and min(weights.shape[-2:]) >= LEAST_BFLOAT16_WIDTH
+    return weights.ndim > 1 and min(weights.shape[-2:]) >= LEAST_LARGE_WIDTH
 
 
 def suits_bfloat16(weights: Array) -> bool:
@@ -144,9 +154,20 @@ def using_tf32() -> Iterator[None]:
         cuda.cublas.setMathMode(handle, before)
 
 
+def training_multiplier(in_bfloat16: bool) -> Callable[[Array], Multiplier]:
+    """What chooses the multipliers of a training on this CPU. A backward pass keeps its forward pass's."""
+    if in_bfloat16:
+        return bfloat16_if_large
+    return onednn_if_large if onednn.has_fast_float32() else Multiplier
+
+
 def bfloat16_if_large(weights: Array) -> Multiplier:
-    """Choose the multiplier for training. A backward pass keeps the precision of its forward pass."""
     return _made(Bfloat16Multiplier, weights) if suits_bfloat16(weights) else Multiplier(weights)
+
+
+def onednn_if_large(weights: Array) -> Multiplier:
+    is_suited = _is_large(weights) and weights.dtype == np.float32
+    return OnednnMultiplier(weights) if is_suited else Multiplier(weights)
 
 
 class Int8Weights:

@@ -19,7 +19,7 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.frameworks.codec import Lexicons
 from hitachi_mrp.improved.data import repeats, training_examples
 from hitachi_mrp.nn.backend import Variable
-from hitachi_mrp.nn.products import Multiplier, bfloat16_if_large, using_multiplier, using_tf32
+from hitachi_mrp.nn.products import Multiplier, training_multiplier, using_multiplier, using_tf32
 from hitachi_mrp.registry import REGISTRY, folders_of, frameworks_of
 from hitachi_mrp.training.batches import Epochs, within_budget
 from hitachi_mrp.training.checkpoint import load_network, save_network
@@ -118,7 +118,9 @@ class Updater(BatchUpdater[Instance]):
         repeated = [each for each in instances for _ in range(repeats(settings, each.sentence, each.targets))]
         super().__init__(network, settings, Epochs(repeated, settings.batch_size, seed), ranks)
         self.arithmetic = network.training_arithmetic
-        self.multiplier = bfloat16_if_large if self.arithmetic == "bfloat16" else Multiplier
+        self.multiplier = (
+            training_multiplier(self.arithmetic == "bfloat16") if network.xp is np else Multiplier
+        )
 
     def learn(self, batch: Sequence[Instance]) -> float:
         if self.ranks.size > 1:  # dealt out in this order, the ranks' shares are of nearly equal work

@@ -4,7 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitachi_mrp.nn import onednn, products
-from hitachi_mrp.nn.products import Bfloat16Multiplier, Int8Weights, Multiplier, bfloat16_if_large
+from hitachi_mrp.nn.products import (
+    Bfloat16Multiplier,
+    Int8Weights,
+    Multiplier,
+    OnednnMultiplier,
+    bfloat16_if_large,
+    training_multiplier,
+)
 from tests.precision import needs_onednn, use_bfloat16, widened
 
 
@@ -42,7 +49,7 @@ def test_bfloat16_products_are_exact_for_the_rounded_operands(monkeypatch, rows,
 
 def test_only_large_weights_take_bfloat16_and_a_stack_takes_it_by_matrix(monkeypatch):
     use_bfloat16(monkeypatch)
-    monkeypatch.setattr(products, "LEAST_BFLOAT16_WIDTH", 20)
+    monkeypatch.setattr(products, "LEAST_LARGE_WIDTH", 20)
     assert type(bfloat16_if_large(normal(19, 99))) is Multiplier
     weights, x, d_outputs = normal(2, 20, 30), normal(2, 7, 20, seed=1), normal(2, 7, 30, seed=2)
     ours, exact = bfloat16_if_large(weights), Multiplier(weights)
@@ -55,6 +62,41 @@ def test_a_library_that_gets_the_known_product_wrong_is_not_used(monkeypatch):
     monkeypatch.setattr(onednn, "_has", lambda _: True)
     monkeypatch.setattr(onednn, "bfloat16_product", lambda left, right: np.zeros((40, 56)))
     assert not onednn.has_bfloat16.__wrapped__()
+
+
+@needs_onednn
+@given(
+    st.sampled_from([(), (1,), (2,)]),
+    st.integers(0, 9),
+    st.integers(1, 40),
+    st.integers(1, 40),
+    st.booleans(),
+)
+def test_onednns_float32_products_are_numpys(stack, rows, inputs, outputs, transposed):
+    weights = (
+        normal(*stack, outputs, inputs).swapaxes(-1, -2) if transposed else normal(*stack, inputs, outputs)
+    )
+    x = normal(*stack, rows + 1, 2 * inputs, seed=1)[..., :rows, :inputs]  # contiguous in neither order
+    d_outputs = normal(*stack, rows, outputs, seed=2)
+    for name, arguments in {"forward": [x], "backward": [d_outputs], "gradient": [x, d_outputs]}.items():
+        ours, theirs = (getattr(kind(weights), name)(*arguments) for kind in (OnednnMultiplier, Multiplier))
+        np.testing.assert_allclose(ours, theirs, atol=1e-4, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("isa", "threads", "width", "dtype", "kind"),
+    [
+        (0x27, 1, 384, np.float32, OnednnMultiplier),
+        (0x7, 1, 384, np.float32, Multiplier),
+        (0x27, 2, 384, np.float32, Multiplier),
+        (0x27, 1, 383, np.float32, Multiplier),
+        (0x27, 1, 384, np.float64, Multiplier),
+    ],
+)
+def test_onednn_trains_only_where_it_is_faster(monkeypatch, isa, threads, width, dtype, kind):
+    monkeypatch.setattr(onednn, "_has", lambda instructions: isa & instructions == instructions)
+    monkeypatch.setattr(onednn, "cpu_threads", lambda: threads)
+    assert type(training_multiplier(in_bfloat16=False)(np.empty((width, 400), dtype))) is kind
 
 
 @needs_onednn

@@ -1,5 +1,7 @@
 """`precision: mixed` on whole networks, made to count as wide."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -26,7 +28,7 @@ SENTENCES = [example.sentence for example in EXAMPLES]
 @pytest.fixture(autouse=True)
 def everything_is_wide(monkeypatch, tmp_path):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(products, "LEAST_BFLOAT16_WIDTH", 1)
+    monkeypatch.setattr(products, "LEAST_LARGE_WIDTH", 1)
     monkeypatch.setattr(network_module, "LEAST_INT8_ENCODER", 1)
 
 
@@ -43,17 +45,30 @@ def test_mixed_is_the_default_and_one_line_turns_it_off():
     assert Recipe.resolve([Overlay(precision="float32"), Overlay(seed=2)]).features.precision == "float32"
 
 
+def gradient_of(network):
+    instances, _ = network.instances(EXAMPLES)
+    Updater(network, instances, seed=0).learn(instances)
+    return np.concatenate([p.grad.ravel() for _, p in sorted(network.namedparams())])
+
+
 @pytest.mark.parametrize("task", task_settings())
 def test_bfloat16_gives_nearly_the_same_gradient(task, monkeypatch):
     use_bfloat16(monkeypatch)
-    gradients = []
-    for precision in ("float32", "mixed"):
-        network = network_in(precision, task)
-        instances, _ = network.instances(EXAMPLES)
-        Updater(network, instances, seed=0).learn(instances)
-        gradients.append(np.concatenate([p.grad.ravel() for _, p in sorted(network.namedparams())]))
-    exact, near = gradients
+    exact, near = (gradient_of(network_in(precision, task)) for precision in ("float32", "mixed"))
     assert 1e-4 < np.linalg.norm(near - exact) / np.linalg.norm(exact) < 0.1
+
+
+@needs_onednn
+@pytest.mark.parametrize("task", task_settings())
+def test_onednns_float32_gives_the_same_gradient(task, monkeypatch):
+    product = Mock(wraps=onednn.float32_product)
+    monkeypatch.setattr(onednn, "float32_product", product)
+    gradients = []
+    for is_fast in (False, True):
+        monkeypatch.setattr(onednn, "has_fast_float32", Mock(return_value=is_fast))
+        gradients.append(gradient_of(network_in("float32", task)))
+        assert product.called == is_fast
+    np.testing.assert_allclose(*gradients, atol=1e-5)
 
 
 @pytest.mark.parametrize(("precision", "arithmetic"), [("mixed", "bfloat16"), ("float32", "float32")])
