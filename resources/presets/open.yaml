@@ -15,8 +15,16 @@ all:
   label_dropout: 0.2
   frame_dropout: 0.25
   pointer_dropout: 0.2
+# PSD takes DM's chosen values of Table 4, so that one joint training of `bert-sfl` serves both. This section
+# also reaches fine-tuning, which takes the values under `sdp`: those of Table 5.
+sdp:
+  pos_drop: {choices: [0.1, 0.2, 0.4], chosen: {dm: 0.1, psd: 0.1, sdp: 0.2}}
+  lemma_drop: {choices: [0.1, 0.2, 0.4], chosen: 0.2}
+  lambda_label: {uniform: [0.02, 0.03], chosen: {dm: 0.021, psd: 0.021, sdp: 0.025}}
 ucca:
   patience: 6  # its epochs are short, and its validation score is noisy
+multitask:
+  batch_size: 64
 
 # The sixth row: `bert-sfl` with the switches of improved.yaml, and these changes.
 improved:
@@ -25,9 +33,6 @@ improved:
     epochs: 5
     learning_rate: 0.006
     lambda_label: 0.04
-    # DM's values of Table 4, so that one run serves both.
-    pos_drop: 0.1
-    lemma_drop: 0.2
   eds:
     extra_data: true
   ucca:

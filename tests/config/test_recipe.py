@@ -327,3 +327,15 @@ def test_paths_start_at_the_file_wherever_the_command_is_run(resolve, tmp_path, 
     assert resolve("elmo: elmo").features.elmo == str(tmp_path / "elmo")
     monkeypatch.chdir(tmp_path / "elmo")
     assert Overlay.read(Path("../mine.yaml")).elmo == str(tmp_path / "elmo")
+
+
+def test_on_the_open_corpus_psd_takes_dms_values_and_the_other_trainings_keep_the_papers():
+    ours, paper = Recipe.resolve(presets("small", "open")), Recipe.resolve()
+    assert ours.untuned("sdp", "psd") == ours.untuned("sdp", "dm")
+    for key in ("pos_drop", "lemma_drop", "lambda_label"):
+        for training in (
+            lambda r: r.untuned("sdp", "dm"),
+            lambda r: r.fine_tuning("sdp"),
+            lambda r: r.trial("sdp", 2),
+        ):
+            assert getattr(training(ours), key) == getattr(training(paper), key)
