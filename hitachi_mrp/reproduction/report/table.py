@@ -15,6 +15,7 @@ from rich.text import Text
 
 from hitachi_mrp.files import write_json, write_text
 
+_LEAST_TEXT_WIDTH = 12  # in a crowded terminal; a longer word is folded
 # Brackets and stars are braced because LaTeX reads them as options of a `\\` or `\item` before them.
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
@@ -66,27 +67,47 @@ class Table:
         return "\n".join(lines) + "\n"
 
     def print(self, console: Console) -> None:
-        cells = list(zip(self.header, *(row for rows in self.sections for row in rows), strict=True))
-        crowded = sum(max(map(len, column)) + 2 for column in cells) > console.width
+        widths, needed = self._widths(console.width)
         columns = []
-        for index, (heading, *values) in enumerate(cells):
-            text = index in self.text_columns
-            # Left alone, Rich would squeeze all columns alike, and break words and numbers.
-            width = max(map(len, [*heading.split(), *values]), default=0) if crowded and not text else None
-            justify: JustifyMethod = "left" if text else "right"
+        for index, (heading, width) in enumerate(zip(self.header, widths, strict=True)):
+            justify: JustifyMethod = "left" if index in self.text_columns else "right"
             columns.append(Column(Text(heading), justify=justify, overflow="fold", width=width))
-        table = RichTable(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False)
+        # Lines that the terminal wraps are ugly, but a table that is cut to fit loses names and digits.
+        overlong = needed if needed > console.width else None
+        table = RichTable(*columns, box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False, width=overlong)
         for rows in self.sections:
             for row in rows:
                 table.add_row(*map(Text, row))
             table.add_section()
         console.print(Text(self.title, "bold"))
-        console.print(table)
+        console.print(table, crop=False)
         wrapper = textwrap.TextWrapper(
             min(console.width, 110), initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
         )
         for note in self.notes:
             console.print(Text(wrapper.fill(note)))
+
+    def _widths(self, room: int) -> tuple[list[int | None], int]:
+        """Each column's width, or None where Rich may choose, and the least room that the table then needs.
+
+        Left alone, Rich would squeeze all columns alike, and break words and numbers.
+        """
+        cells = list(zip(self.header, *(row for rows in self.sections for row in rows), strict=True))
+        gaps = 2 * len(cells)
+        if gaps + sum(max(map(len, column)) for column in cells) <= room:
+            return [None] * len(cells), room
+        for splits_values in (False, True):  # an interval can take two lines
+            least = [
+                min(_longest(" ".join(column).split()), _LEAST_TEXT_WIDTH)
+                if index in self.text_columns
+                else _longest(
+                    " ".join(column).split() if splits_values else [*column[0].split(), *column[1:]]
+                )
+                for index, column in enumerate(cells)
+            ]
+            if gaps + sum(least) <= room:
+                break
+        return [None if index in self.text_columns else n for index, n in enumerate(least)], gaps + sum(least)
 
     def _by_alignment(self, left: str, right: str) -> list[str]:
         return [left if index in self.text_columns else right for index in range(len(self.header))]
@@ -130,6 +151,10 @@ def span(interval: tuple[float, float] | None, sign: str = "") -> str:
 def escaped(text: str) -> str:
     """Notes quote file names and error messages, which must stay text."""
     return re.sub(r"([\\`*\[\]<>|&~$]|\b_|_\b)", r"\\\1", " ".join(text.split()))
+
+
+def _longest(texts: Iterable[str]) -> int:
+    return max(map(len, texts), default=0)
 
 
 def _latex(text: str) -> str:

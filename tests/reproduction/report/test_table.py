@@ -1,7 +1,9 @@
 """A table as Markdown, as LaTeX and in a terminal."""
 
 import io
+from collections import Counter
 
+import pytest
 from rich.console import Console
 
 from hitachi_mrp.reproduction.report.table import Table
@@ -29,6 +31,17 @@ def test_a_crowded_table_wraps_its_headings_between_words():
     console = Console(file=io.StringIO(), width=35)
     table.print(console)
     assert "(ensemble)" in console.file.getvalue() and "little prince" in console.file.getvalue()
+
+
+@pytest.mark.parametrize("width", [20, 50, 60, 80, 95, 100, 140])
+def test_no_terminal_is_so_narrow_that_a_name_or_a_number_is_lost(width):
+    rows = [["Improved", *[".9415"] * 5], [" 95% interval", *["[.9319, .9506]"] * 5]]
+    rows.append(["The best of 2019 (published)", *[".9496"] * 5])
+    console = Console(file=io.StringIO(), width=width)
+    Table("", ["System", "DM", "PSD", "EDS", "UCCA", "AMR"], [rows], []).print(console)
+    printed = console.file.getvalue()
+    assert Counter(word for row in rows for cell in row for word in cell.split()) <= Counter(printed.split())
+    assert max(map(len, printed.splitlines())) <= max(width, 58)  # the longest words, and the gaps
 
 
 def test_latex_keeps_a_users_text_as_text():
