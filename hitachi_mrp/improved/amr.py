@@ -1,4 +1,4 @@
-"""AMR's codec with the switches `concept_lexicon`, `senses_by_arguments` and `known_phrases`."""
+"""AMR's codec with the switches `concept_lexicon`, `senses_by_arguments`, `known_phrases`, `repaired_amr`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,12 +8,14 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from hitachi_mrp.frameworks.amr.codec import AmrCodec
+from hitachi_mrp.frameworks.amr.codec import AmrCodec, AmrScores
 from hitachi_mrp.frameworks.amr.entities import anonymised_concept
 from hitachi_mrp.frameworks.amr.preprocess import Preprocessed, frame_nodes, token_labels, usual_senses
+from hitachi_mrp.frameworks.amr.tree import TreeNode
 from hitachi_mrp.frameworks.amr.values import WORDS
-from hitachi_mrp.frameworks.codec import Lexicons
+from hitachi_mrp.frameworks.codec import Lexicons, from_settings
 from hitachi_mrp.graphs.graph import Graph, Node
+from hitachi_mrp.improved.amr_tree import with_distinct_roles, with_merged_mentions
 from hitachi_mrp.improved.phrases import PhraseRecogniser
 from hitachi_mrp.improved.settings import AmrSwitches, SharedSettings
 from hitachi_mrp.settings import CommonSettings
@@ -76,6 +78,7 @@ class ImprovedAmrCodec(AmrCodec):
     recogniser: PhraseRecogniser
     concepts: ConceptLexicon | None = None
     frame_senses: dict[str, str] | None = None  # for nodes with numbered arguments; `senses` has the others
+    repaired_amr: bool = from_settings(False)
 
     @classmethod
     def fit(
@@ -107,6 +110,14 @@ class ImprovedAmrCodec(AmrCodec):
     def usual_sense(self, lemma: str, has_arguments: bool) -> str | None:
         as_frame = (self.frame_senses or {}).get(lemma)
         return (as_frame if has_arguments else None) or self.senses.get(lemma) or as_frame
+
+    def best_tree(self, scores: AmrScores) -> list[TreeNode]:
+        tree = super().best_tree(scores)
+        if not self.repaired_amr:
+            return tree
+        labels, parents = [node.label for node in tree], [node.parent for node in tree]
+        probabilities = self.role_probabilities(scores, labels, parents)
+        return with_distinct_roles(with_merged_mentions(tree), probabilities, self.edge_labels)
 
 
 def senses_by_arguments(graphs: Iterable[Graph]) -> tuple[dict[str, str], dict[str, str]]:

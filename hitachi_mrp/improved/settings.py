@@ -36,6 +36,7 @@ class AmrSwitches(AmrHeadSettings):
     senses_by_arguments: ShapingSwitch = False  # a node with numbered arguments takes a frame's sense
     repetition_penalty: Annotated[NonNegativeFloat, Kind.DECODING] = 0  # beam search avoids loops
     copy_bonus: Annotated[NonNegativeFloat, Kind.DECODING] = 0  # beam search leaves fewer words out
+    repaired_amr: DecodingSwitch = False  # an entity is one node, and no node has a numbered role twice
 
 
 # Multi-task training shares the switches above. The classes below are for each task's own runs.

@@ -21,6 +21,7 @@ amr:
   senses_by_arguments: true
   repetition_penalty: 3
   copy_bonus: 1.5
+  repaired_amr: true
   decoder_type: shallow wide
   lambda_coverage: 0.1
   lambda_generation: 0.5

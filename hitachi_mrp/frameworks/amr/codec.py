@@ -137,12 +137,12 @@ class AmrCodec(Codec[AmrTargets, AmrScores]):
 
     def _postprocess(self, sentence: Sentence, scores: AmrScores, mentions: Sequence[Mention]) -> Graph:
         graph = Graph(sentence.id, "amr", sentence.text)
-        from_tree(self._best_tree(scores) if scores.labels else [TreeNode(EMPTY_CONCEPT)], graph)
+        from_tree(self.best_tree(scores) if scores.labels else [TreeNode(EMPTY_CONCEPT)], graph)
         restore_senses(graph, self.usual_sense)
         restore_entities(graph, mentions, self.recogniser.names)
         return graph
 
-    def _best_tree(self, scores: AmrScores) -> list[TreeNode]:
+    def best_tree(self, scores: AmrScores) -> list[TreeNode]:
         origins: list[int] = []  # each node's first occurrence, also for a copy of a copy
         for index, antecedent in enumerate(scores.antecedents):
             origins.append(
@@ -153,11 +153,21 @@ class AmrCodec(Codec[AmrTargets, AmrScores]):
         weights = np.log(np.nan_to_num(scores.edges.astype(np.float64)).clip(_LEAST_PROBABILITY, 1))
         weights[np.equal.outer(origins, origins)] = np.log(_LEAST_PROBABILITY)  # a loop, once merged
         weights[constants] = -np.inf  # a constant is a leaf
-        is_inverse = np.array([role.endswith("-of") for role in self.edge_labels])
+        parents = maximum_spanning_tree(weights)
+        roles = self.role_probabilities(scores, labels, parents).argmax(axis=1)
         tree = [TreeNode(labels[0])]
-        for child, parent in enumerate(maximum_spanning_tree(weights)[1:], start=1):
-            # A property cannot be inverted.
-            roles = np.where(is_inverse & constants[child], -1, scores.edge_labels[parent, child])
+        for child, role in enumerate(roles, start=1):
             antecedent = None if origins[child] == child else origins[child]
-            tree.append(TreeNode(labels[child], parent, self.edge_labels[roles.argmax()], antecedent))
+            tree.append(TreeNode(labels[child], parents[child], self.edge_labels[role], antecedent))
         return tree
+
+    def role_probabilities(
+        self, scores: AmrScores, labels: Sequence[str], parents: Sequence[int]
+    ) -> np.ndarray:
+        """A row for the edge into each node but the first. A property cannot be inverted, so that has -1."""
+        is_inverse = np.array([role.endswith("-of") for role in self.edge_labels])
+        rows = [
+            np.where(is_inverse & is_constant(labels[child]), -1, scores.edge_labels[parents[child], child])
+            for child in range(1, len(labels))
+        ]
+        return np.reshape(rows, (-1, len(is_inverse)))
