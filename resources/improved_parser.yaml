@@ -29,7 +29,6 @@ position_size: 32
 order_lstm_size: 112
 shallow_wide_size: 192
 decoder_dropout: 0.25
-beam_width: 5
 learning_rate: 0.0025
 adam_betas: [0.9, 0.95]
 max_gradient_norm: 5

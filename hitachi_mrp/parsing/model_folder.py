@@ -19,6 +19,7 @@ from typing import Any
 from filelock import FileLock
 from pydantic import BaseModel
 
+from hitachi_mrp.config.tasks import Settings
 from hitachi_mrp.digests import remembered_digest
 from hitachi_mrp.encoder.glove import WordVectors
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS, Pretrained
@@ -40,6 +41,7 @@ from hitachi_mrp.registry import REGISTRY
 from hitachi_mrp.settings import FeatureSources
 from hitachi_mrp.training.checkpoint import (
     NETWORK_FORMAT,
+    Description,
     check_features,
     in_half_precision,
     read_description,
@@ -102,9 +104,7 @@ def save_model(
                 member = draft / f"{rank:02}"
                 member.mkdir()
                 shutil.copyfile(checkpoint / "weights.h5", member / "weights.h5")
-                settings = description.settings.model_validate(
-                    dict(description.settings) | dict(decoding or {})
-                )
+                settings = _decoding_as(description, decoding)
                 sources = FeatureSources(**paths, precision=description.features.precision)
                 portable = description.model_copy(
                     update={"format": NETWORK_FORMAT, "features": sources, "settings": settings}
@@ -118,7 +118,11 @@ def save_model(
 
 
 def save_shared_model(
-    folder: Path, checkpoint: Path, pretrained: Pretrained, training_data: Mapping[str, str]
+    folder: Path,
+    checkpoint: Path,
+    pretrained: Pretrained,
+    training_data: Mapping[str, str],
+    decoding: Mapping[str, Any] | None = None,
 ) -> None:
     """Atomically write a small model of a network that has all its heads, with weights in half precision."""
     description = read_description(checkpoint)
@@ -132,14 +136,18 @@ def save_shared_model(
         member = draft / SHARED / "01"
         member.mkdir(parents=True)
         (member / "weights.h5").write_bytes(in_half_precision(checkpoint))
-        portable = description.model_copy(
-            update={"features": description.features.model_copy(update=sources)}
-        )
+        features = description.features.model_copy(update=sources)
+        settings = _decoding_as(description, decoding)
+        portable = description.model_copy(update={"features": features, "settings": settings})
         (member / "network.json").write_text(portable.model_dump_json(), encoding="utf-8")
         files = digests_in(draft / SHARED, f"{SHARED}/") | digests
         Card(training_data=dict(training_data), validation={}, files=files).write(draft / SHARED / CARD)
         frameworks = list(description.codecs)
         write_json(draft / MANIFEST, _Manifest(format=2, frameworks=frameworks, cards=[SHARED]).model_dump())
+
+
+def _decoding_as(description: Description, decoding: Mapping[str, Any] | None) -> Settings:
+    return description.settings.model_validate(dict(description.settings) | dict(decoding or {}))
 
 
 def training_data_of(folder: Path, framework: str) -> dict[str, str]:

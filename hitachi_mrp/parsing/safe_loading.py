@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from hitachi_mrp.digests import file_digest, remembered_digest
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_model, write_json
+from hitachi_mrp.files import RESOURCES, read_model, write_json
 
 CARD = "card.json"
 
@@ -119,8 +119,13 @@ def _check_hdf5(path: Path) -> None:
 
 
 def incomplete(folder: Path, name: str) -> UserError:
-    return UserError(f"{folder} is incomplete: it has no {name}. Copy the model again.")
+    return UserError(f"{folder} is incomplete: it has no {name}. {_remedy(folder)}")
 
 
 def damaged(folder: Path, problem: str) -> UserError:
-    return UserError(f"{folder} is damaged: {problem}. Copy the model again.")
+    return UserError(f"{folder} is damaged: {problem}. {_remedy(folder)}")
+
+
+def _remedy(folder: Path) -> str:
+    is_shipped = folder.is_relative_to(RESOURCES.resolve())
+    return "Install hitachi-mrp again." if is_shipped else "Copy the model again."

@@ -46,6 +46,7 @@ def reproduce(prepare: Callable[[bool], Reproduction[Outcome]], options: Options
         options.execution.check()
         messages.print("Checking the data and the pretrained models. The first run downloads them.")
     experiment = prepare(not options.dry_run)
+    experiment.check_execution(options.execution)
     for warning in experiment.warnings():
         messages.print(warning)
     if options.record:

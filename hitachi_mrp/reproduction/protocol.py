@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from hitachi_mrp.graphs.graph import Graph
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction.report.table import Table
+from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
 from hitachi_mrp.reproduction.workflow.provenance import Command, Provenance, Setup
 
@@ -73,6 +74,9 @@ class Reproduction(ABC, Generic[Outcome]):
     @abstractmethod
     def record(self, outcome: Outcome, destination: Path) -> None:
         """Copy the results without the models, and without the test sentences, which are other people's."""
+
+    def check_execution(self, execution: Execution) -> None:
+        """Refuse hardware that its jobs cannot use."""
 
     def require_options(self, recorded: object, **more: object) -> None:
         """Refuse recorded results whose corpus, size or further attributes are not this run's options."""

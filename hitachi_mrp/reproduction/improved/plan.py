@@ -10,6 +10,7 @@ from pydantic import NonNegativeInt, ValidationError
 
 from hitachi_mrp.config.overlay import Overlay
 from hitachi_mrp.config.recipe import Recipe, preset
+from hitachi_mrp.config.tasks import is_decoding
 from hitachi_mrp.corpora import OPEN
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.corpus import training_terms
@@ -30,7 +31,7 @@ from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
 from hitachi_mrp.reproduction.hitachi.steps import BuildCorpus
 from hitachi_mrp.reproduction.improved.ranked import MPIEXEC, RankedTrain
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.reproduction.workflow.jobs import Allocation, Job, JobGraph, Step
+from hitachi_mrp.reproduction.workflow.jobs import Allocation, Job, JobGraph, Step, differences_of
 from hitachi_mrp.scoring.metrics import own_counts, own_metric
 from hitachi_mrp.settings import FeatureSources, Precision, Strict
 from hitachi_mrp.training.batches import within_budget
@@ -65,7 +66,7 @@ class Study:
     def prepare(cls, corpus: str, settings: Path | None, download: bool, ranks: int = 1) -> Self:
         if ranks > 1 and not MPIEXEC.exists():
             raise UserError(f"{ranks} ranks need MPI. Run: pip install mpi4py mpich")
-        defaults = _default_network()
+        defaults = _values_of("small", "improved") | read_resource("improved_parser.yaml")
         try:
             changes = _Changes.model_validate((read_yaml(settings) if settings else None) or {})
             network = SharedSettings.model_validate(defaults | changes.network)
@@ -87,25 +88,44 @@ class Study:
     def digests(self) -> dict[str, str]:
         return CORPORA[self.corpus].digests()
 
+    @property
+    def decoding(self) -> dict[str, Any]:
+        return {key: value for key, value in self.settings if is_decoding(key)}
 
-def _default_network() -> dict[str, Any]:
-    """The switches of `train`'s default, with the sizes and the schedule of the shared network."""
-    recipe, values = Recipe.resolve([preset("small"), preset("improved")]), dict[str, Any]()
+    @property
+    def training_settings(self) -> SharedSettings:
+        """With the paper's decoding, so that trying another trains nothing again. Validation is by loss."""
+        paper = {key: value for key, value in _values_of("small").items() if is_decoding(key)}
+        return SharedSettings.model_validate(self.settings.model_dump(exclude={*self.decoding}) | paper)
+
+
+def _values_of(*presets: str) -> dict[str, Any]:
+    """What the presets give each framework's own training, as settings of the shared network."""
+    recipe, values = Recipe.resolve(list(map(preset, presets))), dict[str, Any]()
     for name, framework in REGISTRY.items():
         settings = recipe.untuned(framework.task, name)
         values |= settings.model_dump(
             include=SharedSettings.model_fields.keys() - {"task"}, exclude_defaults=True
         )
-    return values | read_resource("improved_parser.yaml")
+    return values
 
 
 class SaveModel(Step):
     kind: Literal["cell"] = "cell"
     features: FeatureSources
+    decoding: dict[str, Any]
 
     def run(self, report: Report, given: Allocation) -> None:
         data = training_terms(CorpusStore(places.CORPUS).contents.report)
-        save_shared_model(MODEL, layout.training(NAME) / JOINT, Pretrained(self.features), data)
+        save_shared_model(
+            MODEL, layout.training(NAME) / JOINT, Pretrained(self.features), data, self.decoding
+        )
+
+    def provenance(self, folder: Path) -> dict[str, Any]:
+        return {"decoding": self.decoding}
+
+    def differences(self, job: str, recorded: Mapping[str, Any]) -> Iterator[str]:
+        return differences_of(job, self.decoding, recorded["jobs"][job].get("decoding", {}))
 
 
 class ScorePart(Step):
@@ -155,14 +175,15 @@ class Plan(JobGraph):
         corpus = BuildCorpus(corpus=study.corpus, digests=study.digests)
         self.add(Job("corpus", corpus, [], [places.CORPUS / CONTENTS], [places.CORPUS], cost=3))
         self.training = RankedTrain(
-            name=NAME, settings=study.settings, seed=study.seed, features=study.features, ranks=study.ranks
+            name=NAME,
+            settings=study.training_settings,
+            seed=study.seed,
+            features=study.features,
+            ranks=study.ranks,
         )
         self.add(Job("train.shared", self.training, ["corpus"], folders=[self.training.folder], cost=100))
-        self.add(
-            Job(
-                "model", SaveModel(features=study.features), ["corpus", "train.shared"], [], [MODEL], cost=0.1
-            )
-        )
+        save = SaveModel(features=study.features, decoding=study.decoding)
+        self.add(Job("model", save, ["corpus", "train.shared"], [], [MODEL], cost=0.1))
         self.parts = [TUNING, TEST, *map(own_test, CORPORA[study.corpus].own_tests)]
         for part in self.parts:
             files = [layout.predictions(part), scores_of(part)]

@@ -35,8 +35,6 @@ class RankedTrain(Train):
         if self.ranks == 1:
             super().run(report, given)
             return
-        if given.gpu is not None:
-            raise UserError("--ranks is for the CPU. Leave out --ranks or --gpu.")
         program = [sys.executable, "-P", "-m", __name__, self.model_dump_json()]
         with subprocess.Popen(
             [MPIEXEC, *LOOPBACK, "-n", str(self.ranks), *program],

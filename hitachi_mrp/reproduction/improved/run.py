@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import own_test
+from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_model, read_resource, read_text, write_json, write_text
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.graphs.mrp import read_mrp
@@ -16,6 +17,7 @@ from hitachi_mrp.reproduction.improved.plan import MODEL, NAME, TEST, TUNING, Pl
 from hitachi_mrp.reproduction.protocol import Expectation, Reproduction, Score, record_graphs
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
 from hitachi_mrp.reproduction.workflow import layout
+from hitachi_mrp.reproduction.workflow.execution import Execution
 from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.reproduction.workflow.provenance import (
     PROVENANCE,
@@ -92,6 +94,10 @@ class ImprovedReproduction(Reproduction[Scores]):
 
     def warnings(self) -> Iterator[str]:
         yield from ()
+
+    def check_execution(self, execution: Execution) -> None:
+        if self.plan.training.ranks > 1 and execution.gpu is not None:
+            raise UserError("--ranks is for the CPU. Leave out --ranks or --gpu.")
 
     def gather(self, jobs: Sequence[Job], command: Command) -> Scores:
         folder = self.folder
