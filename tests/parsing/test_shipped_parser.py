@@ -19,7 +19,7 @@ from hitachi_mrp.graphs.validation import problems
 from hitachi_mrp.parsing import model_folder
 from hitachi_mrp.parsing.model_folder import SHIPPED, training_data_of
 from hitachi_mrp.parsing.parser import Parser
-from hitachi_mrp.parsing.safe_loading import digests_in
+from hitachi_mrp.parsing.safe_loading import check_present, digests_in
 from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
 from hitachi_mrp.reproduction.improved.plan import Study
 from hitachi_mrp.reproduction.improved.run import Scores
@@ -48,6 +48,12 @@ def parser():
 
 def test_its_files_are_those_that_were_scored(recorded):
     assert digests_in(SHIPPED) == recorded.model_files
+
+
+def test_damage_to_it_calls_for_a_new_installation(tmp_path):
+    for folder, remedy in ((SHIPPED, "Install hitachi-mrp again"), (tmp_path, "Copy the model again")):
+        with pytest.raises(hitachi_mrp.UserError, match=f"it has no lost.h5. {remedy}"):
+            check_present(folder, "lost.h5")
 
 
 def test_it_is_at_most_30_megabytes_of_json_and_half_precision_weights():
