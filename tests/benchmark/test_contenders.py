@@ -84,8 +84,10 @@ def test_we_are_held_against_the_peers_faster_precision(bfloat16, ratio):
     assert result["gain_in_trial"] == {"torch_bert_bfloat16": 0.4}
 
 
-def test_the_recorded_timing_of_text_alone_makes_one_table():
-    result = read_json(PACKAGE.parent / "results" / "benchmark-text.json")
+def test_a_timing_of_text_alone_makes_one_table():
+    whole = read_json(PACKAGE.parent / "results" / "benchmark-intel.json")
+    result = {key: value for key, value in whole.items() if not key.startswith(("train_", "parse_"))}
+    result["frameworks"] = {}
     [table] = result_tables(result)
     ratios = [f"{result[name]:.2f}" for name in ("bert_vs_best", "text_vs_best")]
     assert [row[-1] for row in table.sections[0]] == ratios
