@@ -1,7 +1,7 @@
 """A trained network, extended to the words and labels of new data, for `train --init`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import BaseModel
@@ -16,13 +16,17 @@ from hitachi_mrp.frameworks.eds.model import UNSEEN_LABEL
 from hitachi_mrp.frameworks.head import Head
 from hitachi_mrp.frameworks.sdp.frames import ARGUMENT_SLOTS, ValencyFrame
 from hitachi_mrp.frameworks.sdp.model import DmHead
-from hitachi_mrp.nn.backend import chainer
+from hitachi_mrp.nn.backend import F, chainer
 from hitachi_mrp.nn.biaffine import LabelBiaffine
+from hitachi_mrp.text.sentence import Example
+from hitachi_mrp.training.batches import within_budget
 from hitachi_mrp.training.checkpoint import load_network
 from hitachi_mrp.training.network import Network
 from hitachi_mrp.training.trainer import Training
 
 Tables = TypeVar("Tables", bound=BaseModel)
+
+_MOST_COMPARED = 1000  # sentences; a larger corpus has updates enough to lift a label that they lack
 
 
 class ExtendedTraining(Training):
@@ -31,7 +35,10 @@ class ExtendedTraining(Training):
     def _network(self, corpus: Corpus, pretrained: Pretrained) -> Network:
         assert self.start_from
         fresh = Training(self.settings, self.seed, None, self.frameworks)._network(corpus, pretrained)
-        return extended(load_network(self.start_from, pretrained, frameworks=list(fresh.heads)), fresh)
+        trained = load_network(self.start_from, pretrained, frameworks=list(fresh.heads))
+        network = extended(trained, fresh)
+        copy_nearest_labels(network, trained, corpus.train[:: 1 + len(corpus.train) // _MOST_COMPARED])
+        return network
 
 
 def extended(trained: Network, fresh: Network) -> Network:
@@ -58,11 +65,42 @@ def extended(trained: Network, fresh: Network) -> Network:
                 arrays[name][:] = values[unknown[name]]
             arrays[name][tuple(map(slice, values.shape))] = values
     for name, head in trained.heads.items():
-        for (labels, old), (grown, new) in zip(_by_label(head), _by_label(network.heads[name]), strict=True):
-            places = {label: place for place, label in enumerate(grown)}
-            new[:] = old.mean(axis=0)
-            new[[places[label] for label in labels]] = old
+        layers = zip(
+            _old_rows(head, network.heads[name]), _by_label(head), _by_label(network.heads[name]), strict=True
+        )
+        for rows, before, after in layers:
+            for old, grown in zip(before, after, strict=True):
+                grown[:] = old.mean(axis=0)
+                grown[rows] = old
     return network
+
+
+def copy_nearest_labels(network: Network, trained: Network, examples: Sequence[Example]) -> None:
+    """Give each new label the weights of the old one that scores highest where the examples have it.
+
+    The mean of the old labels is so unlikely that a short fine-tuning could not lift a label from there.
+    Scores are linear in a label's weights, so its negative gradient is the sum of its examples' features.
+    The product of that with an old label's weights is the old label's total score on those examples.
+    """
+    for parameter in network.params():
+        parameter.grad = np.zeros_like(parameter.array)  # or a layer that no example reaches has none
+    with chainer.using_config("train", False):
+        for batch in within_budget(network.instances(examples)[0], lambda instance: instance.sentence):
+            F.sum(F.stack(list(network(batch).values()))).backward()
+    for name, head in trained.heads.items():
+        grown = network.heads[name]
+        for old, arrays, gradients in zip(
+            _old_rows(head, grown), _by_label(grown), _by_label(grown, "grad"), strict=True
+        ):
+            new = np.setdiff1d(np.arange(len(arrays[0])), old)
+            scores = -sum(
+                np.tensordot(gradient[new], np.moveaxis(array[old], 0, -1), array.ndim - 1)
+                for gradient, array in zip(gradients, arrays, strict=True)
+            )
+            nearest = np.take(old, np.argmax(scores, axis=1))
+            for array in arrays:
+                array[new] = array[nearest]
+    network.cleargrads()
 
 
 def merged(old: Tables, new: Tables) -> Tables:
@@ -104,18 +142,25 @@ def _arrays(network: Network) -> dict[str, np.ndarray]:
     return serializer.target
 
 
-def _by_label(head: Head) -> Iterator[tuple[Sequence[object], np.ndarray]]:
-    """Each array that scores labels, as a view with a row for each, and the rows' names or numbers."""
-    numbered = []
+def _by_label(head: Head, part: Literal["array", "grad"] = "array") -> Iterator[list[np.ndarray]]:
+    """Each layer that scores labels, as views of its parameters with a row for each label."""
     for link in head.links():
         if isinstance(link, LabelBiaffine):
             size = len(link.U)
-            numbered += [link.W.array, link.U.array.reshape(size, -1, size).swapaxes(0, 1)]
+            yield [getattr(link.W, part), getattr(link.U, part).reshape(size, -1, size).swapaxes(0, 1)]
     if isinstance(head, DmHead):
-        numbered += [each.array for each in head.type_output.params()]
-        for each in head.argument_output.params():
-            numbered.append(each.array.reshape(ARGUMENT_SLOTS, -1, *each.shape[1:]).swapaxes(0, 1))
-    yield from ((range(len(array)), array) for array in numbered)  # new labels follow the old ones
+        yield [getattr(each, part) for each in head.type_output.params()]
+        yield [
+            getattr(each, part).reshape(ARGUMENT_SLOTS, -1, *each.shape[1:]).swapaxes(0, 1)
+            for each in head.argument_output.params()
+        ]
     if isinstance(head, AmrHead):
-        for each in head.generator.vocabulary.params():
-            yield [END, *head.generator.label_ids], each.array
+        yield [getattr(each, part) for each in head.generator.vocabulary.params()]
+
+
+def _old_rows(head: Head, grown: Head) -> list[list[int]]:
+    """For each layer of `_by_label`, the rows that the head's labels have once it has grown."""
+    rows = [list(range(len(arrays[0]))) for arrays in _by_label(head)]  # new labels follow the old ones
+    if isinstance(head, AmrHead) and isinstance(grown, AmrHead):  # but concepts are sorted
+        rows[-1] = [END, *map(grown.generator.label_ids.__getitem__, head.generator.label_ids)]
+    return rows

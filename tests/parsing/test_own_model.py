@@ -274,7 +274,7 @@ def test_it_ends_with_each_frameworks_own_metric_as_score_would_give_it(tmp_path
         assert card["validation"]["score"] == {"metric": metric, "f1": f1, "graphs": 4}
 
 
-def test_fine_tuning_keeps_the_features_and_the_data_and_learns_a_new_label(tmp_path):
+def test_fine_tuning_keeps_the_features_and_the_data_and_lists_a_new_label(tmp_path):
     write_tiny_glove(tmp_path / "glove.txt", ["the"])
     train(tmp_path, graphs("dm", "psd"), "--glove", "glove.txt", out="first")
     (tmp_path / "glove.txt").unlink()

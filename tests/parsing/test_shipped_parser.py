@@ -1,6 +1,7 @@
 """The shipped parser is the one that was recorded, and is the default everywhere."""
 
 import json
+from dataclasses import replace
 
 import h5py
 import numpy as np
@@ -112,6 +113,22 @@ def test_it_gives_the_readmes_graph(parser):
         ("wants", "ARG2", "go"),
         ("go", "ARG1", "boy"),
     }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "old"), [("dm", "ARG2"), ("amr", "ARG0")])
+def test_fine_tuning_teaches_it_a_new_label(parser, tmp_path, monkeypatch, name, old):
+    monkeypatch.chdir(tmp_path)
+    graphs = [example.graphs[name] for example in demo_examples("train")]
+    gold = [
+        replace(graph, edges=[replace(e, label="new") if e.label == old else e for e in graph.edges])
+        for graph in graphs
+    ]
+    write_mrp("new.mrp", gold)
+    CliRunner().invoke(app, "train new.mrp --init shipped --out tuned", catch_exceptions=False)
+    parsed = [each.graphs[name] for each in hitachi_mrp.load("tuned").parse_file("new.mrp")]
+    wanted, got = (sum(e.label == "new" for graph in each for e in graph.edges) for each in (gold, parsed))
+    assert wanted > 20 and got == pytest.approx(wanted, rel=0.3)
 
 
 @pytest.mark.slow

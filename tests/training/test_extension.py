@@ -1,6 +1,7 @@
 """A network that is extended to new data still computes what it did."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from hitachi_mrp.improved.amr import ConceptLexicon
 from hitachi_mrp.nn.backend import Variable
 from hitachi_mrp.nn.layers import predicting
 from hitachi_mrp.registry import REGISTRY
-from hitachi_mrp.training.extension import extended, merged
+from hitachi_mrp.training.extension import copy_nearest_labels, extended, merged
 from hitachi_mrp.training.network import Network
 from tests.networks import NO_FEATURES, demo_corpus, loss_sums, randomised, tiny_settings
 
@@ -101,6 +102,29 @@ def test_a_new_concept_is_never_the_likeliest():
         for each in (old, new)
     )
     assert len(new.label_ids) > len(old.label_ids) and got == wanted
+
+
+@pytest.mark.parametrize("name", ["dm", "psd", "ucca", "amr"])
+def test_a_new_edge_label_copies_the_old_one_that_scores_highest_on_its_edges(name):
+    trained = randomised(network(name, NEW))
+    favourite, old = 1, trained[name].labels.biaffine
+    trained[name].labels.target.linear.b.array += 5  # so that no feature is zero
+    old.W.array[favourite] += 50
+    renamed = [
+        replace(each, graphs={**each.graphs, name: with_one_label(each.graphs[name], "new")}) for each in NEW
+    ]
+    grown = extended(trained, network(name, renamed))
+    copy_nearest_labels(grown, trained, renamed)
+    row, new = grown[name].codec.edge_labels.index("new"), grown[name].labels.biaffine
+    np.testing.assert_array_equal(new.W.array[row], old.W.array[favourite])
+    np.testing.assert_array_equal(new.W.array[: len(old.W)], old.W.array)
+    np.testing.assert_array_equal(
+        np.hsplit(new.U.array, len(new.W))[row], np.hsplit(old.U.array, len(old.W))[1]
+    )
+
+
+def with_one_label(graph, label):
+    return replace(graph, edges=[replace(edge, label=label) for edge in graph.edges])
 
 
 def test_a_new_abstract_label_starts_as_the_unseen_label_that_it_was():
