@@ -10,7 +10,7 @@ import typer
 
 from hitachi_mrp.cli.choices import Framework
 from hitachi_mrp.corpora import CorpusName
-from hitachi_mrp.reproduction.hitachi.variants import ROWS
+from hitachi_mrp.reproduction.hitachi.variants import ROWS, uses_bert
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -120,7 +120,8 @@ def _table(name: str) -> _Prepare:
 
         if variants and name != "table3":
             raise typer.BadParameter(f"{name} is of {SUBMITTED} alone", param_hint="--variant")
-        experiment = Experiment.prepare(corpus, size, settings, download, data)
+        needs_bert = name == "table3" and any(map(uses_bert, variants or ROWS))
+        experiment = Experiment.prepare(corpus, size, settings, download, data, needs_bert)
         return TableReproduction(name, experiment, out, variants or (), frameworks or ())
 
     return prepare

@@ -59,8 +59,12 @@ class Experiment:
         settings: Path | None,
         download: bool = True,
         data: Path | None = None,
+        needs_bert: bool = True,
     ) -> Self:
-        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced."""
+        """Resolve the settings and fetch the inputs. A corpus asked for by name is never replaced.
+
+        Without `needs_bert`, a public corpus leaves BERT's download to a command that runs a row with it.
+        """
         own = Overlay.read(settings, must_exist=corpus != MRP2019) if settings else Overlay()
         own.require_used(settings, {})
         if corpus == MRP2019:
@@ -68,12 +72,12 @@ class Experiment:
         elif data:
             raise UserError(f"--data goes with --corpus {MRP2019}")
         else:
-            experiment = cls._public(corpus, size, own, download)
+            experiment = cls._public(corpus, size, own, download, needs_bert)
         own.require_used(settings, experiment._unused())
         return replace(experiment, customised=bool(settings))
 
     @classmethod
-    def _public(cls, corpus: str | None, size: str, own: Overlay, download: bool) -> Self:
+    def _public(cls, corpus: str | None, size: str, own: Overlay, download: bool, needs_bert: bool) -> Self:
         name, why_demo = corpus or DEFAULT, None
         try:
             if download:
@@ -85,7 +89,7 @@ class Experiment:
         recipe = _recipe(name, size, [own])
         why_no_bert = None if recipe.features.bert else _BERT_IS_OFF
         try:
-            if download and recipe.features.bert:
+            if download and needs_bert and recipe.features.bert:
                 Bert(recipe.features.bert)
         except UnavailableError as error:
             why_no_bert = f"no BERT weights ({error})"

@@ -147,6 +147,14 @@ def test_with_nothing_to_be_had_it_ends_with_a_table_that_says_so(tmp_path):
         assert not (user.out / layout.predictions(variant)).exists()
 
 
+def test_a_row_without_bert_does_not_ask_for_its_weights(tmp_path):
+    user = User(tmp_path)
+    user.set(bert="google-bert/bert-base-uncased")
+    result = user.run("--corpus demo --variant sfl --framework dm")
+    table = user.read("table3.json")
+    assert "BERT" not in result.stderr and (list(table["rows"]), table["not_run"]) == (["sfl"], {})
+
+
 def test_jobs_find_a_mirror_given_by_a_relative_path(shared, tmp_path, monkeypatch):
     (tmp_path / "mirror").symlink_to(shared / "corpora")
     monkeypatch.chdir(tmp_path)
