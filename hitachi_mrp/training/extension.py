@@ -26,7 +26,7 @@ from hitachi_mrp.training.trainer import Training
 
 Tables = TypeVar("Tables", bound=BaseModel)
 
-_MOST_COMPARED = 1000  # sentences; a larger corpus has updates enough to lift a label that they lack
+_MOST_COMPARED = 1000  # sentences, to bound the time; a label that they lack is not placed well
 
 
 class ExtendedTraining(Training):
@@ -82,6 +82,8 @@ def copy_nearest_labels(network: Network, trained: Network, examples: Sequence[E
     Scores are linear in a label's weights, so its negative gradient is the sum of its examples' features.
     The product of that with an old label's weights is the old label's total score on those examples.
     """
+    if all(_label_counts(head) == _label_counts(network.heads[name]) for name, head in trained.heads.items()):
+        return
     for parameter in network.params():
         parameter.grad = np.zeros_like(parameter.array)  # or a layer that no example reaches has none
     with chainer.using_config("train", False):
@@ -158,9 +160,13 @@ def _by_label(head: Head, part: Literal["array", "grad"] = "array") -> Iterator[
         yield [getattr(each, part) for each in head.generator.vocabulary.params()]
 
 
+def _label_counts(head: Head) -> list[int]:
+    return [len(arrays[0]) for arrays in _by_label(head)]
+
+
 def _old_rows(head: Head, grown: Head) -> list[list[int]]:
     """For each layer of `_by_label`, the rows that the head's labels have once it has grown."""
-    rows = [list(range(len(arrays[0]))) for arrays in _by_label(head)]  # new labels follow the old ones
+    rows = [list(range(count)) for count in _label_counts(head)]  # new labels follow the old ones
     if isinstance(head, AmrHead) and isinstance(grown, AmrHead):  # but concepts are sorted
         rows[-1] = [END, *map(grown.generator.label_ids.__getitem__, head.generator.label_ids)]
     return rows

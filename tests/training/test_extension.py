@@ -119,7 +119,7 @@ def test_a_new_edge_label_copies_the_old_one_that_scores_highest_on_its_edges(na
     np.testing.assert_array_equal(new.W.array[row], old.W.array[favourite])
     np.testing.assert_array_equal(new.W.array[: len(old.W)], old.W.array)
     np.testing.assert_array_equal(
-        np.hsplit(new.U.array, len(new.W))[row], np.hsplit(old.U.array, len(old.W))[1]
+        np.hsplit(new.U.array, len(new.W))[row], np.hsplit(old.U.array, len(old.W))[favourite]
     )
 
 
