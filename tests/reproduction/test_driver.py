@@ -67,9 +67,9 @@ def test_a_record_of_the_first_releases_training_is_refused(tmp_path):
         Check(planned(tmp_path), record, 0)
 
 
-def test_the_record_of_the_earlier_open_corpus_is_not_checked_against(tmp_path):
+def test_the_record_of_the_earlier_open_corpus_is_not_checked_against(tmp_path, released_record):
     with pytest.raises(UserError, match="the corpus is built from other files"):
-        Check(planned(tmp_path, "open"), None, 0)
+        Check(planned(tmp_path, "open"), released_record, 0)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from hitachi_mrp.reproduction.report.plots import COLOURS
 from hitachi_mrp.reproduction.report.sections import written_deviations
 from tests.reproduction.recorded import demo_gold, write_results
 
-RECORDED = PACKAGE.parent / "results" / "open"
+RECORDED = PACKAGE.parent / "results" / "open-mini"
 
 
 def report(folder):
@@ -108,7 +108,7 @@ def trainings(**changes):
 
 
 def test_the_features_are_listed_and_the_size_of_one_that_is_off_is_not():
-    provenance = read_json(RECORDED.with_name("open-mini") / "provenance.json")
+    provenance = read_json(RECORDED / "provenance.json")
     assert [row[2] for row in features_table(provenance).sections[0]] == [
         "spaCy's word vectors",
         "off",
@@ -222,7 +222,7 @@ def test_the_written_deviations_are_the_manuals_without_its_links():
 
 @pytest.mark.slow
 def test_the_recorded_report_is_small_and_has_no_test_sentence(shared, tmp_path):
-    folder = shutil.copytree(RECORDED, tmp_path / "open")
+    folder = shutil.copytree(RECORDED, tmp_path / "record")
     page = report(folder)
     assert len(page.encode()) < 600_000
     text = html.unescape(page)

@@ -8,7 +8,6 @@ from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.graph import Graph, Node
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
-from hitachi_mrp.reproduction.driver import RECORDED
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.results import Results
@@ -42,10 +41,24 @@ def test_with_gold_frames_nothing_is_charged():
     assert score_as_published(gold, system) == score_mrp(gold, system)
 
 
-def test_the_recorded_improved_row_has_the_official_scorers_figures(shared):
-    scores = Results(RECORDED / "open").scores("improved")
+def test_the_released_improved_row_has_the_official_scorers_figures(shared, released_record):
+    scores = Results(released_record).scores("improved")
     assert scores["ucca"].all.correct == 2677
     assert [round(scores[name].all.f, 4) for name in ("ucca", "psd")] == [0.8074, 0.8826]
+
+
+@pytest.mark.slow
+def test_the_released_record_opens_whole_and_loses_its_verdicts(shared, released_record):
+    before, ablations = (read_json(released_record / name) for name in ("table3.json", "ablations.json"))
+    write_documents(Results(released_record))
+    rows = read_json(released_record / "table3.json")["rows"]
+    for name in ("dm", "eds", "amr"):
+        assert [row[name] for row in rows.values()] == [row[name] for row in before["rows"].values()]
+    assert round(rows["improved"]["ucca"], 4) == 0.8074
+    assert read_json(released_record / "ablations.json") == ablations
+    assert "supported" not in {
+        each["verdict"] for each in read_json(released_record / "audit.json")["claims"]
+    }
 
 
 @pytest.fixture
@@ -86,8 +99,8 @@ def test_a_released_folder_without_gold_graphs_says_that_its_ucca_scores_are_exa
 
 
 @pytest.mark.parametrize("changed", [None, "data", "method", "code", "result"])
-def test_ablations_of_the_earlier_corpus_or_training_do_not_pass_as_a_new_runs(changed):
-    results = Results(RECORDED / "open")
+def test_ablations_of_the_earlier_corpus_or_training_do_not_pass_as_a_new_runs(released_record, changed):
+    results = Results(released_record)
     if changed == "data":
         results.provenance["data"]["wsj01"] = "0" * 64
     if changed == "method":
