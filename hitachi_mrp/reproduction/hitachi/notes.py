@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ from hitachi_mrp.reproduction.hitachi.scoring import (
     PUBLISHED_ON_LPPS,
 )
 from hitachi_mrp.reproduction.hitachi.steps import Train
-from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
+from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow.jobs import Job
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
@@ -35,12 +35,12 @@ from hitachi_mrp.training.stopping import JOINT
 _TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
 
 
-def notes(experiment: Experiment, contents: Contents) -> list[str]:
+def notes(experiment: Experiment, contents: Contents, rows: Collection[str]) -> list[str]:
     source = CORPORA[experiment.corpus]
     return [
         *([fallback_note(experiment.why_demo)] if experiment.why_demo else []),
         *_data(experiment, contents),
-        *_improvements(experiment),
+        *(_improvements(experiment) if IMPROVED in rows else []),
         _size(experiment),
         *_repeats(experiment.recipe),
         _features(experiment),

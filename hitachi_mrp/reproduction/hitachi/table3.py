@@ -66,7 +66,8 @@ def score_table3(
 ) -> Table3:
     """Gather the scores of a run folder. `jobs` are up to date, and `scores` are those on the test set."""
     contents, source = CorpusStore(folder / places.CORPUS).contents, CORPORA[experiment.corpus]
-    remarks = [*notes(experiment, contents), *convergence_notes(jobs, folder), cost_note(jobs, folder)]
+    rows = cells_among(jobs)
+    remarks = [*notes(experiment, contents, rows), *convergence_notes(jobs, folder), cost_note(jobs, folder)]
     remarks += [
         f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
         for variant, row in scores.items()
@@ -74,7 +75,7 @@ def score_table3(
     ]
     held_out = {
         variant: {name: read_json(folder / places.cell_scores(variant, name)) for name in names}
-        for variant, names in cells_among(jobs).items()
+        for variant, names in rows.items()
     }
     tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
     validation = {variant: f1_scores(row) for variant, row in tuning.items()}

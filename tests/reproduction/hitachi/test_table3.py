@@ -15,7 +15,7 @@ from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.reproduction.hitachi import places, references
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.hitachi.notes import convergence_notes
+from hitachi_mrp.reproduction.hitachi.notes import convergence_notes, notes
 from hitachi_mrp.reproduction.hitachi.plan import Plan
 from hitachi_mrp.reproduction.hitachi.results import Results
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, score_table3, table3_tables
@@ -101,6 +101,13 @@ def test_dm_has_its_labelled_f1_on_the_whole_evaluation_set_and_no_mrp_f1(run):
     ]
 
 
+def test_the_improved_row_is_described_only_in_a_table_that_has_it(run):
+    folder, table = run
+    with_row = notes(OPEN, CorpusStore(folder / places.CORPUS).contents, ["sfl", "improved"])
+    assert "DM and PSD annealing = true, grammar_labels = true" in " ".join(with_row)
+    assert "Improved" not in " ".join(table.notes)
+
+
 def test_eds_has_edm_and_mrp_f1_on_the_evaluation_set():
     gold = [example.graphs["eds"] for example in demo_examples("test")]
     system = [replace(graph, edges=[]) for graph in gold]
@@ -131,7 +138,6 @@ def test_the_best_row_is_chosen_on_validation_scores_alone(run):
         "(d) UCCA Wiki, its test split included, is converted by rule",
         "(e) Of AMR's 32 training graphs, 30 are silver",
         "the BERT rows use only the first 8 layers of bert-base-uncased.",
-        "DM and PSD annealing = true, grammar_labels = true",
         "took 1.50 CPU hours",
         "in common: 1,002 from ucca-wiki.",
         "Skipped as unusable: 3 from amr-silver.",
