@@ -12,6 +12,7 @@ from hitachi_mrp.reproduction.gcn_sem.report import documents
 from hitachi_mrp.reproduction.gcn_sem.scores import Scores
 from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.reproduction.hitachi.audit.document import audit
+from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, table3_tables
@@ -79,6 +80,13 @@ def test_the_records_have_every_ablation_but_elmo():
     run = {(each.name, each.framework) for record in records for each in record.results}
     left = {(each.name, each.framework) for record in records for each in record.not_run} - run
     assert {name for name, _ in left} == {"elmo"}
+
+
+@pytest.mark.parametrize("folder", ["open", "open-bert-sfl"])
+def test_every_small_training_on_the_open_corpus_has_converged(folder):
+    jobs = Results(RESULTS / folder).provenance["jobs"]
+    kept = [(name.removeprefix("train."), each) for name, job in jobs.items() for each in job.get("best", ())]
+    assert kept and [why for pair in kept if (why := unconverged(jobs, *pair))] == []
 
 
 def test_the_default_run_is_a_real_result():

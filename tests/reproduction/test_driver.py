@@ -58,6 +58,11 @@ def test_the_default_runs_record_has_todays_settings(tmp_path):
     assert outcome.passed and len(outcome.pairs) == 30
 
 
+def test_the_open_corpus_has_a_record_of_todays_settings(tmp_path):
+    run = planned(tmp_path, "open")
+    assert Check(run, None, 0).compare(run.scores(Results(RECORDED / "open"))).passed
+
+
 def test_a_record_of_the_first_releases_training_is_refused(tmp_path):
     record = shutil.copytree(RECORDED / "open-mini", tmp_path / "record")
     write_text(
