@@ -1,8 +1,6 @@
 """The models that release 0.1.0 stored give the graphs that they gave."""
 
-import tarfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -14,9 +12,9 @@ from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.parsing.model_folder import bundled_features, save_model
 from hitachi_mrp.parsing.parser import Parser
 from tests.networks import demo_corpus
+from tests.released import RELEASED, unpacked
 from tests.taggers import tiny_corpus
 
-RELEASED = Path(__file__).parents[1] / "released"
 TAGGED = [example.sentence for example in demo_corpus().train[:6]]
 UNTAGGED = [
     replace(each, id=f"{each.id}-untagged", tokens=tuple(replace(token, entity="O") for token in each.tokens))
@@ -42,22 +40,16 @@ def test_saved_again_in_todays_format_it_gives_the_same(tmp_path):
     assert graphs_of(tmp_path) == read_mrp(RELEASED / "graphs.mrp")
 
 
-def unpacked(name, folder):
-    with tarfile.open(RELEASED / f"{name}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder / "model"
-
-
 @pytest.mark.parametrize(("well_formed", "expected"), [(False, "graphs.mrp"), (True, "well-formed.mrp")])
 @pytest.mark.parametrize("name", ["paper", "improved"])
 def test_a_model_of_all_five_frameworks_gives_its_graphs(name, well_formed, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("HITACHI_MRP_CACHE", str(tmp_path / "cache"))
-    parser = Parser.load(unpacked(name, tmp_path), FRAMEWORKS, well_formed=well_formed)
+    parser = Parser.load(unpacked(name, tmp_path) / "model", FRAMEWORKS, well_formed=well_formed)
     parsed = parser.parse([example.sentence for example in demo_corpus().train[:9]])
     assert [graph for each in FRAMEWORKS for graph in parsed[each]] == read_mrp(tmp_path / expected)
 
 
 def test_a_gcn_sem_model_gives_its_graphs(tmp_path):
     sentences = [example.sentence for example in tiny_corpus().train + tiny_corpus().stopping]
-    parser = GcnSemParser.load(unpacked("gcn-sem", tmp_path))
+    parser = GcnSemParser.load(unpacked("gcn-sem", tmp_path) / "model")
     assert parser.parse(sentences) == read_mrp(tmp_path / "graphs.mrp")

@@ -1,12 +1,9 @@
-import tarfile
-from pathlib import Path
-
 import pytest
+
+from tests.released import unpacked
 
 
 @pytest.fixture
 def released_record(tmp_path):
     """`results/open` as release 0.1.0 had it."""
-    with tarfile.open(Path(__file__).parents[1] / "released" / "record.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    return tmp_path / "open"
+    return unpacked("record", tmp_path) / "open"

@@ -1,8 +1,5 @@
 """A run folder that release 0.1.0 wrote opens whole."""
 
-import tarfile
-from pathlib import Path
-
 import pytest
 
 from hitachi_mrp.corpora.demo import demo_examples
@@ -11,6 +8,7 @@ from hitachi_mrp.files import read_text
 from hitachi_mrp.graphs.mrp import read_mrp
 from hitachi_mrp.parsing.parser import Parser
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
+from tests.released import unpacked
 from tests.reproduction.users import User
 
 CELL = "--corpus demo --variant sfl-ensemble --framework dm"
@@ -19,9 +17,7 @@ CELL = "--corpus demo --variant sfl-ensemble --framework dm"
 @pytest.fixture
 def user(tmp_path):
     user = User(tmp_path)
-    with tarfile.open(Path(__file__).parents[1] / "released" / "run.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    user.out = tmp_path / "run"
+    user.out = unpacked("run", tmp_path) / "run"
     with (tmp_path / "settings.yaml").open("a") as settings:
         settings.write("precision: float32\n")  # the changelog's step
     return user
