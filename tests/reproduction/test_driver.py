@@ -13,12 +13,13 @@ from hitachi_mrp.reproduction import driver
 from hitachi_mrp.reproduction.driver import RECORDED, Check, Options, Verdict, reproduce, require_recordable
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
+from hitachi_mrp.reproduction.hitachi.record import require_no_lost_ablations
 from hitachi_mrp.reproduction.hitachi.results import Results
-from hitachi_mrp.reproduction.hitachi.run import TableReproduction, require_no_loss
+from hitachi_mrp.reproduction.hitachi.run import TableReproduction
 from hitachi_mrp.reproduction.protocol import Score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
-from tests.reproduction.recorded import demo_gold, special_labels, table_of, write_results
+from tests.reproduction.recorded import demo_gold, special_labels, write_results
 from tests.reproduction.users import User, jobs_done, stamps
 
 
@@ -157,7 +158,6 @@ def test_the_tables_share_a_run_which_is_recorded_and_checked(tmp_path):
 
 
 DEMO = Experiment("demo", "small", Recipe.resolve())
-CELLS = {"sfl": {"dm": 0.5, "psd": 0.5}}
 ABLATIONS = special_labels(-0.1, 0, corpus="demo").model_copy(update={"seeds": 3})
 
 
@@ -200,18 +200,15 @@ def test_a_new_folder_an_empty_one_and_a_record_are_taken_but_not_the_runs_own(t
 @pytest.mark.parametrize(
     ("new", "words"),
     [
-        (table_of({"sfl": {"dm": 0.9}, "sfl-ensemble": {"psd": 0.9}}), r"lacks: sfl psd\."),
         (ABLATIONS.model_copy(update={"results": []}), "lacks: special-labels psd"),
         (ABLATIONS.model_copy(update={"seeds": 1}), "over 3 seeds"),
     ],
 )
-def test_a_record_gives_way_only_to_as_much_of_the_same(tmp_path, new, words):
-    write_json(tmp_path / "table3.json", table_of(CELLS).model_dump())
+def test_recorded_ablations_give_way_only_to_as_much_of_the_same(tmp_path, new, words):
     write_json(tmp_path / "ablations.json", ABLATIONS.model_dump())
-    require_no_loss(tmp_path, table_of(CELLS | {"improved": {"dm": 0.1}}))
-    require_no_loss(tmp_path, ABLATIONS)
+    require_no_lost_ablations(tmp_path, ABLATIONS)
     with pytest.raises(UserError, match=words):
-        require_no_loss(tmp_path, new)
+        require_no_lost_ablations(tmp_path, new)
 
 
 def test_a_run_records_no_stray_ablations_and_nothing_over_a_fuller_record(tmp_path):

@@ -58,7 +58,7 @@ class GcnSemReproduction(Reproduction[Scores]):
         corpora: dict[str, Any] = {}
         for source in self.study.sources:
             corpora |= CorpusStore(folder / places.corpus(source)).contents.report["sources"]
-        remarks = [*notes(self.study, record["jobs"]), cost_note(jobs, folder)]
+        remarks = [*notes(self.study, record["jobs"]), cost_note(record)]
         scores = Scores.gather(self.study, folder, corpora, remarks)
         trainings = [job.step for job in jobs if isinstance(job.step, TrainingStep)]
         write_json(

@@ -12,11 +12,14 @@ from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.catalogue import CORPORA, Supplied
 from hitachi_mrp.corpora.store import Contents, own_test
 from hitachi_mrp.encoder.pretrained import TAGGER_VECTORS
+from hitachi_mrp.files import read_json
 from hitachi_mrp.frameworks.sdp.settings import SdpSettings
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.improved.settings import ImprovedSdpSettings
+from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.comparability import describe_bert
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment, fallback_note
+from hitachi_mrp.reproduction.hitachi.plan import cells_among
 from hitachi_mrp.reproduction.hitachi.references import has_held_out_ceilings
 from hitachi_mrp.reproduction.hitachi.results import Table3
 from hitachi_mrp.reproduction.hitachi.scoring import (
@@ -29,10 +32,30 @@ from hitachi_mrp.reproduction.hitachi.steps import Train
 from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, VARIANTS
 from hitachi_mrp.reproduction.report.table import format_score
 from hitachi_mrp.reproduction.workflow.jobs import Job
+from hitachi_mrp.reproduction.workflow.provenance import Provenance, cost_note
 from hitachi_mrp.scoring.metrics import TITLES, own_metric
+from hitachi_mrp.scoring.mrp import MrpScore
 from hitachi_mrp.training.stopping import JOINT
 
 _TASK_EVALUATION_SET = "1,410 from WSJ section 21, 1,849 from the Brown corpus and LPPS's 100"
+
+
+def notes_of_run(
+    experiment: Experiment,
+    contents: Contents,
+    jobs: Sequence[Job],
+    folder: Path,
+    provenance: Provenance,
+    scores: Mapping[str, Mapping[str, MrpScore]],
+) -> list[str]:
+    """Table 3's notes. `folder` has the learning curves of the `jobs`, and `scores` are on the test set."""
+    lower_bounds = [
+        f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
+        for variant, row in scores.items()
+        if (inexact := sum(len(score.inexact) for name, score in row.items() if name != "ucca"))
+    ]
+    of_experiment = notes(experiment, contents, cells_among(jobs))
+    return [*of_experiment, *convergence_notes(jobs, folder), cost_note(provenance), *lower_bounds]
 
 
 def notes(experiment: Experiment, contents: Contents, rows: Collection[str]) -> list[str]:
@@ -222,7 +245,7 @@ def _ceiling(contents: Contents) -> str:
 def convergence_notes(jobs: Sequence[Job], folder: Path) -> list[str]:
     """A note on how many trainings were still improving when they ended. All `jobs` have finished."""
     logs = [
-        step.learning_curve(folder)
+        read_json(folder / places.curve(step.name))
         for step in (job.step for job in jobs)
         # Annealing keeps the last epoch whatever validation says.
         if isinstance(step, Train) and step.variant in VARIANTS and not step.settings.annealing

@@ -1,5 +1,6 @@
 """Where the Hitachi experiments keep their files in a run folder, beside those of `workflow.layout`."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,6 +56,11 @@ def submission(variant: str) -> Path:
     return Path("submissions", f"{variant}.mrp")
 
 
+def curve(training: str) -> Path:
+    """A training's learning curve as numbers. A run folder has its picture beside it."""
+    return CURVES / f"{training}.json"
+
+
 def curve_files(folder: Path) -> list[Path]:
     """The files of numbers in `curves/`. They are known by their keys, so a user's own files stay."""
     files = []
@@ -63,3 +69,10 @@ def curve_files(folder: Path) -> list[Path]:
             if isinstance(contents := read_json(path), dict) and contents.keys() == {"best", "curve"}:
                 files.append(path)
     return files
+
+
+def remove_other_curves(folder: Path, kept: Collection[Path]) -> None:
+    for numbers in curve_files(folder):
+        if numbers.relative_to(folder) not in kept:
+            numbers.with_suffix(".png").unlink(missing_ok=True)
+            numbers.unlink()

@@ -1,4 +1,4 @@
-"""Tables 1 to 3 for the driver: which cells they need, the run folder that they share, and its record."""
+"""Tables 1 to 3 for the driver: which cells they need, and the run folder that they share."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -15,12 +15,12 @@ from hitachi_mrp.files import read_json, read_text, replacing, write_json, write
 from hitachi_mrp.graphs.graph import FRAMEWORKS
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.ablations.results import FILE as ABLATIONS
-from hitachi_mrp.reproduction.hitachi.ablations.results import Ablations
 from hitachi_mrp.reproduction.hitachi.documents import TABLES, screen, write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
-from hitachi_mrp.reproduction.hitachi.results import COUNTS, SIZES, TABLE3, Results, SavedCounts, Table3
+from hitachi_mrp.reproduction.hitachi.record import Recording
+from hitachi_mrp.reproduction.hitachi.results import SIZES, TABLE3, Results
 from hitachi_mrp.reproduction.hitachi.table3 import score_table3
 from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS
 from hitachi_mrp.reproduction.protocol import (
@@ -29,7 +29,6 @@ from hitachi_mrp.reproduction.protocol import (
     IncomparableError,
     Reproduction,
     Score,
-    record_graphs,
 )
 from hitachi_mrp.reproduction.report.comparison import Comparison, Comparisons
 from hitachi_mrp.reproduction.report.table import Table, format_score
@@ -37,8 +36,6 @@ from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Job, TrainingStep
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE, Command, provenance_of
 from hitachi_mrp.training.curves import draw_curves
-
-_MOST_NAMED = 3
 
 
 class _Compared(BaseModel):
@@ -86,13 +83,13 @@ class TableReproduction(Reproduction[Results]):
         _write_predictions(folder, cells)
         if self.experiment.corpus == MRP2019:
             write_submissions(folder, [row for row in cells if len(cells[row]) == len(FRAMEWORKS)])
-        results = Results(folder)
-        table = score_table3(self.experiment, folder, jobs, results.all_scores())
+        write_curves(folder, [job.step for job in jobs if isinstance(job.step, TrainingStep)])
+        results, provenance = Results(folder), provenance_of(self.setup, self.plan, jobs, folder, command)
+        table = score_table3(self.experiment, folder, jobs, provenance, results.all_scores())
         contents = CorpusStore(folder / places.CORPUS).contents
         write_json(folder / SIZES, contents.report | contents.model_dump(include={"sentences", "graphs"}))
         write_json(folder / TABLE3, table.model_dump())
-        write_json(folder / PROVENANCE, provenance_of(self.setup, self.plan, jobs, folder, command))
-        write_curves(folder, [job.step for job in jobs if isinstance(job.step, TrainingStep)])
+        write_json(folder / PROVENANCE, provenance)
         write_documents(results)
         return results
 
@@ -123,24 +120,7 @@ class TableReproduction(Reproduction[Results]):
         return Expectation(scores, recorded.provenance)
 
     def record(self, outcome: Results, destination: Path) -> None:
-        """A graph's labels spell out its sentence, so of a licensed corpus only the counts are copied."""
-        names = [TABLE3, PROVENANCE, SIZES]
-        require_no_loss(destination, outcome.require_table3())
-        if outcome.ablations and not outcome.stray_ablations:
-            require_no_loss(destination, outcome.ablations)
-            names.append(ABLATIONS)
-        curves = [path.relative_to(self.folder) for path in places.curve_files(self.folder)]
-        for name in (*map(Path, names), *curves):
-            write_text(destination / name, read_text(self.folder / name))
-        _remove_other_curves(destination, [destination / path for path in curves])
-        is_licensed = self.experiment.corpus == MRP2019
-        if is_licensed:
-            write_text(destination / COUNTS, SavedCounts(outcome.sentence_counts()).model_dump_json() + "\n")
-        for row in (*ROWS, places.BASELINE_ROW):
-            record_graphs(
-                destination / layout.predictions(row), [] if is_licensed else outcome.predictions(row)
-            )
-        write_documents(destination if is_licensed else outcome.copied_to(destination))
+        Recording(self.experiment, self.plan, outcome, destination).write()
 
     def _left_out(self) -> set[str]:
         columns = {*FRAMEWORKS} - {*self.frameworks}
@@ -150,31 +130,6 @@ class TableReproduction(Reproduction[Results]):
 def _tolerance(comparison: Comparison) -> float:
     low, high = comparison.interval or (0, 0)
     return max(high - low, LEAST_TOLERANCE)
-
-
-def require_no_loss(destination: Path, new: Table3 | Ablations) -> None:
-    """A record gives way only to results that have all that it has."""
-    recorded = Results(destination)
-    if not (old := recorded.ablations if isinstance(new, Ablations) else recorded.table3):
-        return
-    if lost := [name for name in _entries(old) if name not in _entries(new)]:
-        more = f" and {len(lost) - _MOST_NAMED} more" if len(lost) > _MOST_NAMED else ""
-        held = f"results that this run lacks: {', '.join(lost[:_MOST_NAMED])}{more}"
-    elif isinstance(old, Ablations) and isinstance(new, Ablations) and old.seeds > new.seeds:
-        held = f"ablations over {old.seeds} seeds"
-    else:
-        return
-    raise UserError(
-        f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
-        "or delete that one. The run is saved, and will not train again."
-    )
-
-
-def _entries(results: Table3 | Ablations) -> list[str]:
-    if isinstance(results, Ablations):
-        return [f"{each.name} {each.framework}" for each in results.results]
-    rows = results.validation | results.rows  # a release without gold test graphs gives only the first
-    return [f"{variant} {framework}" for variant, row in rows.items() for framework in row]
 
 
 def _write_predictions(folder: Path, cells: Mapping[str, Sequence[str]]) -> None:
@@ -203,21 +158,13 @@ def write_submissions(folder: Path, complete: Collection[str]) -> None:
 
 def write_curves(folder: Path, trainings: Sequence[TrainingStep]) -> None:
     """Write each training's learning curve as numbers and as a picture. Only new curves are drawn."""
-    kept = []
     for step in trainings:
         name, curve = step.folder.name, step.learning_curve(folder)
-        numbers, picture = (folder / places.CURVES / f"{name}.{kind}" for kind in ("json", "png"))
-        kept += [numbers, picture]
+        numbers = folder / places.curve(name)
+        picture = numbers.with_suffix(".png")
         if not (picture.exists() and numbers.exists() and read_json(numbers) == curve):
             picture.unlink(missing_ok=True)
             write_json(numbers, curve)
             with replacing(picture) as draft:
                 draw_curves({name: curve}, draft)
-    _remove_other_curves(folder, kept)
-
-
-def _remove_other_curves(folder: Path, kept: Collection[Path]) -> None:
-    for numbers in places.curve_files(folder):
-        for path in (numbers.with_suffix(".png"), numbers):
-            if path not in kept:
-                path.unlink(missing_ok=True)
+    places.remove_other_curves(folder, [places.curve(step.folder.name) for step in trainings])

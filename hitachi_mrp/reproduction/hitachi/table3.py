@@ -20,9 +20,8 @@ from hitachi_mrp.reproduction.hitachi.evaluation_set import MEASURES, published_
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.notes import (
     caveats,
-    convergence_notes,
     evaluation_notes,
-    notes,
+    notes_of_run,
     rank_note,
     ucca_note,
 )
@@ -45,7 +44,7 @@ from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS, VARIANTS, 
 from hitachi_mrp.reproduction.report.comparison import INTERVAL_METHOD, Comparisons, comparison_table
 from hitachi_mrp.reproduction.report.table import Document, Table, format_score, span
 from hitachi_mrp.reproduction.workflow.jobs import Job
-from hitachi_mrp.reproduction.workflow.provenance import cost_note
+from hitachi_mrp.reproduction.workflow.provenance import Provenance
 from hitachi_mrp.scoring.mrp import MrpScore
 
 Rows = list[list[str]]
@@ -62,17 +61,12 @@ def score_table3(
     experiment: Experiment,
     folder: Path,
     jobs: Sequence[Job],
+    provenance: Provenance,
     scores: Mapping[str, Mapping[str, MrpScore]],
 ) -> Table3:
     """Gather the scores of a run folder. `jobs` are up to date, and `scores` are those on the test set."""
     contents, source = CorpusStore(folder / places.CORPUS).contents, CORPORA[experiment.corpus]
     rows = cells_among(jobs)
-    remarks = [*notes(experiment, contents, rows), *convergence_notes(jobs, folder), cost_note(jobs, folder)]
-    remarks += [
-        f"{variant}: the scorer met its limit on {inexact} graphs, and gives a lower bound."
-        for variant, row in scores.items()
-        if (inexact := sum(len(score.inexact) for name, score in row.items() if name != "ucca"))
-    ]
     held_out = {
         variant: {name: read_json(folder / places.cell_scores(variant, name)) for name in names}
         for variant, names in rows.items()
@@ -109,7 +103,7 @@ def score_table3(
         published_on_lpps=published.lpps() if source.tests_on_lpps else None,
         published_edges_on_lpps=published.lpps("edges") if source.tests_on_lpps else None,
         caveats=caveats(experiment, contents),
-        notes=remarks,
+        notes=notes_of_run(experiment, contents, jobs, folder, provenance, scores),
         comparability=RunComparability.of(experiment, contents),
     )
 

@@ -101,15 +101,16 @@ class ImprovedReproduction(Reproduction[Scores]):
 
     def gather(self, jobs: Sequence[Job], command: Command) -> Scores:
         folder = self.folder
+        record = provenance_of(self.setup, self.plan, jobs, folder, command)
         outcome = Scores(
             corpus=self.setup.corpus,
             size=self.setup.size,
             scores={part: read_json(folder / scores_of(part)) for part in self.plan.parts},
             model_files=digests_in(folder / MODEL),
-            notes=[cost_note(jobs, folder)],
+            notes=[cost_note(record)],
         )
         write_json(folder / CURVE, self.plan.training.learning_curve(folder))
-        write_json(folder / PROVENANCE, provenance_of(self.setup, self.plan, jobs, folder, command))
+        write_json(folder / PROVENANCE, record)
         outcome.document.write(folder)
         return outcome
 

@@ -18,7 +18,7 @@ from hitachi_mrp.reproduction.report.page import (
 )
 from hitachi_mrp.reproduction.report.table import format_score, span
 from hitachi_mrp.reproduction.workflow import layout
-from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE
+from hitachi_mrp.reproduction.workflow.provenance import KEPT_FROM, PROVENANCE
 from hitachi_mrp.scoring.significance import Interval
 
 FILE = "report.html"
@@ -76,11 +76,13 @@ def origin(provenance: Mapping[str, Any], file: str = PROVENANCE) -> list[Markup
     commits = [commit or "an installed copy" for commit in provenance["commits_of_jobs"]]
     gpus = dict.fromkeys(str(job["gpu"]) for job in jobs if job.get("gpu"))
     machine = [hardware["processor"], f"{hardware['cores']} cores", hardware["system"], *gpus]
+    kept = sum(KEPT_FROM in job for job in jobs)
     facts = {
         "Tables by commit": provenance["commit"] or "an installed copy",
         "Jobs by commit": ", ".join(commits),
         "Seed": str(provenance["seed"]),
         "Jobs": f"{len(jobs)}, in {provenance['cpu_seconds_of_jobs'] / SECONDS_AN_HOUR:.2f} CPU hours",
+        "From an earlier run": f"{kept} jobs, which name their own hardware and versions" if kept else "",
         "Last job finished": max((job["finished"] for job in jobs), default="").replace("T", " "),
         "Hardware": ", ".join(filter(None, machine)),
         "Versions": ", ".join(f"{name} {version}" for name, version in provenance["versions"].items()),

@@ -2,7 +2,7 @@
 
 import platform
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Protocol
@@ -12,10 +12,11 @@ from pydantic import AfterValidator, BaseModel, RootModel
 from hitachi_mrp.files import read_json, read_model
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
-from hitachi_mrp.reproduction.workflow.jobs import Job, JobGraph
+from hitachi_mrp.reproduction.workflow.jobs import Identity, Job, JobGraph
 from hitachi_mrp.reproduction.workflow.machine import commit, hardware
 
 PROVENANCE = "provenance.json"
+KEPT_FROM = "kept_from"  # the key that marks a job which a record has from an earlier run
 FIRST_METHOD = "training 1"  # of release 0.1.0, which recorded none
 _PACKAGES = "hitachi-mrp chainer numpy scipy scikit-learn spacy h5py snakemake ctranslate2"
 _ONLY_FOR_THE_RUN_FOLDER = ("step", "code_files", "files", "as_made")  # keys of a job's record
@@ -90,7 +91,6 @@ def provenance_of(
     versions = {name: version(name) for name in _PACKAGES.split()}
     return {
         "commit": commit(),
-        "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
         "corpus": setup.corpus,
         "size": setup.size,
         "seed": setup.seed,
@@ -99,11 +99,44 @@ def provenance_of(
         "hardware": hardware(),
         "execution_of_last_command": command.execution.described(),
         "seconds_of_last_command": round(time.monotonic() - command.started),
+        "code": plan.code(),
+        **_of_jobs(records),
+    }
+
+
+def _of_jobs(records: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "commits_of_jobs": list(dict.fromkeys(each for job in records.values() for each in job["commits"])),
         "cpu_seconds_of_jobs": round(sum(job["cpu_seconds"] for job in records.values())),
         "accepted_from_other_code": [name for name, record in records.items() if "accepted" in record],
-        "code": plan.code(),
         "jobs": records,
     }
+
+
+def why_not_kept(targets: Sequence[str], plan: JobGraph, recorded: Provenance, run: Provenance) -> str | None:
+    """Why the recorded results of these jobs are not those of the run's plan, or None if they are."""
+    if unplanned := [name for name in targets if name not in plan.jobs]:
+        return f"this run cannot have the job {unplanned[0]}"
+    for name in plan.needed_for(targets):
+        if not (earlier := recorded.get("jobs", {}).get(name, {})).get("code"):
+            return f"the record does not say what made {name}"
+        if name in run["jobs"]:
+            if earlier.get("result") != run["jobs"][name]["result"]:
+                return f"they were made from another result of {name}"
+            continue
+        today = Identity.of(plan.jobs[name].step, {})
+        if earlier.get("step_digest") != today.step_digest:
+            return f"{name} had other settings"
+        if earlier["code"] != today.code:
+            return f"other code made {name}"
+    return None
+
+
+def with_kept_jobs(run: Provenance, recorded: Provenance, kept: Sequence[Job], plan: JobGraph) -> Provenance:
+    """A run's provenance with some jobs of a record. Each carries the facts of the run that recorded it."""
+    origin = {KEPT_FROM: {key: recorded[key] for key in ("commit", "versions", "hardware")}}
+    records = {job.name: origin | recorded["jobs"][job.name] for job in kept} | run["jobs"]
+    return run | _of_jobs({name: records[name] for name in plan.jobs if name in records})
 
 
 def read_provenance(folder: Path) -> Provenance:
@@ -136,13 +169,20 @@ def have_one_origin(first: Provenance, second: Provenance) -> bool:
     )
 
 
-def cost_note(jobs: Sequence[Job], folder: Path) -> str:
-    """The note under a table on what its finished jobs cost."""
-    records = [read_json(folder / layout.record(job.name)) for job in jobs]
-    hours = sum(record["cpu_seconds"] for record in records) / 3600
-    accepted = sum("accepted" in record for record in records)
-    older = f" Other code made {accepted} of the {len(jobs)} jobs' results, which --accept-older took over."
-    return (
+def cost_note(provenance: Provenance) -> str:
+    """The note under a table on what its jobs cost, and on those that this run did not do."""
+    jobs = provenance["jobs"].values()
+    hours = sum(job["cpu_seconds"] for job in jobs) / 3600
+    sentences = [
         f"The jobs behind these tables took {hours:.2f} CPU hours in all. That leaves out any word vectors "
         "and ELMo or BERT features that were in the cache already."
-    ) + (older if accepted else "")
+    ]
+    if accepted := sum("accepted" in job for job in jobs):
+        sentences.append(
+            f"Other code made {accepted} of the {len(jobs)} jobs' results, which --accept-older took over."
+        )
+    if kept := sum(KEPT_FROM in job for job in jobs):
+        sentences.append(
+            f"Of the {len(jobs)} jobs, {kept} were recorded by an earlier run of the same settings and code."
+        )
+    return " ".join(sentences)

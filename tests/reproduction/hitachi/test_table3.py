@@ -22,7 +22,6 @@ from hitachi_mrp.reproduction.hitachi.table3 import best_variants, score_table3,
 from hitachi_mrp.reproduction.report import table as rendering
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import Allocation
-from hitachi_mrp.reproduction.workflow.provenance import cost_note
 from hitachi_mrp.scoring.metrics import METRICS
 from hitachi_mrp.scoring.mrp import score_mrp
 from hitachi_mrp.text.sentence import Example
@@ -70,9 +69,10 @@ def run(tmp_path_factory):
         jobs = [Plan(experiment).jobs[name] for name in ("references", "train.sfl.sdp.1", "parse.sfl.dm")]
         for job in jobs:
             job.step.run(lambda _: None, Allocation())
-            write_json(layout.record(job.name), {"cpu_seconds": 1800})
         write_text(layout.predictions("sfl"), read_text(places.cell("sfl", "dm")))
-        return folder, score_table3(OPEN, folder, jobs, {"sfl": Results(folder).scores("sfl")})
+        write_json(places.curve("sfl.sdp.1"), jobs[1].step.learning_curve(folder))
+        provenance = {"jobs": {job.name: {"cpu_seconds": 1800} for job in jobs}}
+        return folder, score_table3(OPEN, folder, jobs, provenance, {"sfl": Results(folder).scores("sfl")})
 
 
 def test_a_cell_is_scored_on_the_splits_that_have_its_framework(run):
@@ -189,8 +189,6 @@ def test_the_notes_count_the_papers_trainings_that_kept_their_last_epoch(tmp_pat
     jobs = [Plan(OPEN).jobs[f"train.{name}"] for name in kept]
     for name, epochs in kept.items():
         best = {criterion: {"epoch": epoch} for criterion, epoch in epochs.items()}
-        write_json(tmp_path / layout.training(name) / LOG, {"best": best, "curve": [{"epoch": 7}]})
-        write_json(tmp_path / layout.record(f"train.{name}"), {"cpu_seconds": 900})
-    [convergence], cost = convergence_notes(jobs, tmp_path), cost_note(jobs, tmp_path)
+        write_json(tmp_path / places.curve(name), {"best": best, "curve": [{"epoch": 7}]})
+    [convergence] = convergence_notes(jobs, tmp_path)
     assert convergence.startswith("In 1 of the 3 trainings")
-    assert "1.00 CPU hours" in cost

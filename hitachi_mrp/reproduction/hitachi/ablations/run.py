@@ -14,7 +14,8 @@ from hitachi_mrp.reproduction.hitachi.ablations.results import ALL, FILE, Ablati
 from hitachi_mrp.reproduction.hitachi.ablations.tables import ablation_tables
 from hitachi_mrp.reproduction.hitachi.documents import write_documents
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
-from hitachi_mrp.reproduction.hitachi.run import TableReproduction, require_no_loss
+from hitachi_mrp.reproduction.hitachi.record import require_no_lost_ablations
+from hitachi_mrp.reproduction.hitachi.run import TableReproduction
 from hitachi_mrp.reproduction.protocol import (
     LEAST_TOLERANCE,
     Expectation,
@@ -68,7 +69,7 @@ class AblationReproduction(Reproduction[Ablations]):
             results=[result_of(pair, folder, source.tests_on_lpps, record["jobs"]) for pair in done],
             averages=averages(done, folder),
             not_run=[*plan.impossible, *waiting],
-            notes=[*notes(experiment, contents, plan.seeds), cost_note(used, folder)],
+            notes=[*notes(experiment, contents, plan.seeds), cost_note(record)],
             provenance={"ablations": self._declarations(done)} | record,
         )
         _save(ablations, folder)
@@ -106,7 +107,7 @@ class AblationReproduction(Reproduction[Ablations]):
 
     def record(self, outcome: Ablations, destination: Path) -> None:
         """The file holds no text of a test sentence, so it is recorded as it is."""
-        require_no_loss(destination, outcome)
+        require_no_lost_ablations(destination, outcome)
         _save(outcome, destination)
 
     def _declarations(self, pairs: Sequence[Pair]) -> dict[str, Any]:
