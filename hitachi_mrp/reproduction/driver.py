@@ -14,11 +14,12 @@ from rich.console import Console
 
 from hitachi_mrp.code_digests import changed_files
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import PACKAGE, read_json, read_model, require_writable
+from hitachi_mrp.files import PACKAGE, locked_folder, read_json, read_model, require_writable
 from hitachi_mrp.reproduction.protocol import Expectation, IncomparableError, Outcome, Reproduction, Score
 from hitachi_mrp.reproduction.report.table import Table, format_score
 from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.execution import Execution
+from hitachi_mrp.reproduction.workflow.jobs import TrainingStep
 from hitachi_mrp.reproduction.workflow.provenance import Command
 from hitachi_mrp.reproduction.workflow.runner import Runner
 
@@ -72,8 +73,9 @@ def reproduce(prepare: Callable[[bool], Reproduction[Outcome]], options: Options
                 messages.print(f"{options.record} is unchanged. To record this run, leave out the check.")
             return False
     if options.record:
-        require_recordable(options.record, experiment)  # it may have changed during the run
-        experiment.record(outcome, options.record)
+        with locked_folder(options.record, ".lock"):  # several runs may add to one record
+            require_recordable(options.record, experiment)  # it may have changed during the run
+            experiment.record(outcome, options.record)
     return True
 
 
@@ -186,12 +188,13 @@ class Check:
             and (path := experiment.folder / layout.record(name)).exists()
             and read_json(path)["finished"] == recorded[name]["finished"]
             for name in experiment.plan.needed_for(experiment.targets())
+            if isinstance(experiment.plan.jobs[name].step, TrainingStep)
         ]
         note = (
-            f"Nothing was rerun: the record was made from the jobs in {experiment.folder}. To train again, "
-            "give a new folder with --out."
+            f"Nothing was trained: the record was made from the networks in {experiment.folder}. To train "
+            "again, give a new folder with --out."
         )
-        return [note] if all(are_the_same) else []
+        return [note] if are_the_same and all(are_the_same) else []
 
     def _code_notes(self) -> list[str]:
         """A check is how an edit is tested against a record, so other code is named and not refused."""

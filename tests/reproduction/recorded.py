@@ -26,11 +26,11 @@ def demo_gold(frameworks=FRAMEWORKS):
     return [example.graphs[name] for name in frameworks for example in demo_examples("test")]
 
 
-def write_results(folder, variants=("sfl-ensemble",), frameworks=FRAMEWORKS, **more):
-    """The predictions are the demo's gold graphs, and every second one has lost its edges."""
+def write_results(folder, variants=("sfl-ensemble",), frameworks=FRAMEWORKS, every=2, **more):
+    """The predictions are the demo's gold graphs, and one in `every` has lost its edges."""
     gold = demo_gold(frameworks)
     system = [
-        replace(graph, text=None, edges=graph.edges[: index % 2 * 99]) for index, graph in enumerate(gold)
+        replace(graph, text=None, edges=graph.edges[: index % every * 99]) for index, graph in enumerate(gold)
     ]
     row = {name: score.all.f for name, score in score_as_published(gold, system).items()}
     for variant in variants:

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from hitachi_mrp.config.recipe import Recipe
 from hitachi_mrp.errors import UserError
-from hitachi_mrp.files import read_json, read_text, write_json, write_text
+from hitachi_mrp.files import locked_folder, read_json, read_text, write_json, write_text
 from hitachi_mrp.graphs.mrp import write_mrp
 from hitachi_mrp.reproduction import driver
 from hitachi_mrp.reproduction.driver import RECORDED, Check, Options, Verdict, reproduce, require_recordable
@@ -108,13 +108,14 @@ def test_only_the_cells_that_were_asked_for_are_compared_under_their_intervals(t
 
 
 @pytest.mark.parametrize("retrained", [False, True])
-def test_a_check_says_when_nothing_was_rerun(tmp_path, retrained):
+def test_a_check_says_when_nothing_was_trained(tmp_path, retrained):
     run, provenance = planned(tmp_path), read_json(RECORDED / "open-mini" / "provenance.json")
+    provenance["jobs"]["corpus"]["finished"] = "earlier"  # a later run that added cells built it again
     if retrained:
         provenance["jobs"]["train.sfl.amr.1"]["finished"] = "later"
     for name, record in provenance["jobs"].items():
         write_json(run.folder / layout.record(name), record)
-    assert ("Nothing was rerun" in Check(run, None, 0).table(Verdict([], [])).markdown()) != retrained
+    assert ("Nothing was trained" in Check(run, None, 0).table(Verdict([], [])).markdown()) != retrained
 
 
 def test_a_check_needs_recorded_results_other_than_the_runs_own(tmp_path, monkeypatch):
@@ -261,16 +262,33 @@ def test_a_licensed_record_spells_out_no_test_text_and_its_tables_can_be_rebuilt
         write_documents(kept)
 
 
-def test_a_record_of_another_size_that_appears_during_the_run_is_kept(tmp_path):
-    class Overtaken(TableReproduction):
-        def targets(self):
-            return []
+class WithoutJobs(TableReproduction):
+    def targets(self):
+        return []
 
+    def gather(self, jobs, command):
+        return None
+
+    def summary(self, outcome):
+        return []
+
+
+def test_a_second_command_waits_until_the_first_has_recorded(tmp_path):
+    class Probing(WithoutJobs):
+        def record(self, outcome, destination):
+            with pytest.raises(TimeoutError), locked_folder(destination, ".lock", wait=False):
+                pass
+            write_json(destination / "table3.json", {})
+
+    run = Probing("table3", DEMO, tmp_path / "run")
+    assert reproduce(lambda _: run, Options(Execution(), record=tmp_path / "kept"), Console())
+    assert list(stamps(tmp_path / "kept")) == ["table3.json"]
+
+
+def test_a_record_of_another_size_that_appears_during_the_run_is_kept(tmp_path):
+    class Overtaken(WithoutJobs):
         def gather(self, jobs, command):
             write_json(tmp_path / "kept" / "ablations.json", {"corpus": "demo", "size": "paper"})
-
-        def summary(self, outcome):
-            return []
 
     run = Overtaken("table3", Experiment.prepare("demo", "small", None, download=False), tmp_path / "run")
     with pytest.raises(UserError, match="holds results of the demo corpus, size paper"):

@@ -72,7 +72,8 @@ def curve_files(folder: Path) -> list[Path]:
 
 
 def remove_other_curves(folder: Path, kept: Collection[Path]) -> None:
+    """`kept` names the numbers and the pictures that stay, within the folder."""
     for numbers in curve_files(folder):
-        if numbers.relative_to(folder) not in kept:
-            numbers.with_suffix(".png").unlink(missing_ok=True)
-            numbers.unlink()
+        for path in (numbers.with_suffix(".png"), numbers):
+            if path.relative_to(folder) not in kept:
+                path.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from math import isclose
 from pathlib import Path
 from typing import TypeVar
 
+from hitachi_mrp.code_digests import code_of_module, digest_of_code
 from hitachi_mrp.corpora import MRP2019
 from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
@@ -30,6 +31,7 @@ from hitachi_mrp.reproduction.hitachi.results import (
     SentenceCounts,
     Table3,
 )
+from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants
 from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.protocol import record_graphs
@@ -37,6 +39,7 @@ from hitachi_mrp.reproduction.workflow import layout
 from hitachi_mrp.reproduction.workflow.jobs import JobGraph, TrainingStep
 from hitachi_mrp.reproduction.workflow.provenance import PROVENANCE, why_not_kept, with_kept_jobs
 
+TEST_SCORER = "test_scorer"  # a key of the provenance
 _MOST_NAMED = 3
 _BY_CELL = ("validation", "validation_by_type", "evaluation_set", "evaluation_details")  # fields of `Table3`
 
@@ -50,7 +53,7 @@ class Recording:
 
     def __init__(self, experiment: Experiment, plan: JobGraph, run: Results, destination: Path) -> None:
         self.experiment, self.plan, self.run, self.destination = experiment, plan, run, destination
-        self.recorded = Results(destination)
+        self.recorded, self.is_licensed = Results(destination), experiment.corpus == MRP2019
         ours, theirs = _cells(run.require_table3()), _cells(self.recorded.table3)
         self.kept = [cell for cell in theirs if cell not in ours]
         needed = plan.needed_for(cell_name(*cell) for cell in self.kept)
@@ -64,37 +67,37 @@ class Recording:
         run, destination = self.run, self.destination
         if self.kept and (reason := self._why_not_kept()):
             lacking = _named([" ".join(cell) for cell in self.kept])
-            raise _refusal(destination, f"{lacking}. They cannot stay beside the new ones, as {reason}")
+            held = f"{lacking}. They cannot stay beside the new ones, as {reason}"
+            raise _refusal(destination, held, "Run those cells too, or choose another folder for --record")
         curves = [path.relative_to(run.folder) for path in places.curve_files(run.folder)]
-        copied = [Path(SIZES), *curves]
+        # The table is first, as it marks the folder as a record for a command that follows a stop.
+        copied = [*map(Path, [SIZES] if self.kept else [TABLE3, PROVENANCE, SIZES]), *curves]
         if run.ablations and not run.stray_ablations:
             require_no_lost_ablations(destination, run.ablations)
             copied.append(Path(ABLATIONS))
-        is_licensed = self.experiment.corpus == MRP2019
-        counts = self._counts() if is_licensed else None
-        graphs = {row: [] if is_licensed else self._graphs(row) for row in (*ROWS, places.BASELINE_ROW)}
+        counts = self._counts() if self.is_licensed else None
+        graphs = {row: [] if self.is_licensed else self._graphs(row) for row in (*ROWS, places.BASELINE_ROW)}
 
         for name in copied:
             write_text(destination / name, read_text(run.folder / name))
         places.remove_other_curves(destination, [*curves, *self.kept_curves])
         if self.kept:
             self._write_joined_table()
-        else:
-            for file in (TABLE3, PROVENANCE):
-                write_text(destination / file, read_text(run.folder / file))
         if counts:
             write_text(destination / COUNTS, counts.model_dump_json() + "\n")
         for row, predictions in graphs.items():
             record_graphs(destination / layout.predictions(row), predictions)
-        write_documents(destination if is_licensed or self.kept else run.copied_to(destination))
+        write_documents(destination if self.is_licensed or self.kept else run.copied_to(destination))
 
     def _why_not_kept(self) -> str | None:
         recorded, cells = self.recorded, [cell_name(*cell) for cell in self.kept]
         if reason := why_not_kept(cells, self.plan, recorded.provenance, self.run.provenance):
             return reason
-        for curve in self.kept_curves:
-            if not (self.destination / curve).exists():
-                return f"{curve} is missing"
+        if self.is_licensed and recorded.provenance.get(TEST_SCORER) != digest_of_test_scorer():
+            return "other code scored them"  # and without their predictions, they cannot be scored again
+        curves = places.curve_files(self.destination)
+        if lost := [curve for curve in self.kept_curves if self.destination / curve not in curves]:
+            return f"{lost[0]} is missing or damaged"
         for variant, name in self.kept:
             if (stated := recorded.require_table3().rows.get(variant, {}).get(name)) is not None:
                 score = recorded.scores(variant).get(name)
@@ -140,6 +143,11 @@ class Recording:
         write_json(self.destination / TABLE3, table.model_dump())
 
 
+def digest_of_test_scorer() -> str:
+    """The test set is scored after the jobs, so none of their digests covers this code."""
+    return digest_of_code(code_of_module(score_as_published.__module__))
+
+
 def require_no_lost_ablations(destination: Path, new: Ablations) -> None:
     """Recorded ablations give way only to results that have all that they have."""
     if not (old := Ablations.read(destination)):
@@ -156,15 +164,18 @@ def _named(lacking: list[str]) -> str:
     return f"results that this run lacks: {', '.join(lacking[:_MOST_NAMED])}{more}"
 
 
-def _refusal(destination: Path, held: str) -> UserError:
+def _refusal(
+    destination: Path, held: str, advice: str = "Choose another folder for --record, or delete that one"
+) -> UserError:
     return UserError(
-        f"nothing was recorded, as {destination} holds {held}. Choose another folder for --record, "
-        "or delete that one. The run is saved, and will not train again."
+        f"nothing was recorded, as {destination} holds {held}. {advice}. The run is saved, and will not "
+        "train again."
     )
 
 
 def _cells(table: Table3 | None) -> Collection[tuple[str, str]]:
-    rows = table.validation | table.rows if table else {}  # without gold test graphs there is only the first
+    # A framework without gold test graphs has only a validation score.
+    rows = _joined(table.validation, table.rows) if table else {}
     return [(variant, framework) for variant, row in rows.items() for framework in row]
 
 

@@ -19,7 +19,7 @@ from hitachi_mrp.reproduction.hitachi.documents import TABLES, screen, write_doc
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import Plan, cell_name, cells_among
 from hitachi_mrp.reproduction.hitachi.published import AVERAGE, SUBMITTED
-from hitachi_mrp.reproduction.hitachi.record import Recording
+from hitachi_mrp.reproduction.hitachi.record import TEST_SCORER, Recording, digest_of_test_scorer
 from hitachi_mrp.reproduction.hitachi.results import SIZES, TABLE3, Results
 from hitachi_mrp.reproduction.hitachi.table3 import score_table3
 from hitachi_mrp.reproduction.hitachi.variants import IMPROVED, ROWS
@@ -89,7 +89,7 @@ class TableReproduction(Reproduction[Results]):
         contents = CorpusStore(folder / places.CORPUS).contents
         write_json(folder / SIZES, contents.report | contents.model_dump(include={"sentences", "graphs"}))
         write_json(folder / TABLE3, table.model_dump())
-        write_json(folder / PROVENANCE, provenance)
+        write_json(folder / PROVENANCE, {TEST_SCORER: digest_of_test_scorer()} | provenance)
         write_documents(results)
         return results
 
@@ -158,13 +158,15 @@ def write_submissions(folder: Path, complete: Collection[str]) -> None:
 
 def write_curves(folder: Path, trainings: Sequence[TrainingStep]) -> None:
     """Write each training's learning curve as numbers and as a picture. Only new curves are drawn."""
+    kept = []
     for step in trainings:
         name, curve = step.folder.name, step.learning_curve(folder)
         numbers = folder / places.curve(name)
         picture = numbers.with_suffix(".png")
+        kept += [path.relative_to(folder) for path in (numbers, picture)]
         if not (picture.exists() and numbers.exists() and read_json(numbers) == curve):
             picture.unlink(missing_ok=True)
             write_json(numbers, curve)
             with replacing(picture) as draft:
                 draw_curves({name: curve}, draft)
-    places.remove_other_curves(folder, [places.curve(step.folder.name) for step in trainings])
+    places.remove_other_curves(folder, kept)

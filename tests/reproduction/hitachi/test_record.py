@@ -10,10 +10,12 @@ from hitachi_mrp.corpora.store import CorpusStore
 from hitachi_mrp.errors import UserError
 from hitachi_mrp.files import read_json, read_text, write_json
 from hitachi_mrp.graphs.mrp import read_mrp, write_mrp
+from hitachi_mrp.reproduction.driver import require_recordable
 from hitachi_mrp.reproduction.hitachi import places
 from hitachi_mrp.reproduction.hitachi.evaluation_set import score_evaluation_set
 from hitachi_mrp.reproduction.hitachi.experiment import Experiment
 from hitachi_mrp.reproduction.hitachi.plan import cell_name
+from hitachi_mrp.reproduction.hitachi.record import TEST_SCORER, digest_of_test_scorer
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.run import TableReproduction
 from hitachi_mrp.reproduction.workflow.jobs import Identity, TrainingStep
@@ -27,10 +29,10 @@ CURVE = {
 }
 
 
-def finished_run(folder, variants, frameworks, validation=0.5, corpus="demo", numpy="2.0"):
+def finished_run(folder, variants, frameworks, validation=0.5, corpus="demo", numpy="2.0", every=2):
     """A run folder as its jobs would leave it, and a function that records it."""
     run = TableReproduction("table3", Experiment(corpus, "small", DEMO.recipe), folder)
-    system = write_results(folder, variants, frameworks, corpus=corpus)
+    system = write_results(folder, variants, frameworks, every, corpus=corpus)
     parts = map(demo_examples, ["train", "stopping", "tuning", "test"])
     CorpusStore(folder / places.CORPUS).save(Corpus(*parts, report={"flaws": {}, "seen_in_evaluation": 0}))
     write_json(folder / "corpus.json", {})
@@ -43,6 +45,7 @@ def finished_run(folder, variants, frameworks, validation=0.5, corpus="demo", nu
             write_json(folder / places.curve(step.name), CURVE)
     facts = {"commit": folder.name, "commits_of_jobs": [folder.name], "seed": 1, "data": {}}
     facts |= {"versions": {"numpy": numpy}, "hardware": {"processor": "any", "cores": 1, "system": "Linux"}}
+    facts |= {TEST_SCORER: digest_of_test_scorer()}
     write_json(folder / "provenance.json", facts | {"cpu_seconds_of_jobs": 36 * len(jobs), "jobs": jobs})
     held_out = {
         "validation": dict.fromkeys(variants, dict.fromkeys(frameworks, validation)),
@@ -71,9 +74,13 @@ def record(first, tmp_path):
 
 def test_a_run_replaces_its_own_cells_and_keeps_the_others(record, tmp_path):
     before = Results(record).table3
-    finished_run(tmp_path / "second", ["sfl", "sfl-ensemble"], ["psd", "ucca"], validation=0.7)(record)
+    (picture := record / "curves" / "sfl.ucca.1.png").touch()  # as an earlier release recorded it
+    finished_run(tmp_path / "second", ["sfl", "sfl-ensemble"], ["psd", "ucca"], validation=0.7, every=4)(
+        record
+    )
     results = Results(record)
     table, new = results.table3, {"psd": 0.7, "ucca": 0.7}
+    assert not picture.exists()
     assert table.validation == {"sfl": {"dm": 0.5} | new, "sfl-ensemble": new}
     assert table.own_tests == {"sfl": {"news": {"dm": 0.5} | new}, "sfl-ensemble": {"news": new}}
     assert (table.evaluation_set, table.evaluation_details) == (
@@ -81,6 +88,7 @@ def test_a_run_replaces_its_own_cells_and_keeps_the_others(record, tmp_path):
         before.evaluation_details,
     )
     assert table.comparisons["sfl"]["dm"] == before.comparisons["sfl"]["dm"]
+    assert table.rows["sfl"]["ucca"] == table.rows["sfl-ensemble"]["ucca"] > before.rows["sfl"]["ucca"]
     assert table.best == dict.fromkeys(["dm", "psd", "ucca"], "sfl")
     assert [graph.framework for graph in results.predictions("sfl")] == [
         graph.framework for graph in demo_gold(["dm", "psd", "ucca"])
@@ -109,14 +117,38 @@ def test_kept_jobs_keep_their_provenance_and_count_in_the_notes(record, tmp_path
     assert (read_json(record / "provenance.json"), read_text(record / "table3.md")) == (provenance, text)
 
 
-def test_a_licensed_record_keeps_the_counts_of_its_cells(tmp_path):
-    for name, frameworks in {"one": ["dm"], "other": ["psd"], "both": ["dm", "psd"]}.items():
-        destination = tmp_path / ("whole" if name == "both" else "joined")
-        finished_run(tmp_path / name, ["sfl"], frameworks, corpus="mrp2019")(destination)
-    joined, whole = (Results(tmp_path / name) for name in ("joined", "whole"))
-    assert not list(joined.folder.rglob("*.mrp*"))
-    assert joined.scores("sfl")["dm"] == whole.scores("sfl")["dm"]
-    assert joined.table3.comparisons["sfl"].keys() == {"dm", "psd"}
+def test_a_licensed_record_keeps_the_counts_of_its_cells_unless_other_code_scored_them(tmp_path):
+    record, first, second = (tmp_path / name for name in ("record", "first", "second"))
+    finished_run(first, ["sfl"], ["dm", "psd"], corpus="mrp2019")(record)
+    add = finished_run(second, ["sfl"], ["psd"], corpus="mrp2019", every=4)
+    add(record)
+    old, new = (Results(folder).table3.rows["sfl"] for folder in (first, second))
+    assert not list(record.rglob("*.mrp*"))
+    assert {name: score.all.f for name, score in Results(record).scores("sfl").items()} == old | new != old
+
+    write_json(record / "provenance.json", read_json(record / "provenance.json") | {TEST_SCORER: "other"})
+    with pytest.raises(UserError, match="other code scored them"):
+        add(record)
+
+
+def test_a_cell_without_a_test_score_is_kept_too(record, tmp_path):
+    table = read_json(record / "table3.json")
+    del table["rows"]["sfl"]["ucca"]
+    write_json(record / "table3.json", table)
+    finished_run(tmp_path / "second", ["sfl"], ["dm"])(record)
+    assert Results(record).table3.validation["sfl"].keys() == {"dm", "ucca"}
+    assert "train.sfl.ucca.1" in Results(record).provenance["jobs"]
+
+
+def test_a_first_recording_that_fails_can_be_given_again(tmp_path):
+    record, add = tmp_path / "record", finished_run(tmp_path / "run", ["sfl"], ["dm"])
+    (obstacle := record / places.curve("sfl.sdp.1")).mkdir(parents=True)
+    with pytest.raises((UserError, OSError)):
+        add(record)
+    obstacle.rmdir()
+    require_recordable(record, TableReproduction("table3", DEMO, tmp_path / "run"))
+    add(record)
+    assert Results(record).variants == ["sfl"]
 
 
 def change_job(name, **changes):
@@ -142,6 +174,7 @@ def drop_a_prediction(record):
         (change_job("corpus", code=None), "the record does not say what made corpus"),
         (lambda record: (record / "provenance.json").unlink(), "the record does not say what made corpus"),
         (lambda record: (record / places.curve("sfl.ucca.1")).unlink(), "sfl.ucca.1.json is missing"),
+        (lambda record: write_json(record / places.curve("sfl.ucca.1"), {}), "is missing or damaged"),
         (lambda record: shutil.rmtree(record / "predictions"), "the predictions of sfl dm are missing"),
         (drop_a_prediction, "do not have their score"),
     ],
