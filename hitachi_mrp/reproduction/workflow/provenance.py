@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Protocol
 
-from pydantic import AfterValidator, BaseModel, RootModel
+from pydantic import AfterValidator, BaseModel, RootModel, StrictFloat
 
 from hitachi_mrp.files import read_json, read_model
 from hitachi_mrp.reproduction.workflow import layout
@@ -54,10 +54,12 @@ class _Hardware(BaseModel):
 
 class _Job(BaseModel):
     finished: str
+    commits: list[str | None]
+    cpu_seconds: StrictFloat
 
 
 class _Required(BaseModel):
-    """What the reports and `--check` take from a provenance that is read back."""
+    """What the reports, `--check` and `--record` take from a provenance that is read back."""
 
     commit: str | None
     commits_of_jobs: list[str | None]

@@ -187,6 +187,12 @@ def test_cells_that_this_run_would_not_give_are_refused_and_left_alone(record, t
     assert stamps(record) == before
 
 
+def test_a_time_that_is_not_a_number_is_named(record, tmp_path):
+    change_job("train.sfl.ucca.1", cpu_seconds="36")(record)
+    with pytest.raises(UserError, match=r"provenance\.json.*cpu_seconds"):
+        finished_run(tmp_path / "second", ["sfl"], ["amr"])(record)
+
+
 @pytest.mark.slow
 def test_two_runs_record_what_one_run_of_both_records(tmp_path):
     user, parts = User(tmp_path), ["--variant sfl --framework eds", "--variant sfl-ensemble --framework ucca"]

@@ -143,9 +143,10 @@ def one_row(tmp_path):
     )
     write_json(tmp_path / "table3.json", read_json(tmp_path / "table3.json") | {"size": "paper"})
     recorded = read_json(RECORDED / "provenance.json")
+    ended = {"finished": "", "commits": [], "cpu_seconds": 0}
     write_json(
         tmp_path / "provenance.json",
-        recorded | {"jobs": {name: job | {"finished": ""} for name, job in jobs.items()}},
+        recorded | {"jobs": {name: ended | job for name, job in jobs.items()}},
     )
     results = Results(tmp_path)
     results.gold = demo_gold()
