@@ -16,6 +16,7 @@ from hitachi_mrp.reproduction.hitachi.convergence import unconverged
 from hitachi_mrp.reproduction.hitachi.documents import DERIVED, write_documents
 from hitachi_mrp.reproduction.hitachi.results import Results, Table3
 from hitachi_mrp.reproduction.hitachi.table3 import best_variants, table3_tables
+from hitachi_mrp.reproduction.hitachi.variants import VARIANTS
 from hitachi_mrp.reproduction.report.table import markdown
 from hitachi_mrp.scoring.semeval import score_semeval
 
@@ -82,9 +83,13 @@ def test_the_records_have_every_ablation_but_elmo():
     assert {name for name, _ in left} == {"elmo"}
 
 
-@pytest.mark.parametrize("folder", ["open", "open-bert-sfl"])
-def test_every_small_training_on_the_open_corpus_has_converged(folder):
-    jobs = Results(RESULTS / folder).provenance["jobs"]
+def test_the_open_corpus_has_all_five_variants_and_dm_reaches_90_with_bert():
+    assert TABLES["open"].averages.keys() == VARIANTS.keys()
+    assert TABLES["open"].evaluation_set["bert-sfl"]["dm"]["sdp"] >= 0.90
+
+
+def test_every_small_training_on_the_open_corpus_has_converged():
+    jobs = Results(RESULTS / "open").provenance["jobs"]
     kept = [(name.removeprefix("train."), each) for name, job in jobs.items() for each in job.get("best", ())]
     assert kept and [why for pair in kept if (why := unconverged(jobs, *pair))] == []
 
