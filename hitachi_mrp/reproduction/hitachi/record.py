@@ -32,7 +32,7 @@ from hitachi_mrp.reproduction.hitachi.results import (
     Table3,
 )
 from hitachi_mrp.reproduction.hitachi.scoring import score_as_published
-from hitachi_mrp.reproduction.hitachi.table3 import best_variants
+from hitachi_mrp.reproduction.hitachi.table3 import best_variants, transposed
 from hitachi_mrp.reproduction.hitachi.variants import ROWS
 from hitachi_mrp.reproduction.protocol import record_graphs
 from hitachi_mrp.reproduction.workflow import layout
@@ -135,7 +135,7 @@ class Recording:
         by_cell = {field: _joined(getattr(old, field), getattr(new, field)) for field in _BY_CELL}
         changes = {
             "best": best_variants(by_cell["validation"]),
-            "own_tests": _transposed(_joined(_transposed(old.own_tests), _transposed(new.own_tests))),
+            "own_tests": transposed(_joined(transposed(old.own_tests), transposed(new.own_tests))),
             "notes": notes_of_run(self.experiment, contents, jobs, self.destination, provenance, scores),
         }
         table = new.rescored(scores).model_copy(update=by_cell | changes)
@@ -187,13 +187,3 @@ def _joined(old: _Grid[_Value], new: _Grid[_Value]) -> dict[str, dict[str, _Valu
         for variant, row in rows.items()
         if row
     }
-
-
-def _transposed(grid: _Grid[Mapping[str, float]]) -> dict[str, dict[str, dict[str, float]]]:
-    """Each variant's scores by split and framework become scores by framework and split, or the reverse."""
-    turned: dict[str, dict[str, dict[str, float]]] = {}
-    for variant, row in grid.items():
-        for outer, scores in row.items():
-            for inner, score in scores.items():
-                turned.setdefault(variant, {}).setdefault(inner, {})[outer] = score
-    return turned

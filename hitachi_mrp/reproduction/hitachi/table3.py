@@ -7,7 +7,6 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
 
 from hitachi_mrp.corpora.catalogue import CORPORA
 from hitachi_mrp.corpora.store import CorpusStore
@@ -73,6 +72,10 @@ def score_table3(
     }
     tuning = {v: {name: cell["validation"] for name, cell in row.items()} for v, row in held_out.items()}
     validation = {variant: f1_scores(row) for variant, row in tuning.items()}
+    own_tests = {
+        variant: {name: f1_scores(cell["own_tests"]) for name, cell in row.items()}
+        for variant, row in held_out.items()
+    }
     evaluation = {
         variant: cells
         for variant, row in held_out.items()
@@ -90,7 +93,7 @@ def score_table3(
         best=best_variants(validation),
         validation=validation,
         validation_by_type={variant: f1_by_type(row) for variant, row in tuning.items()},
-        own_tests={variant: splits for variant, row in held_out.items() if (splits := _own_tests(row))},
+        own_tests=transposed(own_tests),
         evaluation_set={
             variant: {name: {metric: cell[metric]["f"] for metric in cell} for name, cell in row.items()}
             for variant, row in evaluation.items()
@@ -117,12 +120,14 @@ def best_variants(validation: Mapping[str, Scores]) -> dict[str, str]:
     return best
 
 
-def _own_tests(cells: Mapping[str, Mapping[str, Any]]) -> dict[str, Scores]:
-    splits: dict[str, Scores] = {}
-    for name, cell in cells.items():
-        for split, score in f1_scores(cell["own_tests"]).items():
-            splits.setdefault(split, {})[name] = score
-    return splits
+def transposed(grid: Mapping[str, Mapping[str, Scores]]) -> dict[str, dict[str, Scores]]:
+    """Each variant's scores by framework and split become scores by split and framework, or the reverse."""
+    turned: dict[str, dict[str, Scores]] = {}
+    for variant, row in grid.items():
+        for outer, scores in row.items():
+            for inner, score in scores.items():
+                turned.setdefault(variant, {}).setdefault(inner, {})[outer] = score
+    return turned
 
 
 def table3(results: Results) -> Document:
